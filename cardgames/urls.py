@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("games.boards.urls")),
+    path("", include("games.accounts.urls")),
+    path("", include("games.ratings.urls")),
+    path("", include("games.chat.urls")),
+    path("", include("games.live.urls")),
+    path("", include("games.replays.urls")),
+    path("", include("games.lobby.urls")),
+    path("", include("games.api.urls")),
+    path("", include("games.moderation.urls")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,18 @@
+"""The real settings, kept away from the developer's own data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["CARDGAMES_DATA_DIR"] = tempfile.mkdtemp(prefix="cardgames-tests-")
+atexit.register(shutil.rmtree, os.environ["CARDGAMES_DATA_DIR"], ignore_errors=True)
+
+from cardgames.settings import *  # noqa: E402, F403
+from cardgames.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, since the in-memory database locks differently and the race tests use threads.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
