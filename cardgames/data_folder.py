@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,8 +24,6 @@ def secret_key(folder: Path) -> str:
             draft.flush()
             os.fsync(draft.fileno())
             # Linking is atomic and never overwrites, so two first starts agree on one whole key.
-            try:
+            with suppress(FileExistsError):
                 os.link(draft.name, kept)
-            except FileExistsError:
-                pass
     return kept.read_text().strip()

@@ -1,0 +1,22 @@
+"""When a built-in bot moves. It follows from the log, so two processes do not make a bot twice as quick."""
+
+from random import Random
+
+from games.engine.cards import Seat
+from games.engine.game import Luck, Plan
+from games.engine.moves import SayReady
+from games.engine.referee import hold
+from games.engine.state import MatchState
+
+
+def luck(seed: str, seat: Seat) -> Luck:
+    return lambda key: Random(f"{seed}:bot:{seat}:{key}")
+
+
+def next_plan(state: MatchState, seat: Seat, level: str, seed: str) -> Plan | None:
+    if state.phase == "waiting":
+        return Plan(state.at, SayReady("")) if state.nonces[seat] is None else None
+    if state.phase not in ("setup", "playing"):
+        return None
+    plan = state.game.plan(level, state.game.view(state.board, seat), seat, luck(seed, seat))
+    return plan and Plan(plan.at + hold(state, seat), plan.move)

@@ -1,0 +1,85 @@
+"""What happens when nobody moves, and when. All of it follows from the log. Times are in milliseconds."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from games.engine.cards import SEATS, Seat
+from games.engine.events import ABANDONED, Ended, Event, Paused, Resumed, Returned
+from games.engine.shuffle import Dealer
+from games.engine.state import MatchState
+
+READY_WITHIN = 5 * 60_000
+IDLE_RACE = 2 * 60_000
+IDLE_ANY = 30 * 60_000
+PAUSE_LASTS = 60_000
+OVERDUE = 3_000
+STRIKES_ALLOWED = 2
+MAX_EVENTS = 5_000
+
+
+class Clock(NamedTuple):
+    at: int
+    does: Literal["step", "move", "time_out", "abandon", "resume"]
+    seats: Sequence[Seat] = ()
+    """Whom it acts on."""
+
+
+def running(state: MatchState) -> list[Clock]:
+    if state.result or not state.seated:
+        return []
+    if state.paused_at is not None:
+        return [Clock(state.paused_at + PAUSE_LASTS, "resume")]
+    if state.seq >= MAX_EVENTS:
+        return [Clock(state.at, "abandon")]
+    if state.board is None:
+        unready = [seat for seat in SEATS if state.nonces[seat] is None]
+        return [Clock(state.idle_since + READY_WITHIN, "abandon", unready)]
+    clocks = [
+        Clock(at, "step") if seat is None else Clock(at, "move", (seat,)) for at, seat in state.game.alarms(state.board)
+    ]
+    idle_at = state.idle_since + (IDLE_RACE if state.game.races and state.options["timed"] else IDLE_ANY)
+    awaited = state.game.awaited(state.board)
+    clocks.append(Clock(idle_at, "time_out", awaited) if len(awaited) == 1 else Clock(idle_at, "abandon"))
+    return clocks
+
+
+def next_clock(state: MatchState) -> Clock | None:
+    return min(running(state), key=lambda clock: clock.at, default=None)
+
+
+def ring(state: MatchState, now: int, dealer: Dealer) -> Sequence[Event]:
+    """What the clocks do at this moment: nothing, unless one is due."""
+    clock = next_clock(state)
+    if clock is None or clock.at > now:
+        return []
+    if now - clock.at > OVERDUE:
+        # The server was away, and nobody loses to an outage.
+        return [Paused()]
+    match clock.does:
+        case "step":
+            nonces = (state.nonces[0] or "", state.nonces[1] or "")
+            return state.game.step(state.board, partial(dealer, nonces))
+        case "resume":
+            return [Resumed()]
+        case "move" if state.strikes[clock.seats[0]] < STRIKES_ALLOWED:
+            return state.game.auto_move(state.board, clock.seats[0])
+        case "move" if not state.anyone_moved:
+            return [ABANDONED]
+        case "move" | "time_out":
+            return [Ended(1 - clock.seats[0], "timeout")]
+    return [ABANDONED]
+
+
+def pause(state: MatchState) -> list[Event]:
+    """For an outage. A match that is already paused gets its full wait again."""
+    return [Paused()] if state.seated and not state.result else []
+
+
+def welcome_back(state: MatchState, present: Iterable[Seat]) -> list[Event]:
+    """Note who is at a paused table, and resume once both are."""
+    if state.paused_at is None:
+        return []
+    new = sorted(seat for seat in set(present) if not state.returned[seat])
+    events: list[Event] = [Returned(seat) for seat in new]
+    return [*events, Resumed()] if new and len(new) + sum(state.returned) == len(SEATS) else events

@@ -1,0 +1,61 @@
+"""Events and moves, to and from their JSON form."""
+
+import operator
+from collections.abc import Mapping
+from functools import cache, reduce
+from typing import Any
+
+import msgspec
+
+from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown
+from games.engine.game import AnyGame
+from games.engine.moves import COMMON_MOVES, Move
+
+
+def event_to_dict(event: Event) -> dict[str, Any]:
+    if isinstance(event, Unknown):
+        return {"type": event.name, **event.fields}
+    fields: dict[str, Any] = msgspec.to_builtins(event)
+    return fields
+
+
+def entry_to_dict(entry: Entry) -> dict[str, Any]:
+    return {"seq": entry.seq, "at": entry.at, **event_to_dict(entry.event)}
+
+
+def event_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Event:
+    """Raises msgspec.ValidationError if an event of a known type has the wrong shape."""
+    kind = _event_types(game).get(fields["type"])
+    if kind is None:
+        return Unknown(fields["type"], {k: v for k, v in fields.items() if k not in ("seq", "at", "type")})
+    return msgspec.convert(fields, kind)
+
+
+def entry_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Entry:
+    return Entry(fields["seq"], fields["at"], event_from_dict(game, fields))
+
+
+def move_from_json(game: AnyGame, text: str | bytes) -> Move | None:
+    """None if the text is no move of this game."""
+    try:
+        return _move_decoder(game).decode(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+
+
+def id_from_json(text: str | bytes) -> Any:
+    """The `id` of a message that may be malformed in every other way."""
+    try:
+        return msgspec.json.decode(text, type=dict).get("id")
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return None
+
+
+@cache
+def _event_types(game: AnyGame) -> dict[object, type[Event]]:
+    return {kind.__struct_config__.tag: kind for kind in COMMON_EVENTS + game.events}
+
+
+@cache
+def _move_decoder(game: AnyGame) -> msgspec.json.Decoder[Move]:
+    return msgspec.json.Decoder(reduce(operator.or_, COMMON_MOVES + game.moves))

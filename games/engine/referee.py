@@ -1,0 +1,47 @@
+"""Turns a move into events, or turns it down. Every move of every player and bot passes through here."""
+
+from collections.abc import Sequence
+
+from games.engine.cards import Seat, deck, put
+from games.engine.events import ABANDONED, Ended, Event, Ready
+from games.engine.moves import Move, Refusal, Resign, SayReady
+from games.engine.shuffle import Dealer
+from games.engine.state import MatchState
+
+MAX_HOLD = 120
+
+
+def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: Dealer) -> Sequence[Event] | Refusal:
+    if seat is None:
+        return Refusal("not_seated")
+    if state.result:
+        return Refusal("not_now", "ended")
+    if isinstance(move, Resign):
+        return resignation(state, seat)
+    if state.paused_at is not None:
+        return Refusal("not_now", "paused")
+    if isinstance(move, SayReady):
+        return _ready(state, seat, move.nonce, dealer)
+    if state.board is None:
+        return Refusal("not_now", "not_started")
+    return state.game.decide(state.board, seat, move, now)
+
+
+def resignation(state: MatchState, seat: Seat) -> list[Event]:
+    return [ABANDONED if state.board is None else Ended(1 - seat, "resigned")]
+
+
+def hold(state: MatchState, seat: Seat) -> int:
+    """How many milliseconds this seat's moves wait, so that being nearer to the server wins no race."""
+    mine, theirs = state.pings[seat] or 0, state.pings[1 - seat] or 0
+    return min(max(theirs - mine, 0), MAX_HOLD) if state.game.races else 0
+
+
+def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Event] | Refusal:
+    if state.board is not None or state.nonces[seat] is not None:
+        return Refusal("not_now", "already_ready")
+    first, second = put(state.nonces, seat, nonce)
+    if first is None or second is None:
+        return [Ready(seat, nonce)]
+    cards = dealer((first, second), 0, deck(state.options["jokers"]))
+    return [Ready(seat, nonce), state.game.deal(state.options, cards)]

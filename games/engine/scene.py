@@ -1,0 +1,64 @@
+"""All that one viewer may know of a match at one moment. Pages, bots and the API get this, never the state."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from games.engine import clocks
+from games.engine.cards import Pair, Viewer, put
+from games.engine.events import Ended
+from games.engine.game import AnyGame, Phase
+from games.engine.moves import Move, SayReady
+from games.engine.state import MatchState
+
+
+class Scene(Struct, frozen=True):
+    game: AnyGame
+    viewer: Viewer
+    phase: Phase
+    view: Any
+    """The game's own view. None before the deal."""
+    seated: bool
+    ready: Pair[bool]
+    deadlines: Pair[int | None]
+    """When a clock next acts on each seat."""
+    last_warning: Pair[bool]
+    """Whether that seat loses, instead of being moved for, when its deadline comes."""
+    resumes_at: int | None
+    pings: Pair[int | None]
+    result: Ended | None
+
+
+def scene(state: MatchState, viewer: Viewer) -> Scene:
+    deadlines: Pair[int | None] = (None, None)
+    last_warning = (False, False)
+    for clock in clocks.running(state):
+        for seat in clock.seats:
+            deadline = deadlines[seat]
+            if deadline is None or clock.at < deadline:
+                deadlines = put(deadlines, seat, clock.at)
+                if clock.does == "move" and state.strikes[seat] >= clocks.STRIKES_ALLOWED:
+                    last_warning = put(last_warning, seat, True)
+    return Scene(
+        game=state.game,
+        viewer=viewer,
+        phase=state.phase,
+        view=None if state.board is None else state.game.view(state.board, viewer),
+        seated=state.seated,
+        ready=(state.nonces[0] is not None, state.nonces[1] is not None),
+        deadlines=deadlines,
+        last_warning=last_warning,
+        resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
+        pings=state.pings,
+        result=state.result,
+    )
+
+
+def legal_moves(scene: Scene) -> Sequence[Move]:
+    seat = scene.viewer
+    if not isinstance(seat, int):
+        return []
+    if scene.phase == "waiting":
+        return [] if scene.ready[seat] else [SayReady("")]
+    return scene.game.legal(scene.view, seat) if scene.phase in ("setup", "playing") else []

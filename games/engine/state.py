@@ -1,0 +1,96 @@
+"""The state of a match of any game: a fold over its log."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine import events as ev
+from games.engine.cards import Pair, put
+from games.engine.events import Entry, Event
+from games.engine.game import AnyGame, Options, Phase
+
+
+class MatchState(Struct, frozen=True):
+    game: AnyGame
+    options: Options
+    seq: int = 0
+    at: int = 0
+    seated: bool = False
+    nonces: Pair[str | None] = (None, None)
+    board: Any = None
+    """The game's own state. None before the deal."""
+    idle_since: int = 0
+    anyone_moved: bool = False
+    strikes: Pair[int] = (0, 0)
+    """Automatic moves in a row."""
+    paused_at: int | None = None
+    returned: Pair[bool] = (False, False)
+    pings: Pair[int | None] = (None, None)
+    result: ev.Ended | None = None
+
+    @property
+    def phase(self) -> Phase:
+        if self.result:
+            return "ended"
+        if self.paused_at is not None:
+            return "paused"
+        return "waiting" if self.board is None else self.game.phase(self.board)
+
+
+def evolve(state: MatchState, entry: Entry) -> MatchState:
+    seq, at, event = entry
+    return replace(state, seq=seq, at=at, **_changes(state, event, at))
+
+
+def fold(state: MatchState, entries: Iterable[Entry]) -> MatchState:
+    for entry in entries:
+        state = evolve(state, entry)
+    return state
+
+
+def steps(state: MatchState, entries: Iterable[Entry]) -> Iterator[tuple[Entry, MatchState]]:
+    """Each entry with the state after it."""
+    for entry in entries:
+        state = evolve(state, entry)
+        yield entry, state
+
+
+def stamp(state: MatchState, events: Iterable[Event], now: int) -> list[Entry]:
+    """Give new events their places in the log. Time never falls there, even if a machine's clock does."""
+    at = max(now, state.at)
+    return [Entry(seq, at, event) for seq, event in enumerate(events, state.seq + 1)]
+
+
+def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
+    game, board = state.game, state.board
+    match event:
+        case ev.Deed() if game.move_behind(board, event):
+            strikes = state.strikes[event.seat] + 1 if event.auto else 0
+            return {
+                "board": game.evolve(board, event, at),
+                "idle_since": at,
+                "strikes": put(state.strikes, event.seat, strikes),
+                "anyone_moved": state.anyone_moved or not event.auto,
+            }
+        case ev.Deal():
+            return {"board": game.begin(state.options, event, at), "idle_since": at, "seated": True}
+        case ev.CardEvent():
+            return {"board": game.evolve(board, event, at), "idle_since": at}
+        case ev.Seated():
+            return {"seated": True, "idle_since": at}
+        case ev.Ready():
+            return {"nonces": put(state.nonces, event.seat, event.nonce)}
+        case ev.Pinged():
+            return {"pings": put(state.pings, event.seat, event.ms)}
+        case ev.Paused():
+            return {"paused_at": at, "returned": (False, False)}
+        case ev.Returned():
+            return {"returned": put(state.returned, event.seat, True)}
+        case ev.Resumed():
+            restarted = None if board is None else game.restart_clocks(board, at)
+            return {"paused_at": None, "idle_since": at, "board": restarted}
+        case ev.Ended():
+            return {"result": event, "paused_at": None}
+    return {} if board is None else {"board": game.evolve(board, event, at)}

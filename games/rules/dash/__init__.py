@@ -1,0 +1,33 @@
+"""Dead Man's Dash: a drag race with hidden cards, published at funnergames.ca."""
+
+from games.engine.game import Game
+from games.rules.dash import board, bot, clocks, deal, events, moves, play, state, view
+
+DASH = Game[state.Board, view.View](
+    name="dash",
+    title="Dead Man's Dash",
+    rules=1,
+    defaults={"jokers": False, "timed": True},
+    races=False,
+    events=events.EVENTS,
+    moves=(moves.SetStrip, moves.Arrange, moves.TakeEdge),
+    deal=deal.deal,
+    begin=state.begin,
+    evolve=state.evolve,
+    phase=state.phase,
+    decide=play.decide,
+    move_behind=play.move_behind,
+    order_behind=deal.order_behind,
+    alarms=clocks.alarms,
+    step=clocks.step,
+    auto_move=clocks.auto_move,
+    awaited=clocks.awaited,
+    restart_clocks=state.restart_clocks,
+    view=view.view,
+    overhear=view.overhear,
+    legal=view.legal,
+    api_view=view.api_view,
+    plan=bot.plan,
+    regions=board.regions,
+    cue=board.cue,
+)

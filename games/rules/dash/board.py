@@ -1,0 +1,13 @@
+"""The regions of the board, and the cues that go with each event."""
+
+from games.engine.events import Event
+from games.engine.parts import Part, Regions, part
+from games.rules.dash.view import View
+
+
+def regions(view: View) -> Regions:
+    return {"target": part("rules/dash/target.html", target=view.target)}
+
+
+def cue(view: View, event: Event) -> Part | None:
+    return None

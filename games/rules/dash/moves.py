@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from msgspec import Meta
+
+from games.engine.cards import Card, Cards, Pair
+from games.engine.moves import Move
+from games.rules.dash.events import SLOTS, EdgeKind, Gappy, Slot
+
+
+class SetStrip(Move, frozen=True, tag="set_strip"):
+    cards: Cards
+
+
+class Arrange(Move, frozen=True, tag="arrange"):
+    cards: Annotated[Gappy, Meta(min_length=SLOTS, max_length=SLOTS)]
+
+
+class TakeEdge(Move, frozen=True, tag="edge"):
+    turn: int
+    kind: EdgeKind
+    slot: Slot | None = None
+    slots: Pair[Slot] | None = None
+    card: Card | None = None

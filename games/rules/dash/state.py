@@ -1,0 +1,108 @@
+"""The whole board, and how each event changes it."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.engine.cards import Card, Cards, Pair, Seat, put, without
+from games.engine.events import Event, Started
+from games.engine.game import Options, Phase
+from games.rules.dash import events as ev
+
+EMPTY_STRIP: ev.Gappy = (None,) * ev.SLOTS
+
+
+class Edge(NamedTuple):
+    """What everybody knows of an edge."""
+
+    turn: int
+    seat: Seat
+    kind: ev.EdgeKind
+    slots: tuple[int, ...]
+
+
+class Board(Struct, frozen=True):
+    options: Options
+    hands: Pair[Cards]
+    target: Card
+    pile: Cards
+    clock_from: int
+    strips: Pair[Cards] = ((), ())
+    drafts: Pair[ev.Gappy] = (EMPTY_STRIP, EMPTY_STRIP)
+    draft_counts: Pair[int] = (0, 0)
+    started: bool = False
+    reveals: tuple[ev.Revealed, ...] = ()
+    edge_seat: Seat | None = None
+    edges: tuple[Edge, ...] = ()
+    seen: frozenset[Card] = frozenset()
+    """Every card that has ever been face up."""
+
+    @property
+    def turn(self) -> int:
+        return len(self.reveals)
+
+
+def begin(options: Options, dealt: ev.Dealt, at: int) -> Board:
+    return Board(options, dealt.hands, dealt.target, dealt.pile, clock_from=at)
+
+
+def phase(board: Board) -> Phase:
+    return "playing" if board.started else "setup"
+
+
+def restart_clocks(board: Board, at: int) -> Board:
+    return replace(board, clock_from=at)
+
+
+def evolve(board: Board, event: Event, at: int) -> Board:
+    match event:
+        case ev.Arranged(seat, cards):
+            counts = put(board.draft_counts, seat, board.draft_counts[seat] + 1)
+            return replace(board, drafts=put(board.drafts, seat, cards), draft_counts=counts)
+        case ev.StripSet(seat=seat, cards=cards):
+            hands = put(board.hands, seat, without(board.hands[seat], cards))
+            strips = put(board.strips, seat, cards)
+            # The first strip must not wind up the other player's set-up clock.
+            clock_from = at if all(strips) else board.clock_from
+            drafts = put(board.drafts, seat, EMPTY_STRIP)
+            return replace(board, hands=hands, strips=strips, drafts=drafts, clock_from=clock_from)
+        case Started():
+            board = replace(board, started=True)
+        case ev.Revealed():
+            board = replace(board, reveals=(*board.reveals, event), edge_seat=event.winner)
+        case ev.TargetReplaced():
+            board = replace(board, target=event.card, pile=(*board.pile[1:], board.target))
+        case ev.EdgeTaken():
+            board = _after_edge(board, event)
+        case _:
+            return board
+    face_up = {board.target, *board.strips[0][: board.turn], *board.strips[1][: board.turn]}
+    return replace(board, clock_from=at, seen=board.seen | face_up)
+
+
+def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
+    hand, strip = list(board.hands[edge.seat]), list(board.strips[edge.seat])
+    target, pile = board.target, board.pile
+    slots: tuple[int, ...] = ()
+    match edge:
+        case ev.EdgeTaken(kind="from_hand", slot=int(slot), card=str(card)):
+            hand[hand.index(card)], strip[slot - 1] = strip[slot - 1], card
+            slots = (slot,)
+        case ev.EdgeTaken(kind="in_strip", slots=(int(one), int(other))):
+            strip[one - 1], strip[other - 1] = strip[other - 1], strip[one - 1]
+            slots = (one, other)
+        case ev.EdgeTaken(kind="target", card=str(card)):
+            hand[hand.index(card)], target = target, card
+        case ev.EdgeTaken(kind="draw"):
+            hand.append(pile[0])
+            pile = pile[1:]
+    return replace(
+        board,
+        hands=put(board.hands, edge.seat, tuple(hand)),
+        strips=put(board.strips, edge.seat, tuple(strip)),
+        target=target,
+        pile=pile,
+        edge_seat=None,
+        edges=(*board.edges, Edge(board.turn, edge.seat, edge.kind, slots)),
+    )

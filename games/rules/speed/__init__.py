@@ -1,0 +1,33 @@
+"""Speed: no turns, and the first player out of cards wins."""
+
+from games.engine.game import Game
+from games.rules.speed import board, bot, clocks, deal, events, moves, play, state, view
+
+SPEED = Game[state.Board, view.View](
+    name="speed",
+    title="Speed",
+    rules=1,
+    defaults={"doubles": True, "batches": True, "jokers": False, "auto_draw": False, "timed": True},
+    races=True,
+    events=events.EVENTS,
+    moves=(moves.Play, moves.Draw),
+    deal=deal.deal,
+    begin=state.begin,
+    evolve=state.evolve,
+    phase=state.phase,
+    decide=play.decide,
+    move_behind=play.move_behind,
+    order_behind=deal.order_behind,
+    alarms=clocks.alarms,
+    step=clocks.step,
+    auto_move=clocks.auto_move,
+    awaited=clocks.awaited,
+    restart_clocks=state.restart_clocks,
+    view=view.view,
+    overhear=view.overhear,
+    legal=view.legal,
+    api_view=view.api_view,
+    plan=bot.plan,
+    regions=board.regions,
+    cue=board.cue,
+)

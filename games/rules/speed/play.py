@@ -1,0 +1,67 @@
+"""Plays and draws: whether they stand, and what follows."""
+
+from games.engine.cards import Pair, Seat
+from games.engine.events import Deed, Ended, Event
+from games.engine.moves import Move, Refusal
+from games.rules.speed.events import Beaten, Drew, Misplayed, Played
+from games.rules.speed.fit import fits, run_fits
+from games.rules.speed.moves import Draw, Play
+from games.rules.speed.state import BEATEN_WITHIN, Board, Hand
+
+
+def decide(board: Board, seat: Seat, move: Move, at: int) -> list[Event] | Refusal:
+    if board.go_at is not None:
+        return Refusal("not_now", "not_started")
+    if isinstance(move, Play):
+        return _refusal(board, seat, move, at) or carry_out(board, seat, move)
+    if not board.can_draw(seat):
+        return Refusal("illegal", "hand_full" if board.reserves[seat] else "reserve_empty")
+    return carry_out(board, seat, move)
+
+
+def carry_out(board: Board, seat: Seat, move: Move, auto: bool = False) -> list[Event]:
+    hand, reserve = board.hands[seat], board.reserves[seat]
+    gaps = hand.count(None)
+    if not isinstance(move, Play):
+        return [Drew(reserve[:gaps], seat=seat, auto=auto)]
+    played = Played(move.pile, move.cards, seat=seat, auto=auto)
+    gaps += len(move.cards)
+    if reserve and board.options["auto_draw"]:
+        return [played, Drew(reserve[:gaps], seat=seat)]
+    if not reserve and gaps == len(hand):
+        return [played, Ended(seat, "out_of_cards")]
+    return [played]
+
+
+def single_moves(hand: Hand, reserve_size: int, tops: Pair[str], doubles: bool) -> list[Move]:
+    """Every one-card play, then the draw."""
+    moves: list[Move] = [
+        Play(pile, (card,), top) for card in hand if card for pile, top in enumerate(tops) if fits(card, top, doubles)
+    ]
+    return [*moves, Draw()] if reserve_size and None in hand else moves
+
+
+def move_behind(board: Board, event: Deed) -> Move | None:
+    if isinstance(event, Played):
+        return Play(event.pile, event.cards)
+    return None if board.options["auto_draw"] else Draw()
+
+
+def _refusal(board: Board, seat: Seat, play: Play, at: int) -> Refusal | None:
+    cards, doubles = play.cards, board.options["doubles"]
+    if len(cards) > 1 and not board.options["batches"]:
+        return Refusal("illegal", "one_at_a_time")
+    if len(set(cards).intersection(board.hands[seat])) < len(cards):
+        return Refusal("illegal", "not_in_hand")
+    if at < board.locked_until[seat]:
+        return Refusal("locked")
+    if run_fits(cards, board.centre[play.pile][0], doubles):
+        return None
+    for cover in board.covers:
+        late_by = at - cover.at
+        aimed_at = (cover.pile, cover.card) == (play.pile, play.onto)
+        if aimed_at and late_by <= BEATEN_WITHIN and run_fits(cards, cover.card, doubles):
+            # Being beaten is free, so only the first try is logged: repeating it cannot fill the log.
+            noted = () if seat in cover.beat else (Beaten(seat, play.pile, cards, cover.card, late_by),)
+            return Refusal("beaten", late_by=late_by, events=noted)
+    return Refusal("misplay", events=(Misplayed(seat, play.pile, cards),))
