@@ -1,3 +1,8 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from games.boards import views
+
+urlpatterns = [
+    path("rules/", views.first_rules, name="first_rules"),
+    path("rules/<slug:game>/", views.rules, name="rules"),
+]

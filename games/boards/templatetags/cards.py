@@ -67,6 +67,12 @@ def card(code: str | None) -> SafeString:
     return _drawn(code or None)
 
 
+@register.simple_tag
+def cards(codes: str) -> SafeString:
+    """Several cards written out, for pictured examples: `{% cards "7H 8S ?" %}`, where ? is a back."""
+    return mark_safe("".join(card(None if code == "?" else code) for code in codes.split()))
+
+
 @cache
 def _drawn(code: str | None) -> SafeString:
     return mark_safe(render_to_string("boards/card.html", {"card": code, "name": card_name(code)}).strip())

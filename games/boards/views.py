@@ -1,0 +1,17 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from games.rules import GAMES
+
+
+@require_safe
+def first_rules(request: HttpRequest) -> HttpResponse:
+    return redirect("rules", next(iter(GAMES)))
+
+
+@require_safe
+def rules(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in GAMES:
+        raise Http404
+    return render(request, f"rules/{game}/rules.html", {"game": GAMES[game], "games": GAMES.values()})
