@@ -2,14 +2,18 @@
 
 import operator
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, reduce
 from typing import Any
 
 import msgspec
 
-from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown
+from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown, is_aside
 from games.engine.game import AnyGame
 from games.engine.moves import COMMON_MOVES, Move
+
+# Marks an event that has the name and shape of one of ours, but came from elsewhere and cannot mean the same.
+FOREIGN = "foreign"
 
 
 def event_to_dict(event: Event) -> dict[str, Any]:
@@ -24,11 +28,22 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
 
 
 def event_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Event:
-    """Raises msgspec.ValidationError if an event of a known type has the wrong shape."""
+    """Raises msgspec.ValidationError if an event that the match depends on has the wrong shape."""
     kind = _event_types(game).get(fields["type"])
-    if kind is None:
-        return Unknown(fields["type"], {k: v for k, v in fields.items() if k not in ("seq", "at", "type")})
-    return msgspec.convert(fields, kind)
+    if kind and not is_aside(kind):
+        return msgspec.convert(fields, kind)
+    if kind and FOREIGN not in fields:
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(fields, kind)
+    return Unknown(fields["type"], {k: v for k, v in fields.items() if k not in ("seq", "at", "type")})
+
+
+def passed_over(event: Event) -> Unknown:
+    """An aside as an Unknown, and one that is still Unknown when it has been stored and read back."""
+    if isinstance(event, Unknown):
+        return event
+    fields = msgspec.json.decode(msgspec.json.encode(event))
+    return Unknown(fields.pop("type"), {**fields, FOREIGN: True})
 
 
 def entry_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Entry:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from games.engine.cards import Cards, Seat, Viewer
-from games.engine.events import Deal, Deed, Event
+from games.engine.events import Deal, Event
 from games.engine.moves import Move, Refusal
 from games.engine.parts import Part, Regions
 from games.engine.shuffle import Shuffle
@@ -55,8 +55,8 @@ class Game(Generic[B, V]):
 
     # The referee.
     decide: Callable[[B, Seat, Move, int], Sequence[Event] | Refusal]
-    move_behind: Callable[[B, Deed], Move | None]
-    """The move that leads to this event, or None if it only follows from another."""
+    move_behind: Callable[[B, Event], Move | None]
+    """The move by the event's `seat` that leads to it, even by being refused. None if no move does so directly."""
     order_behind: Callable[[Event], Cards]
     """The shuffle that leads to this event, or nothing. With it a record can be checked without its seed."""
 

@@ -1,7 +1,7 @@
 """Strips and edges: whether they stand."""
 
 from games.engine.cards import Seat
-from games.engine.events import Deed, Event
+from games.engine.events import Event
 from games.engine.moves import Move, Refusal
 from games.rules.dash.events import SLOTS, Arranged, EdgeTaken, StripSet
 from games.rules.dash.moves import Arrange, SetStrip, TakeEdge
@@ -20,9 +20,11 @@ def decide(board: Board, seat: Seat, move: Move, at: int) -> list[Event] | Refus
     return _take_edge(board, seat, move)
 
 
-def move_behind(board: Board, event: Deed) -> Move | None:
+def move_behind(board: Board, event: Event) -> Move | None:
     if isinstance(event, EdgeTaken):
         return TakeEdge(board.turn, event.kind, event.slot, event.slots, event.card)
+    if isinstance(event, Arranged):
+        return Arrange(event.cards)
     return SetStrip(event.cards) if isinstance(event, StripSet) else None
 
 

@@ -39,7 +39,7 @@ class Beaten(Event, frozen=True, tag="beaten"):
     pile: Pile
     cards: Batch
     onto: Card
-    late_by: int
+    late_by: Annotated[int, Meta(ge=0)]
 
 
 class Misplayed(Event, frozen=True, tag="misplayed"):

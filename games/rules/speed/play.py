@@ -1,7 +1,7 @@
 """Plays and draws: whether they stand, and what follows."""
 
 from games.engine.cards import Pair, Seat
-from games.engine.events import Deed, Ended, Event
+from games.engine.events import Ended, Event
 from games.engine.moves import Move, Refusal
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played
 from games.rules.speed.fit import fits, run_fits
@@ -41,10 +41,15 @@ def single_moves(hand: Hand, reserve_size: int, tops: Pair[str], doubles: bool) 
     return [*moves, Draw()] if reserve_size and None in hand else moves
 
 
-def move_behind(board: Board, event: Deed) -> Move | None:
-    if isinstance(event, Played):
-        return Play(event.pile, event.cards)
-    return None if board.options["auto_draw"] else Draw()
+def move_behind(board: Board, event: Event) -> Move | None:
+    match event:
+        case Played() | Misplayed():
+            return Play(event.pile, event.cards)
+        case Drew() if not board.options["auto_draw"]:
+            return Draw()
+        case Beaten():
+            return Play(event.pile, event.cards, event.onto)
+    return None
 
 
 def _refusal(board: Board, seat: Seat, play: Play, at: int) -> Refusal | None:
@@ -58,7 +63,7 @@ def _refusal(board: Board, seat: Seat, play: Play, at: int) -> Refusal | None:
     if run_fits(cards, board.centre[play.pile][0], doubles):
         return None
     for cover in board.covers:
-        late_by = at - cover.at
+        late_by = max(at - cover.at, 0)
         aimed_at = (cover.pile, cover.card) == (play.pile, play.onto)
         if aimed_at and late_by <= BEATEN_WITHIN and run_fits(cards, cover.card, doubles):
             # Being beaten is free, so only the first try is logged: repeating it cannot fill the log.

@@ -98,7 +98,7 @@ def evolve(board: Board, event: Event, at: int) -> Board:
         case ev.Reshuffled():
             board = replace(_new_tops(board, event.centre, event.sides, at), reshuffles=board.reshuffles + 1)
         case Started():
-            board = replace(board, started=True, go_at=None, acted_at=(at, at), topped_at=(at, at))
+            board = replace(board, started=True, acted_at=(at, at), topped_at=(at, at))
         case ev.Restarted():
             return replace(board, go_at=None, acted_at=(at, at), topped_at=(at, at))
         case ev.Misplayed():
@@ -110,7 +110,8 @@ def evolve(board: Board, event: Event, at: int) -> Board:
             return replace(board, hinted=True)
         case _:
             return board
-    return replace(board, stuck=(_is_stuck(board, 0), _is_stuck(board, 1)), hinted=False)
+    # A card that moves ends any 3-2-1, also in an imported record that has no `restarted`.
+    return replace(board, stuck=(_is_stuck(board, 0), _is_stuck(board, 1)), hinted=False, go_at=None)
 
 
 def _new_tops(board: Board, centre: Pair[Cards], sides: Pair[Cards], at: int) -> Board:

@@ -1,0 +1,110 @@
+"""Files as people really save them, to verified records. However long a file is, little of it is held at once."""
+
+import codecs
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import IO, Any
+
+from games.engine.game import AnyGame
+from games.engine.record import Fault, Record, from_dict
+from games.engine.verify import verify
+
+MAX_SIZE = 2_000_000
+"""Characters in one record."""
+MAX_NESTING = 20
+MAX_DAMAGED = 20
+"""Finding the next record after broken JSON is slow, so a file gets only so many tries."""
+
+_TOO_DEEP = f"nested more than {MAX_NESTING} deep"
+# Joining files leaves their byte-order marks between the records.
+_GAP = re.compile(r"[\s\ufeff]*")
+_NEXT_RECORD = re.compile(r'[\r\n]\ufeff?(?=\{(?!\s*"(?:seq|at|type|name)"))')
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def read(file: IO[bytes], games: Mapping[str, AnyGame]) -> Iterator[Record | Fault]:
+    """Each record in the file, verified, or why it is refused. There is always at least one."""
+    empty = True
+    for value in _values(file):
+        for fields in value if isinstance(value, list) and value else [value]:
+            empty = False
+            try:
+                yield fields if isinstance(fields, Fault) else verify(from_dict(_tidy(fields), games))
+            except Fault as fault:
+                yield fault
+    if empty:
+        yield Fault("the file is empty")
+
+
+def _values(file: IO[bytes]) -> Iterator[Any]:
+    """The JSON values in the file, with a Fault in place of each that is broken."""
+    chunks, decoder = _chunks(file), json.JSONDecoder()
+    text, at, lines_before, damaged = "", 0, 0, 0
+    while damaged < MAX_DAMAGED:
+        while len(text) - (at := _after_gap(text, at)) <= MAX_SIZE and (chunk := next(chunks, None)) is not None:
+            lines_before += text.count("\n", 0, at)
+            text, at = text[at:] + chunk, 0
+        if at == len(text):
+            return
+        try:
+            value, end = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            following = _NEXT_RECORD.search(text, at)
+            end = following.end() if following else len(text)
+            value = _damage(error, text[at:end], lines_before)
+            damaged += 1
+        if end - at > MAX_SIZE:
+            yield Fault(f"longer than {MAX_SIZE:,} characters; the rest of the file was not read")
+            return
+        yield value
+        at = end
+    if _after_gap(text, at) < len(text):
+        yield Fault(f"{MAX_DAMAGED} records are broken; the rest of the file was not read")
+
+
+def _after_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _chunks(file: IO[bytes]) -> Iterator[str]:
+    data = file.read(MAX_SIZE)
+    encoding = json.detect_encoding(data)
+    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if "utf-8" in encoding else "replace")
+    while data:
+        yield decoder.decode(data)
+        data = file.read(MAX_SIZE)
+    yield decoder.decode(b"", final=True)
+
+
+def _damage(error: Exception, text: str, lines_before: int) -> Fault:
+    if not text.startswith(("{", "[")):
+        return Fault("not a match record: it is not JSON")
+    if text.count("{") > text.count("}") and not isinstance(error, RecursionError):
+        return Fault("the record is cut off", len(re.findall(r'"seq"\s*:', text)) or None)
+    if isinstance(error, json.JSONDecodeError):
+        return Fault(f"broken JSON at line {lines_before + error.lineno}, column {error.colno}: {error.msg}")
+    return Fault(_TOO_DEEP if isinstance(error, RecursionError) else "a number is too large")
+
+
+def _tidy(value: Any, depth: int = 1) -> Any:
+    """The value with nothing in it that a database or a page could choke on."""
+    if isinstance(value, str):
+        return _UNSTORABLE.sub(_stand_in, value)
+    if isinstance(value, dict | list) and depth > MAX_NESTING:
+        raise Fault(_TOO_DEEP)
+    if isinstance(value, dict):
+        return {_tidy(key): _tidy(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidy(item, depth + 1) for item in value]
+    if isinstance(value, int | float) and not -(2**63) <= value < 2**63:
+        raise Fault("NaN is not JSON" if isinstance(value, float) and math.isnan(value) else "a number is too large")
+    return value
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    # A byte that is not UTF-8 most likely comes from an editor on Windows, and can only be part of a name or a note.
+    byte = ord(found[0]) - 0xDC00
+    return bytes([byte]).decode("cp1252", "replace") if 0x80 <= byte <= 0xFF else "\N{REPLACEMENT CHARACTER}"

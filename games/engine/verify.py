@@ -1,0 +1,148 @@
+"""Checks a record against the rules and its seed, by asking the game what each event should have been."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import msgspec
+from msgspec.structs import replace
+
+from games.engine import codec, shuffle
+from games.engine import events as ev
+from games.engine.cards import Card, Cards, deck
+from games.engine.events import Entry, Event
+from games.engine.moves import Refusal
+from games.engine.record import Fault, Record
+from games.engine.state import MatchState, evolve
+
+# The endings that do not follow from the cards, and whether each has a winner.
+CALLED_OFF = {"resigned": True, "timeout": True, "abandoned": False, "stopped": False}
+
+
+def verify(record: Record) -> Record:
+    """Raises Fault, or returns the record made safe to replay: asides that cannot be ours have become Unknown."""
+    fairness = record.fairness
+    if fairness and shuffle.commitment(fairness.seed) != fairness.commitment.lower():
+        raise Fault("the seed does not match the commitment")
+    # Cards are judged on a state that never hears of locks, pauses or hints. A replay shows the other.
+    judged = shown = MatchState(record.game, record.options)
+    real_pauses = _pauses_that_held(record.entries)
+    owed: Sequence[Event] = ()
+    entries = []
+    for number, entry in enumerate(record.entries, 1):
+        event = entry.event
+        try:
+            _check_place(shown, entry)
+            if ev.is_aside(type(event)):
+                held = not isinstance(event, ev.Paused) or number in real_pauses
+                if owed or not held or not _could_be_ours(shown, event, entry.at):
+                    entry = entry._replace(event=codec.passed_over(event))
+            else:
+                due, *owed = owed or _due(judged, event, entry.at, fairness.seed if fairness else None)
+                entry = entry._replace(event=_agreed(event, due))
+                judged = evolve(judged, entry)
+        except Fault as fault:
+            raise Fault(fault.reason, number) from None
+        shown = evolve(shown, entry)
+        entries.append(entry)
+    if not judged.result:
+        raise Fault("the last event must be `ended`")
+    return replace(record, entries=tuple(entries))
+
+
+def _check_place(state: MatchState, entry: Entry) -> None:
+    if state.result:
+        raise Fault("nothing may follow `ended`")
+    if entry.seq != state.seq + 1:
+        raise Fault(f"`seq` should be {state.seq + 1}, not {entry.seq}")
+    if entry.at < state.at:
+        raise Fault(f"`at` falls from {state.at} to {entry.at}")
+
+
+def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence[Event]:
+    """What the rules write when this event's cause happens: the event as it should be, and all that must follow."""
+    game, board = state.game, state.board
+    order = partial(_order, state, event, seed)
+    match event:
+        case ev.Ready():
+            if board is not None or state.nonces[event.seat] is not None:
+                raise Fault("`ready` comes once for each seat, before the deal")
+            return [event]
+        case ev.Deal() if board is None:
+            if seed and None in state.nonces:
+                raise Fault("with a seed, both seats must be `ready` before the deal")
+            return [game.deal(state.options, order(0, deck(state.options["jokers"])))]
+        case _ if board is None:
+            raise Fault(f"`{event.type}` comes before the deal")
+        case ev.Ended(winner, reason) if reason in CALLED_OFF:
+            if CALLED_OFF[reason] != (winner is not None):
+                raise Fault(f"`{reason}` {'needs a' if winner is None else 'has no'} winner")
+            return [event]
+        case ev.Deed():
+            move = game.move_behind(board, event)
+            outcome = game.decide(board, event.seat, move, at) if move else Refusal("not_now")
+            if isinstance(outcome, Refusal):
+                why = (outcome.cause or outcome.error).replace("_", " ")
+                raise Fault(f"the rules refuse this `{event.type}` by seat {event.seat} ({why})")
+            return outcome
+    due = [step for step in game.step(board, order) if not ev.is_aside(type(step))]
+    if not due and isinstance(event, ev.Ended):
+        raise Fault(f"the cards do not end the match here by {event.reason[:40]!r}")
+    if not due:
+        raise Fault(f"`{event.type}` cannot happen while a player has a move to make")
+    return due
+
+
+def _order(state: MatchState, event: Event, seed: str | None, number: int, cards: Iterable[Card]) -> Cards:
+    """The shuffle: the seed's, or with no seed the record's own."""
+    cards, written = tuple(cards), state.game.order_behind(event)
+    if not written:
+        return cards  # The event is no shuffle, which comparing it will show.
+    if sorted(written) != sorted(cards):
+        raise Fault(f"`{event.type}` must hold each of the {len(cards)} shuffled cards once")
+    if seed and written != shuffle.shuffled(seed, (state.nonces[0] or "", state.nonces[1] or ""), number, cards):
+        raise Fault(f"`{event.type}` does not follow from the seed")
+    return written
+
+
+def _agreed(event: Event, due: Event) -> Event:
+    """The event as the rules write it. Who made a move, the player or a clock, is not judged."""
+    if type(event) is not type(due):
+        raise Fault(f"`{due.type}` is due here, not `{event.type}`")
+    if isinstance(event, ev.Deed) and event.auto:
+        due = replace(due, auto=True)
+    if event != due:
+        for name in codec.event_to_dict(due):
+            if getattr(event, name) != getattr(due, name):
+                right = msgspec.json.encode(getattr(due, name)).decode()
+                raise Fault(f"in this `{event.type}`, `{name}` should be {right}")
+    return due
+
+
+def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
+    """Whether a table could have written this aside here. Another program may mean something else by its name."""
+    game, board = state.game, state.board
+    match event:
+        case ev.Unknown() | ev.Pinged() | ev.Paused():
+            return True
+        case ev.Seated():
+            return not state.seated
+        case ev.Returned() | ev.Resumed():
+            return state.paused_at is not None
+    if state.phase in ("waiting", "paused"):
+        return False
+    if move := game.move_behind(board, event):
+        outcome = game.decide(board, event.seat, move, at)  # type: ignore[attr-defined]
+        written = outcome.events if isinstance(outcome, Refusal) else outcome
+        return any(type(other) is type(event) for other in written)
+    return event in game.step(board, lambda number, cards: tuple(cards))
+
+
+def _pauses_that_held(entries: Sequence[Entry]) -> set[int]:
+    """The places of the pauses during which no card moved."""
+    held, holds = set(), True
+    for number in range(len(entries), 0, -1):
+        event = entries[number - 1].event
+        if isinstance(event, ev.Paused) and holds:
+            held.add(number)
+        holds = isinstance(event, ev.Resumed) or (holds and not event.moves_cards)
+    return held
