@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from games.engine.cards import Cards, Seat, Viewer
 from games.engine.events import Deal, Event
 from games.engine.moves import Move, Refusal
 from games.engine.parts import Part, Regions
 from games.engine.shuffle import Shuffle
+
+if TYPE_CHECKING:
+    from games.engine.scene import Scene
 
 B = TypeVar("B")
 V = TypeVar("V")
@@ -77,7 +80,8 @@ class Game(Generic[B, V]):
     api_view: Callable[[V], dict[str, Any]]
     plan: Callable[[str, V, Seat, Luck], Plan | None]
     """What a bot of this level does next and when, unless the view changes first."""
-    regions: Callable[[V], Regions]
+    regions: Callable[["Scene"], Regions]
+    """The same ids at every moment, before the deal too."""
     cue: Callable[[V, Event], Part | None]
     """An overheard event in words, for move lists, screen readers and animations. The view is from after it."""
 

@@ -2,11 +2,12 @@
 
 from games.engine.events import Event
 from games.engine.parts import Part, Regions, part
+from games.engine.scene import Scene
 from games.rules.speed.view import View
 
 
-def regions(view: View) -> Regions:
-    return {"tops": part("rules/speed/tops.html", tops=view.tops)}
+def regions(scene: Scene) -> Regions:
+    return {"tops": part("rules/speed/tops.html", tops=scene.view and scene.view.tops)}
 
 
 def cue(view: View, event: Event) -> Part | None:
