@@ -10,6 +10,7 @@ import platformdirs
 from django.utils.functional import lazy
 
 from cardgames import data_folder
+from cardgames.account_settings import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -117,15 +118,6 @@ CONTENT_SECURITY_POLICY = {
 
 USE_I18N = False
 TIME_ZONE = "UTC"
-
-# Accounts
-
-AUTH_USER_MODEL = "accounts.Player"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-LOGIN_URL = "/accounts/login/"
-LOGIN_REDIRECT_URL = "/"
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
 
 # Logs
 

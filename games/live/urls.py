@@ -1,3 +1,5 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from games.live import views
+
+urlpatterns = [path("matches/<match:match_id>/", views.table, name="table")]

@@ -1,0 +1,30 @@
+import os
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardgames.settings")
+pages = get_asgi_application()
+
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from channels.security.websocket import WebsocketDenier  # noqa: E402
+from channels.sessions import SessionMiddlewareStack  # noqa: E402
+from django.urls import path, re_path  # noqa: E402
+
+from games.live.sockets import TableSocket  # noqa: E402
+from games.push.origin import SameOriginOnly  # noqa: E402
+from games.push.pages import PageSocket  # noqa: E402
+
+
+def _for_browsers(socket: Any) -> Any:
+    return SameOriginOnly(SessionMiddlewareStack(socket.as_asgi()))
+
+
+nowhere: Any = WebsocketDenier.as_asgi()
+sockets: Any = [
+    path("socket/", _for_browsers(PageSocket)),
+    path("matches/<match:match_id>/socket/", _for_browsers(TableSocket)),
+    re_path("", nowhere),
+]
+
+application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)})

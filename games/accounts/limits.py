@@ -1,0 +1,27 @@
+"""How often something may be done. The counts live in the cache, which the processes of one site share."""
+
+import ipaddress
+
+from django.core.cache import cache
+from django.http import HttpRequest
+
+
+def allow(action: str, who: object, times: int, seconds: int) -> bool:
+    """Count one try. False once there have been more than `times` since the first, until `seconds` have passed."""
+    key = f"limit:{action}:{who}"
+    cache.add(key, 0, seconds)
+    try:
+        return cache.incr(key) <= times
+    except ValueError:
+        return True  # The count lapsed between the two calls.
+
+
+def address(request: HttpRequest) -> str:
+    """Who is asking. One IPv6 customer has a whole /64."""
+    try:
+        found = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return "unknown"
+    if isinstance(found, ipaddress.IPv6Address):
+        return str(found.ipv4_mapped or ipaddress.ip_network((int(found), 64), strict=False))
+    return str(found)

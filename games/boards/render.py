@@ -1,0 +1,68 @@
+"""Parts to HTML. The live table, the replay and the admin all draw boards through here."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from games.engine.cards import Pair, Viewer
+from games.engine.events import Ended, Event, Paused, Ready, Resumed, Seated
+from games.engine.parts import Part, Regions, part
+from games.engine.scene import Scene
+
+
+@lru_cache(maxsize=8192)
+def html(piece: Part) -> SafeString:
+    template, context = piece
+    # Line breaks and indentation would be sent on every move.
+    return SafeString(" ".join(render_to_string(template, dict(context)).split()))
+
+
+def near_seat(viewer: Viewer) -> int:
+    """The seat at the bottom of the screen."""
+    return viewer if isinstance(viewer, int) else 0
+
+
+def board_context(scene: Scene, regions: Regions) -> dict[str, object]:
+    """What a game's `board.html` is rendered with. Only its regions change afterwards."""
+    near = near_seat(scene.viewer)
+    return {"game": scene.game, "viewer": scene.viewer, "near": near, "far": 1 - near, "regions": regions}
+
+
+def changed(old: Regions, new: Regions) -> Regions:
+    return {name: piece for name, piece in new.items() if old.get(name) != piece}
+
+
+def swaps(regions: Regions) -> str:
+    """For htmx. The elements stay put and only their contents change, so a press or the focus survives."""
+    return "".join([f'<div id="{name}" hx-swap-oob="innerHTML">{html(piece)}</div>' for name, piece in regions.items()])
+
+
+def cues(scene: Scene, events: Iterable[Event], names: Pair[str]) -> list[SafeString]:
+    """The events in words, as far as this viewer may know them. The scene is from after them.
+
+    A cue with a `seat` also gets `mine`, and `name` unless the viewer is seated: "you" and "your opponent" serve then.
+    """
+    told = []
+    for event in events:
+        heard = scene.game.overhear(event, scene.viewer)
+        if heard and (cue := _cue(scene, heard)):
+            template, context = cue
+            seat = dict(context).get("seat")
+            if isinstance(seat, int):
+                name = "" if isinstance(scene.viewer, int) else names[seat]
+                context += (("mine", seat == scene.viewer), ("name", name))
+            told.append(html((template, context)))
+    return told
+
+
+def _cue(scene: Scene, event: Event) -> Part | None:
+    match event:
+        case Seated() | Paused() | Resumed():
+            return part("boards/cue.html", type=event.type)
+        case Ready():
+            return part("boards/cue.html", type=event.type, seat=event.seat)
+        case Ended():
+            return part("boards/cue.html", type=event.type, seat=event.winner, reason=event.reason)
+    return None if scene.view is None else scene.game.cue(scene.view, event)

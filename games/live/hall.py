@@ -1,0 +1,121 @@
+"""The tables in this process's memory, and the sweep that finds matches which nobody is running."""
+
+import asyncio
+import logging
+from datetime import UTC, datetime
+
+from channels.db import database_sync_to_async
+from django.db.models import OuterRef, Subquery
+
+from games.engine import clocks
+from games.live.clock import Clock
+from games.live.store import Store
+from games.live.table import Table
+from games.matches import log
+from games.matches.models import Event, Match
+from games.push import bridge, topics
+
+logger = logging.getLogger(__name__)
+
+SWEEP_EVERY = 2.0
+# If the process running a match dies, another one takes over after this long.
+LEASE = 8_000
+# A table with nobody at it leaves memory unless a clock is due within this.
+KEEP_WITHIN = 150_000
+
+
+class Hall:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self.store, self.clock = store, clock
+        self.tables: dict[str, Table] = {}
+
+    async def table(self, match_id: str) -> Table | None:
+        """Up to date with the log. Watch it before the next `await`, or it may leave memory. Raises Unavailable."""
+        while True:
+            if match_id not in self.tables:
+                terms = await self.store.terms(match_id)
+                if terms is None:
+                    return None
+                if match_id not in self.tables:
+                    self.tables[match_id] = Table(terms, self.store, self.clock)
+                    topics.follow(log.topic(match_id), self.tables[match_id].hear)
+            table = self.tables[match_id]
+            await table.caught_up()
+            if self.tables.get(match_id) is table:
+                return table
+
+    async def sweep_for_ever(self) -> None:
+        while True:
+            try:
+                await self.sweep()
+            except Exception as error:
+                logger.error("The sweep failed: %r", error)
+            await asyncio.sleep(SWEEP_EVERY)
+
+    async def sweep(self) -> None:
+        sleepers = self._clear_away()
+        held = [match_id for match_id, table in self.tables.items() if not table.state.result]
+        last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.now())
+        for match_id, seq in last_seqs.items():
+            # Whatever the bridge dropped, or a command stored, is found here.
+            if (table := self.tables.get(match_id)) and table.state.seq < seq:
+                table.catch_up()
+        for match_id in unattended:
+            await self.table(match_id)
+        await database_sync_to_async(_set_wake_times)(held, sleepers, self.clock.now())
+
+    async def pause_all(self) -> None:
+        """Before this process stops. A match whose players are all on other processes plays on."""
+        tables = list(self.tables.values())
+        for table in tables:
+            if not bridge.is_shared() or any(watcher.seat is not None for watcher in table.watchers):
+                table.watchers.clear()
+                table.act(lambda state, now: clocks.pause(state))
+            table.close()
+        await asyncio.gather(*(table.settled() for table in tables))
+
+    def _clear_away(self) -> dict[str, int]:
+        """Drop the tables that need no attention soon. Returns when each of those with a clock does."""
+        sleepers = {}
+        for match_id, table in list(self.tables.items()):
+            soon = table.due_at is not None and table.due_at - table.now() < KEEP_WITHIN
+            if not (table.watchers or table.busy or table.outage or soon):
+                table.close()
+                topics.unfollow(log.topic(match_id), table.hear)
+                del self.tables[match_id]
+                if table.due_at is not None:
+                    sleepers[match_id] = table.terms.created_ms + table.due_at - LEASE
+        return sleepers
+
+
+def pause_running_matches() -> None:
+    """For a site of one process, as it starts: it was away, however briefly, and may not have said so."""
+    for match in Match.objects.filter(status=Match.Status.RUNNING):
+        try:
+            log.act(match, clocks.pause)
+        except Exception:
+            logger.exception("Could not pause match %s", match.id)
+    Match.objects.filter(status=Match.Status.RUNNING).update(wake_at=datetime.now(UTC))
+
+
+def _survey(held: list[str], now: int) -> tuple[dict[str, int], list[str]]:
+    last = Event.objects.filter(match=OuterRef("pk")).order_by("-seq").values("seq")[:1]
+    seqs = Match.objects.filter(pk__in=held).annotate(seq=Subquery(last)).values_list("pk", "seq")
+    due = Match.objects.filter(status=Match.Status.RUNNING, wake_at__lte=_moment(now)).values_list("pk", flat=True)
+    return {match_id: seq or 0 for match_id, seq in seqs}, list(set(due).difference(held))
+
+
+def _set_wake_times(held: list[str], sleepers: dict[str, int], now: int) -> None:
+    running = Match.objects.filter(status=Match.Status.RUNNING)
+    # A lone process needs no lease: nobody could take over, and it looks at every match when it starts.
+    if held and bridge.is_shared():
+        running.filter(pk__in=held).update(wake_at=_moment(now + LEASE))
+    for match_id, wake_at in sleepers.items():
+        running.filter(pk=match_id).update(wake_at=_moment(wake_at))
+
+
+def _moment(ms: int) -> datetime:
+    return datetime.fromtimestamp(ms / 1000, UTC)
+
+
+hall = Hall(Store(), Clock())

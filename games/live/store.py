@@ -1,0 +1,131 @@
+"""A table's way to the database. One thread commits whatever is waiting, as a group."""
+
+import asyncio
+import logging
+import queue
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from channels.db import database_sync_to_async
+from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection
+
+from games.engine.events import Ended, Entry
+from games.matches import log
+from games.matches.models import Match
+from games.matches.terms import Terms, terms_of
+
+logger = logging.getLogger(__name__)
+
+
+class Conflict(Exception):
+    """Somebody else appended first."""
+
+
+class Unavailable(Exception):
+    """The database did not answer. What was being written may or may not be there."""
+
+
+class Write(NamedTuple):
+    match_id: str
+    entries: Sequence[Entry]
+    done: asyncio.Future[None]
+
+
+class Store:
+    def __init__(self) -> None:
+        self._waiting: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
+        self._thread: threading.Thread | None = None
+        self._failing = False
+
+    @property
+    def healthy(self) -> bool:
+        """False if the writer has died, or the database turned its last write down."""
+        return not self._failing and (self._thread is None or self._thread.is_alive())
+
+    async def terms(self, match_id: str) -> Terms | None:
+        try:
+            return await database_sync_to_async(_terms)(match_id)
+        except Error as error:
+            raise Unavailable from error
+
+    async def read(self, terms: Terms, after: int) -> list[Entry]:
+        try:
+            return await database_sync_to_async(log.read)(terms.id, terms.game, after)
+        except Error as error:
+            raise Unavailable from error
+
+    def append(self, match_id: str, entries: Sequence[Entry]) -> asyncio.Future[None]:
+        """Done once the entries are on disk. Raises Conflict or Unavailable."""
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._write_for_ever, name="writer", daemon=True)
+            self._thread.start()
+        done = asyncio.get_running_loop().create_future()
+        self._waiting.put(Write(match_id, entries, done))
+        return done
+
+    def close(self) -> None:
+        if self._thread:
+            self._waiting.put(None)
+            self._thread.join()
+            self._thread = None
+
+    def _write_for_ever(self) -> None:
+        while True:
+            waiting = [self._waiting.get()]
+            waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
+            writes = [write for write in waiting if write]
+            # An ending also changes the match's row and the ratings, so it gets a transaction of its own.
+            if moves := [write for write in writes if not _ends(write)]:
+                self._commit(moves)
+            for write in filter(_ends, writes):
+                self._commit([write])
+            if len(writes) < len(waiting):
+                return connection.close()
+
+    def _commit(self, group: list[Write]) -> None:
+        failure: type[Exception] | None = None
+        try:
+            if _ends(group[0]):
+                log.append(group[0].match_id, group[0].entries)
+            else:
+                log.insert([row for write in group for row in log.rows(write.match_id, write.entries)])
+            self._failing = False
+        except (OperationalError, InterfaceError) as error:
+            logger.error("Cannot write to the database for %s: %s", ", ".join(w.match_id for w in group), error)
+            self._failing, failure = True, Unavailable
+            _reconnect()
+        except Exception as error:
+            if len(group) > 1:
+                # One match's fault must not cost the others their moves.
+                for write in group:
+                    self._commit([write])
+                return
+            failure = Conflict if isinstance(error, IntegrityError) else Unavailable
+            if failure is Unavailable:
+                logger.exception("Cannot store a move of match %s", group[0].match_id)
+        loop = group[0].done.get_loop()
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(_report, group, failure)
+
+
+def _ends(write: Write) -> bool:
+    return isinstance(write.entries[-1].event, Ended)
+
+
+def _report(group: list[Write], failure: type[Exception] | None) -> None:
+    for write in group:
+        if not write.done.cancelled():
+            write.done.set_exception(failure) if failure else write.done.set_result(None)
+
+
+def _reconnect() -> None:
+    try:
+        connection.close()
+    except Error:
+        logger.warning("Could not close the writer's broken connection")
+
+
+def _terms(match_id: str) -> Terms | None:
+    match = Match.objects.filter(pk=match_id, imported=False).first()
+    return terms_of(match) if match else None

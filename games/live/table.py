@@ -1,0 +1,269 @@
+"""A running match in this process: its state as a cache of the log, and one queue through which all changes pass."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Protocol, TypeAlias
+
+from games.engine import bots, clocks, codec, referee, shuffle
+from games.engine.cards import Seat
+from games.engine.events import Entry, Event, Pinged
+from games.engine.game import Plan
+from games.engine.moves import Move, Refusal
+from games.engine.state import MatchState, fold, stamp
+from games.live.clock import Clock, Timer
+from games.live.store import Conflict, Store, Unavailable
+from games.matches import log
+from games.matches.terms import Terms
+from games.push import bridge, topics
+
+logger = logging.getLogger(__name__)
+
+RETRY_AFTER = 1_000
+# A round trip is logged again only if it has changed by this much, and no sooner than this.
+PING_STEP = 5
+PING_EVERY = 5_000
+
+Decide: TypeAlias = Callable[[MatchState, int], Sequence[Event] | Refusal]
+Refuse: TypeAlias = Callable[[Refusal], None]
+Job: TypeAlias = Callable[[], Awaitable[object]]
+
+
+class Watcher(Protocol):
+    seat: Seat | None
+    round_trip: int | None
+
+    def show(self, entries: Sequence[Entry]) -> None:
+        """The table has changed. The entries, if any, are stored and already in its state."""
+
+
+class Table:
+    def __init__(self, terms: Terms, store: Store, clock: Clock) -> None:
+        self.terms = terms
+        self.state = terms.blank_state()
+        self.watchers: list[Watcher] = []
+        self.outage = False
+        self.due_at: int | None = None
+        """When a clock or a bot next acts."""
+        self._store, self._clock = store, clock
+        self._dealer = shuffle.dealer(terms.seed)
+        self._behind = True
+        self._jobs: deque[Job] = deque()
+        self._worker: asyncio.Task[None] | None = None
+        self._timer: Timer | None = None
+        self._timer_at = 0
+        self._plans: list[tuple[Seat, Plan]] = []
+        self._held: tuple[list[tuple[int, Job]], ...] = ([], [])
+        self._pinged_at = [-PING_EVERY, -PING_EVERY]
+        self._closed = False
+
+    @property
+    def busy(self) -> bool:
+        return self._worker is not None or any(self._held)
+
+    def now(self) -> int:
+        return self._clock.now() - self.terms.created_ms
+
+    def watch(self, watcher: Watcher) -> None:
+        self.watchers.append(watcher)
+        if self.state.paused_at is not None:
+            self.tick()
+
+    def unwatch(self, watcher: Watcher) -> None:
+        self.watchers = [other for other in self.watchers if other is not watcher]
+
+    def submit(self, seat: Seat | None, move: Move, refuse: Refuse) -> None:
+        if seat is None:
+            return refuse(Refusal("not_seated"))
+        job = partial(self._play, seat, move, refuse)
+        hold, held = referee.hold(self.state, seat), self._held[seat]
+        if not hold and not held:
+            return self._enqueue(job)
+        # Never ahead of an earlier move, even if the hold has shrunk since.
+        release_at = max(self.now() + hold, held[-1][0] if held else 0)
+        held.append((release_at, job))
+        self._clock.call_later(release_at - self.now(), lambda: self._enqueue(held.pop(0)[1]))
+        return None
+
+    def note_round_trip(self, seat: Seat) -> None:
+        """The quickest of a seat's sockets counts, so a slow second tab gains nothing."""
+        state = self.state
+        if not (state.game.races and state.seated) or state.result or self.outage:
+            return
+        ms = min(w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None)
+        logged = state.pings[seat]
+        if (logged is None or abs(ms - logged) >= PING_STEP) and self.now() - self._pinged_at[seat] >= PING_EVERY:
+            self._pinged_at[seat] = self.now()
+            self.act(lambda state, now: [] if state.result else [Pinged(seat, ms)])
+
+    def act(self, decide: Decide) -> None:
+        self._enqueue(partial(self._settle, decide))
+
+    def tick(self) -> None:
+        self.act(self._bot_move)
+
+    def catch_up(self) -> None:
+        self._behind = True
+        self.tick()
+
+    async def caught_up(self) -> None:
+        """Returns once the state holds everything that was stored before the call. Raises Unavailable."""
+        done = asyncio.get_running_loop().create_future()
+
+        async def read() -> None:
+            try:
+                await self._read_log()
+            except Exception:
+                if not done.cancelled():
+                    done.set_exception(Unavailable())
+                raise
+            if not done.cancelled():
+                done.set_result(None)
+
+        if self._closed:
+            raise Unavailable
+        self._enqueue(read)
+        await done
+
+    def hear(self, message: topics.Message) -> None:
+        """Entries that another process, or a view, has stored."""
+        entries = [codec.entry_from_dict(self.terms.game, fields) for fields in message["entries"]]
+        self._enqueue(partial(self._take_in, entries))
+
+    async def settled(self) -> None:
+        while self._worker:
+            await asyncio.shield(self._worker)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._timer:
+            self._timer.cancel()
+
+    def _enqueue(self, job: Job) -> None:
+        if not self._closed:
+            self._jobs.append(job)
+            self._worker = self._worker or asyncio.create_task(self._work())
+
+    async def _work(self) -> None:
+        retry = False
+        while self._jobs:
+            try:
+                await self._jobs.popleft()()
+            except Unavailable:
+                self._behind = True
+                self._set_outage(True)
+            except Exception:
+                logger.exception("Match %s failed at event %d", self.terms.id, self.state.seq)
+                retry = True
+        self._worker = None
+        self._wind(self.now() + RETRY_AFTER if self.outage or retry else self.due_at)
+
+    async def _play(self, seat: Seat, move: Move, refuse: Refuse) -> None:
+        refusal: Refusal | None = Refusal("unavailable")
+        try:
+            if not self.outage:
+                refusal = await self._settle(lambda state, now: referee.decide(state, seat, move, now, self._dealer))
+        finally:
+            if refusal:
+                refuse(refusal)
+
+    async def _settle(self, decide: Decide) -> Refusal | None:
+        """Let the clocks act, then `decide`. If the log has moved on meanwhile, read it and decide again."""
+        conflict_at = None
+        while True:
+            if self._behind:
+                await self._read_log()
+            now = self.now()
+            chores = self._chores(now)
+            outcome = chores or decide(self.state, now)
+            events = outcome.events if isinstance(outcome, Refusal) else outcome
+            try:
+                if events:
+                    await self._commit(stamp(self.state, events, now))
+            except Conflict:
+                if conflict_at == self.state.seq:
+                    raise Unavailable from None  # The log has not moved, so trying again would only spin.
+                self._behind, conflict_at = True, self.state.seq
+                continue
+            self._set_outage(False)
+            if not chores:
+                return outcome if isinstance(outcome, Refusal) else None
+
+    def _chores(self, now: int) -> Sequence[Event]:
+        if self.outage:
+            return clocks.pause(self.state)
+        if self.state.paused_at is not None:
+            present = [watcher.seat for watcher in self.watchers if watcher.seat is not None]
+            if returns := clocks.welcome_back(self.state, [*present, *self._bots()]):
+                return returns
+        return clocks.ring(self.state, now, self._dealer) if self.due_at is not None and self.due_at <= now else ()
+
+    def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
+        for seat, plan in sorted(self._plans, key=lambda planned: planned[1].at):
+            if plan.at <= now:
+                outcome = referee.decide(state, seat, plan.move, now, self._dealer)
+                if isinstance(outcome, Refusal):
+                    raise RuntimeError(f"The bot in seat {seat} planned a move that is {outcome.error}")
+                return outcome
+        return ()
+
+    async def _commit(self, entries: list[Entry]) -> None:
+        # Folded first, so that an event which cannot be folded is never stored.
+        state = fold(self.state, entries)
+        await self._store.append(self.terms.id, entries)
+        if bridge.is_shared():
+            bridge.send(log.topic(self.terms.id), log.news(entries))
+        self._advance(state, entries)
+
+    async def _take_in(self, entries: list[Entry]) -> None:
+        fresh = [entry for entry in entries if entry.seq > self.state.seq]
+        if fresh and (fresh[0].seq > self.state.seq + 1 or not self.state.seated):
+            await self._read_log()
+        elif fresh:
+            self._advance(fold(self.state, fresh), fresh)
+        if self.state.paused_at is not None:
+            self.tick()
+
+    async def _read_log(self) -> None:
+        self._behind = False
+        entries = await self._store.read(self.terms, self.state.seq)
+        if entries and None in self.terms.sitters:
+            self.terms = await self._store.terms(self.terms.id) or self.terms
+        self._advance(fold(self.state, entries), entries)
+
+    def _advance(self, state: MatchState, entries: Sequence[Entry]) -> None:
+        self.state = state
+        self._show(entries)
+        plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
+        self._plans = [(seat, plan) for seat, plan in plans if plan]
+        times = [plan.at for _, plan in self._plans] + [clock.at for clock in clocks.running(state)]
+        self.due_at = min(times, default=None)
+
+    def _show(self, entries: Sequence[Entry]) -> None:
+        for watcher in list(self.watchers):
+            try:
+                watcher.show(entries)
+            except Exception:
+                logger.exception("Could not show match %s at event %d", self.terms.id, self.state.seq)
+
+    def _set_outage(self, outage: bool) -> None:
+        if outage != self.outage:
+            self.outage = outage
+            self._show(())
+
+    def _bots(self) -> dict[Seat, str]:
+        return {seat: sitter.level for seat, sitter in enumerate(self.terms.sitters) if sitter and sitter.level}
+
+    def _wind(self, at: int | None) -> None:
+        # A timer that is too early is left to ring for nothing, which is cheaper than moving it on every move.
+        if at is None or self._closed or (self._timer and self._timer_at <= at):
+            return
+        if self._timer:
+            self._timer.cancel()
+        self._timer, self._timer_at = self._clock.call_later(max(at - self.now(), 0), self._ring), at
+
+    def _ring(self) -> None:
+        self._timer = None
+        self.tick()

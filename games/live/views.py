@@ -1,0 +1,33 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.boards.render import board_context
+from games.engine.scene import scene
+from games.live.hall import hall
+from games.live.regions import all_regions, room
+from games.matches import log
+from games.matches.models import Match
+from games.matches.terms import terms_of
+from games.push import presence
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match, pk=match_id)
+    if match.imported:
+        return redirect(f"{match.get_absolute_url()}replay/")
+    state, terms = log.current_state(match), terms_of(match)
+    seat = terms.seat_of(request.user.pk)
+    seen = scene(state, seat)
+    regions = all_regions(seen, terms, presence.members(room(match.id)))
+    context = {
+        "match": match,
+        "seat": seat,
+        "sitters": terms.sitters,
+        "playable": seat is not None,
+        "now": hall.clock.now() - terms.created_ms,
+    }
+    return render(request, "live/table.html", context | board_context(seen, regions))

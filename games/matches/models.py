@@ -1,0 +1,149 @@
+import secrets
+from datetime import datetime
+from typing import Any, NoReturn, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from games.engine import shuffle
+from games.engine.game import AnyGame
+from games.rules import GAMES
+
+M = TypeVar("M", bound=models.Model)
+
+ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(ID_LETTERS) for _ in range(12))
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+def whole_second() -> datetime:
+    """Records give `created_at` to the second, and count every event's time from it."""
+    return timezone.now().replace(microsecond=0)
+
+
+class Match(models.Model):
+    """The terms of a match. Its result is copied here from the log, for lists and searches."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        RUNNING = "running"
+        ENDED = "ended"
+
+    id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
+    game = models.CharField(max_length=20)
+    rules = models.PositiveSmallIntegerField(default=1)
+    options = models.JSONField()
+    # Secret until the match ends. Empty for an import that came without one.
+    seed = models.CharField(max_length=64, default=new_seed, blank=True, editable=False)
+    created_at = models.DateTimeField(default=whole_second)
+    listed = models.BooleanField(default=True)
+    rated = models.BooleanField(default=False)
+    imported = models.BooleanField(default=False)
+    invited = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "invitations", null=True, blank=True)
+
+    status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
+    # When some process must next look at this match's clocks. A process that is running them keeps putting it off.
+    wake_at = models.DateTimeField(null=True, blank=True, editable=False)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    winner = models.PositiveSmallIntegerField(null=True, blank=True)
+    reason = models.CharField(max_length=20, blank=True)
+    has_replay = models.BooleanField(default=False, help_text="It ended after the deal and has not been taken down.")
+    voided = models.BooleanField(default=False, help_text="A moderator has struck out the result.")
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["status", "-created_at"], name="match_by_status"),
+            models.Index(fields=["-ended_at"], name="match_by_end"),
+            models.Index(fields=["game", "-ended_at"], name="match_by_game"),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return f"/matches/{self.id}/"
+
+    @property
+    def rulebook(self) -> AnyGame:
+        return GAMES[self.game]
+
+    @property
+    def commitment(self) -> str:
+        return shuffle.commitment(self.seed) if self.seed else ""
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.PROTECT, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "seats", null=True, blank=True, db_index=False)
+    # Only for a seat with no player: a built-in bot's level, or the name in an imported record.
+    label = models.CharField(max_length=150, blank=True)
+    is_bot = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number"], name="one_sitter_a_seat"),
+            models.UniqueConstraint(fields=["player", "match"], name="one_seat_a_player"),
+        ]
+        indexes = [models.Index(fields=["player", "-id"], name="seat_by_player")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.label
+
+
+class Unalterable(Exception):
+    """Somebody tried to change or delete a row of a log."""
+
+
+class AppendOnlyQuerySet(models.QuerySet[M]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise Unalterable
+
+    def delete(self) -> NoReturn:
+        raise Unalterable
+
+
+class AppendOnly(models.Model):
+    """Rows are added, and never changed or deleted. Their foreign keys must be PROTECT, or a cascade could."""
+
+    objects = AppendOnlyQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise Unalterable
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise Unalterable
+
+
+class Event(AppendOnly):
+    match = models.ForeignKey(Match, models.PROTECT, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    at = models.PositiveBigIntegerField(help_text="Milliseconds since the match was created.")
+    type = models.CharField(max_length=64)
+    # The other fields, as the match record names them.
+    data = models.JSONField()
+
+    class Meta:
+        # This decides every race between two processes.
+        constraints = [models.UniqueConstraint(fields=["match", "seq"], name="one_event_a_seq")]
+
+    def __str__(self) -> str:
+        return f"{self.match_id} #{self.seq} {self.type}"

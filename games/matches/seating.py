@@ -1,0 +1,113 @@
+"""Opening a table and taking its seats. The lobby and the bot API both come through here."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeAlias
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from games.accounts.models import Block, Player
+from games.engine.events import ABANDONED, Seated
+from games.engine.game import AnyGame
+from games.matches import log
+from games.matches.models import Match, Seat
+from games.matches.signals import match_seated
+
+MAX_OPEN = 10
+MAX_UNFINISHED = 50
+
+Cause: TypeAlias = Literal["suspended", "too_many", "taken", "own_table", "not_invited", "blocked"]
+# A player, or a built-in bot's level.
+Occupant: TypeAlias = Player | str
+
+
+class CannotSit(Exception):
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+@transaction.atomic
+def open_table(
+    game: AnyGame,
+    options: Mapping[str, object],
+    host: Occupant,
+    opponent: Occupant | None = None,
+    *,
+    listed: bool = True,
+    rated: bool = False,
+    invited: Player | None = None,
+) -> Match:
+    """Raises CannotSit, or ValueError for a bad option. A match that cannot be rated is made casual."""
+    chosen = game.options(options)
+    _lock(host, opponent)
+    _admit(host)
+    if isinstance(host, Player):
+        if not opponent and Match.objects.filter(status=Match.Status.OPEN, seats__player=host).count() >= MAX_OPEN:
+            raise CannotSit("too_many")
+        if invited and invited.pk in Block.estranged_from(host.pk):
+            raise CannotSit("blocked")
+    rated = rated and chosen["timed"] and _is_person(host)
+    match = Match.objects.create(
+        game=game.name, rules=game.rules, options=chosen, listed=listed, rated=rated, invited=invited
+    )
+    _seat(match, 0, host)
+    if opponent:
+        take_seat(match, opponent)
+    return match
+
+
+@transaction.atomic
+def take_seat(match: Match, occupant: Occupant) -> None:
+    """Raises CannotSit. Of two people who reach for the seat together, the database lets one have it."""
+    _lock(occupant)
+    _admit(occupant)
+    if isinstance(occupant, Player):
+        host_id = match.seats.get(number=0).player_id
+        if host_id == occupant.pk:
+            raise CannotSit("own_table")
+        if match.invited_id not in (None, occupant.pk):
+            raise CannotSit("not_invited")
+        if host_id in Block.estranged_from(occupant.pk):
+            raise CannotSit("blocked")
+    try:
+        _seat(match, 1, occupant)
+    except IntegrityError:
+        raise CannotSit("taken") from None
+    if not log.act(match, lambda state: [Seated()]):
+        raise CannotSit("taken")
+    match.status, match.wake_at = Match.Status.RUNNING, timezone.now()
+    match.rated = match.rated and _is_person(occupant)
+    match.save(update_fields=["status", "wake_at", "rated"])
+    match_seated.send(Match, match=match)
+
+
+def cancel(match: Match) -> bool:
+    """False if somebody sat down first."""
+    return log.act(match, lambda state: [] if state.seated else [ABANDONED])
+
+
+def _lock(*occupants: Occupant | None) -> None:
+    """Hold the players' rows, in id order, so that limits and suspensions cannot be raced."""
+    ids = [occupant.pk for occupant in occupants if isinstance(occupant, Player)]
+    list(Player.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk").values_list("pk"))
+
+
+def _admit(occupant: Occupant) -> None:
+    if not isinstance(occupant, Player):
+        return
+    occupant.refresh_from_db(fields=["suspended_until", "is_active"])
+    if occupant.is_suspended or not occupant.is_active:
+        raise CannotSit("suspended")
+    if Match.objects.filter(status=Match.Status.RUNNING, seats__player=occupant).count() >= MAX_UNFINISHED:
+        raise CannotSit("too_many")
+
+
+def _seat(match: Match, number: int, occupant: Occupant) -> None:
+    if isinstance(occupant, Player):
+        Seat.objects.create(match=match, number=number, player=occupant, is_bot=occupant.is_bot)
+    else:
+        Seat.objects.create(match=match, number=number, label=occupant, is_bot=True)
+
+
+def _is_person(occupant: Occupant) -> bool:
+    return isinstance(occupant, Player) and occupant.is_person

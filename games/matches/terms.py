@@ -1,0 +1,58 @@
+"""A match's terms as plain data, safe to keep on the event loop."""
+
+from typing import NamedTuple
+
+from games.engine.cards import Pair, Seat
+from games.engine.game import AnyGame, Options
+from games.engine.state import MatchState
+from games.matches.models import Match
+
+
+class Sitter(NamedTuple):
+    name: str
+    player_id: int | None = None
+    is_bot: bool = False
+    has_profile: bool = False
+
+    @property
+    def level(self) -> str | None:
+        """Set for a built-in bot."""
+        return self.name if self.is_bot and self.player_id is None else None
+
+
+class Terms(NamedTuple):
+    id: str
+    game: AnyGame
+    options: Options
+    seed: str
+    created_ms: int
+    rated: bool
+    sitters: Pair[Sitter | None]
+
+    def __repr__(self) -> str:
+        # The seed must not reach a log.
+        return f"<Terms {self.id}>"
+
+    @property
+    def names(self) -> Pair[str]:
+        first, second = (sitter.name if sitter else "" for sitter in self.sitters)
+        return first, second
+
+    def seat_of(self, player_id: int | None) -> Seat | None:
+        seats = (seat for seat, sitter in enumerate(self.sitters) if sitter and sitter.player_id == player_id)
+        return None if player_id is None else next(seats, None)
+
+    def blank_state(self) -> MatchState:
+        return MatchState(self.game, self.options)
+
+
+def terms_of(match: Match) -> Terms:
+    sitters = {
+        seat.number: Sitter(
+            seat.name, seat.player_id, seat.is_bot, bool(seat.player and (seat.player.is_person or seat.player.is_bot))
+        )
+        for seat in match.seats.select_related("player")
+    }
+    game, created_ms = match.rulebook, round(match.created_at.timestamp() * 1000)
+    options = game.options(match.options)
+    return Terms(match.id, game, options, match.seed, created_ms, match.rated, (sitters.get(0), sitters.get(1)))

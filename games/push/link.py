@@ -1,0 +1,70 @@
+"""What ASGI leaves out of a WebSocket: sending without a task, protocol pings, and hanging up on a dead peer."""
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import Callable, Collection
+from typing import Any
+
+SCOPE_KEY = "cardgames.link"
+SAMPLES = 10
+# The first few pings come quickly, so that the round trip is known before the cards turn over.
+QUICK_SAMPLES = 3
+QUICK_INTERVAL = 0.2
+
+
+def low_percentile(samples: Collection[float]) -> float:
+    """The fifth of samples that were quickest show the distance; the slower ones show queues, or stalling."""
+    return sorted(samples)[len(samples) // 5]
+
+
+class Link:
+    """Wraps one of Daphne's WebSocket protocols. `cardgames serve` puts it in the scope."""
+
+    def __init__(self, protocol: Any) -> None:
+        self._protocol = protocol
+        self._samples: deque[float] = deque(maxlen=SAMPLES)
+        self._awaited: bytes | None = None
+        self._pinged_at = 0.0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def send(self, text: str) -> None:
+        if self._protocol.state == self._protocol.STATE_OPEN:
+            self._protocol.sendMessage(text.encode())
+
+    def close(self, code: int) -> None:
+        """Unlike an ASGI close, this may use the server's own codes, such as 1012."""
+        if self._protocol.state == self._protocol.STATE_OPEN:
+            self._protocol.sendCloseFrame(code=code)
+
+    def keep_pinging(self, interval: float, patience: float, measured: Callable[[int], None]) -> None:
+        """A peer that stops reading cannot answer, so `patience` also bounds what is buffered for it."""
+        self._interval, self._patience, self._measured = interval, patience, measured
+        self._protocol.onPong = self._pong
+        self._ping()
+
+    def stop_pinging(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+            del self._protocol.onPong, self._measured
+
+    def _ping(self) -> None:
+        loop = asyncio.get_running_loop()
+        if self._awaited is None:
+            # Unguessable, so that no pong can be sent before its ping has arrived.
+            self._awaited, self._pinged_at = secrets.token_bytes(8), loop.time()
+            self._protocol.sendPing(self._awaited)
+        elif loop.time() - self._pinged_at > self._patience:
+            self._protocol.dropConnection(abort=True)
+            return
+        quick = len(self._samples) < QUICK_SAMPLES - 1
+        self._timer = loop.call_later(QUICK_INTERVAL if quick else self._interval, self._ping)
+
+    def _pong(self, payload: bytes) -> None:
+        if payload != self._awaited:
+            return
+        self._awaited = None
+        self._samples.append(asyncio.get_running_loop().time() - self._pinged_at)
+        if len(self._samples) >= QUICK_SAMPLES:
+            self._measured(round(low_percentile(self._samples) * 1000))

@@ -1,0 +1,57 @@
+"""The socket that every page opens, and the three things that the server can tell a page through it."""
+
+import json
+from urllib.parse import parse_qs
+
+from django.core import signing
+
+from games.push import topics
+from games.push.sockets import Socket, player_topic
+
+SITE = "site"
+VISITOR = "visitor"
+MAX_TOPICS = 8
+
+# A page may follow a topic only if the server put it there.
+signer = signing.Signer(salt="push.follow")
+
+
+def swap(topic: str, html: str) -> None:
+    """Each top-level element replaces the one with its id, or does as its `hx-swap-oob` says."""
+    topics.publish(topic, {"frame": html})
+
+
+def nudge(topic: str, name: str) -> None:
+    """Fire `pushed:NAME` on the page's body, so that a fragment can fetch itself as its own viewer."""
+    topics.publish(topic, {"frame": _nudge_frame(name)})
+
+
+def _nudge_frame(name: str) -> str:
+    return json.dumps({"type": "nudge", "name": name})
+
+
+def send_to(topic: str, url: str) -> None:
+    topics.publish(topic, {"frame": json.dumps({"type": "go", "url": url})})
+
+
+class PageSocket(Socket):
+    """Follows its player's topic and those in the page's `data-follow` attributes, and is present in their rooms."""
+
+    async def opened(self) -> None:
+        member = str(self.user.pk) if self.user else VISITOR
+        self.enter(SITE, member)
+        if self.user:
+            self.follow(player_topic(self.user.pk), self._pass_on)
+        query = parse_qs(self.scope["query_string"].decode("latin-1"))
+        for signed in list(dict.fromkeys(query.get("follow", ())))[:MAX_TOPICS]:
+            try:
+                topic = signer.unsign(signed)
+            except signing.BadSignature:
+                continue
+            self.follow(topic, self._pass_on)
+            self.enter(topic, member)
+        self.push(_nudge_frame("connected"))
+
+    def _pass_on(self, message: topics.Message) -> None:
+        if "frame" in message:
+            self.push(message["frame"])

@@ -1,0 +1,64 @@
+"""Chromium against the real server. These tests reach the database only through `site`, never through the ORM."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.support.server import Server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SIZES = {"phone": {"width": 360, "height": 640}, "laptop": {"width": 1366, "height": 650}}
+NO_BROWSER = "no browser: put `chromium` on PATH, or run `.venv/bin/playwright install chromium`"
+
+expect.set_options(timeout=20_000)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.browser)
+
+
+# Not for the whole run: while Playwright is up it holds this thread's event loop, which other tests need.
+@pytest.fixture(scope="module")
+def browser():
+    found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=found, args=QUIET)
+        except Error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
+    assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def visit(browser, site):
+    """`visit(path, name)` is a page in a browser of its own, logged in as that player or, with no name, a visitor."""
+    contexts, faults = [], []
+
+    def visit(path="/", name=None, size="laptop", fields=None, **options):
+        context = browser.new_context(base_url=site.url, viewport=SIZES[size], has_touch=size == "phone", **options)
+        contexts.append(context)
+        if name:
+            context.add_cookies([{"name": "sessionid", "value": site.player(name, **fields or {}), "url": site.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.goto(path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults

@@ -1,0 +1,41 @@
+"""Players and matches for tests, written straight to the database."""
+
+from games.accounts.models import Player
+from games.engine import bots, clocks, referee, shuffle
+from games.engine.state import fold, stamp
+from games.matches import log, seating
+from games.rules import GAMES
+from tests.support.server import PASSWORD
+
+
+def make_player(name, **fields):
+    return Player.objects.create_user(name, password=PASSWORD, **fields)
+
+
+def make_match(host, opponent=None, game="speed", options=None, seed=None, **terms):
+    """An open table, or with an opponent (a player or a bot's level) one that waits for both to say ready."""
+    match = seating.open_table(GAMES[game], options or {}, host, opponent, **terms)
+    if seed is not None:
+        match.seed = f"{seed:064x}"
+        match.save(update_fields=["seed"])
+    return match
+
+
+def play(match, until=lambda state: False, levels=("hard", "medium")):
+    """Bots play both seats on a simulated clock, to the end or until the state is as wanted. Returns that state."""
+    state, dealer, entries = log.current_state(match), shuffle.dealer(match.seed), []
+    while not state.result and not until(state):
+        now = clocks.next_clock(state).at
+        plans = [(seat, plan) for seat in (0, 1) if (plan := bots.next_plan(state, seat, levels[seat], match.seed))]
+        seat, plan = min(plans, key=lambda planned: planned[1].at, default=(None, None))
+        if plan and plan.at < now:
+            now = max(plan.at, state.at)
+            events = referee.decide(state, seat, plan.move, now, dealer)
+        else:
+            events = clocks.ring(state, now, dealer)
+        new = stamp(state, events, now)
+        state, entries = fold(state, new), entries + new
+    if entries:
+        log.append(match.id, entries)
+    match.refresh_from_db()
+    return state
