@@ -1,18 +1,20 @@
 """The contract that a game fulfils. B is its whole board, and V is what one viewer sees of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from games.engine.cards import Cards, Seat, Viewer
-from games.engine.events import Deal, Event
+from games.engine.events import Deal, Entry, Event
 from games.engine.moves import Move, Refusal
 from games.engine.parts import Part, Regions
+from games.engine.review import Review
 from games.engine.shuffle import Shuffle
 
 if TYPE_CHECKING:
     from games.engine.scene import Scene
+    from games.engine.state import MatchState
 
 B = TypeVar("B")
 V = TypeVar("V")
@@ -84,6 +86,10 @@ class Game(Generic[B, V]):
     """The same ids at every moment, before the deal too."""
     cue: Callable[[V, Event], Part | None]
     """An overheard event in words, for move lists, screen readers and animations. The view is from after it."""
+
+    # Afterwards, when nothing is secret.
+    review: Callable[[Iterable[tuple[Entry, "MatchState"]]], Review]
+    """Findings about a finished match, from each entry with the state after it."""
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

@@ -1,7 +1,7 @@
 """Dead Man's Dash: a drag race with hidden cards, published at funnergames.ca."""
 
 from games.engine.game import Game
-from games.rules.dash import board, bot, clocks, deal, events, moves, play, state, view
+from games.rules.dash import board, bot, clocks, deal, events, moves, play, review, state, view
 
 DASH = Game[state.Board, view.View](
     name="dash",
@@ -30,4 +30,5 @@ DASH = Game[state.Board, view.View](
     plan=bot.plan,
     regions=board.regions,
     cue=board.cue,
+    review=review.review,
 )

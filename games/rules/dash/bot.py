@@ -1,8 +1,92 @@
-from games.engine.cards import Seat
+"""The built-in bots. All try to finish on a face of the Target's suit; they differ in how far they look."""
+
+from collections.abc import Iterator
+from random import Random
+
+from games.engine.cards import SUITS, Cards, Seat, without
 from games.engine.game import Luck, Plan
+from games.rules.dash.compare import is_face, matches
+from games.rules.dash.events import SLOTS
+from games.rules.dash.moves import SetStrip, TakeEdge
+from games.rules.dash.odds import Lane, strength, worth
+from games.rules.dash.state import switched
+from games.rules.dash.strip import suggest
 from games.rules.dash.view import View, legal
+
+# Milliseconds. Long enough that a person sees the reveal before the bot answers it.
+STRIP_TAKES = (1_500, 3_500)
+EDGE_TAKES = (1_500, 2_500)
+EASY_OVERLOOKS = 0.35
+# Always blocking in slot 9 would be too easy to read.
+HARD_BLOCKS = 0.8
+# How far an edge that touched the Target or slot 10 is believed to have made the opponent match.
+TELL = 0.9
+# An unknown card is worth a little, and this settles ties in favour of drawing.
+DRAW_BONUS = 0.005
 
 
 def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
-    moves = legal(view, seat)
-    return Plan(view.clock_from + 1500, luck(str(view.turn)).choice(moves)) if moves else None
+    hand = view.hands[seat]
+    if hand is None or (view.strips[seat] and view.edge_seat != seat):
+        return None
+    dice = luck(str(view.turn))
+    if not view.strips[seat]:
+        return Plan(view.clock_from + dice.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, dice)))
+    at = view.clock_from + dice.randint(*EDGE_TAKES)
+    if level == "hard":
+        return Plan(at, best_edge(view, seat))
+    if level == "easy" and dice.random() < EASY_OVERLOOKS:
+        return Plan(at, TakeEdge(view.turn, "draw"))
+    return Plan(at, _matching_edge(view, seat, target_first=level == "medium"))
+
+
+def best_edge(view: View, seat: Seat) -> TakeEdge:
+    """What `hard` does. It takes no luck, so a review can say it."""
+    lane, their_suit = _lane(view, seat), _their_suit(view, seat)
+    return max(_edges(view, seat), key=lambda edge: _worth_after(edge, lane, their_suit))
+
+
+def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
+    return _worth_after(edge, _lane(view, seat), _their_suit(view, seat))
+
+
+def _strip(level: str, hand: Cards, dice: Random) -> Cards:
+    if level == "hard":
+        return suggest(hand, block=dice.random() < HARD_BLOCKS)
+    cards = dice.sample(hand, len(hand))
+    last = max(cards, key=is_face)
+    rest = without(cards, [last])[: SLOTS - 1]
+    return (*(sorted(rest, key=strength) if level == "medium" else rest), last)
+
+
+def _matching_edge(view: View, seat: Seat, target_first: bool) -> TakeEdge:
+    """Any edge that makes the last card match, without a thought for the turns to come."""
+    lane, draw = _lane(view, seat), TakeEdge(view.turn, "draw")
+    if matches(lane.strip[-1], lane.target):
+        return draw
+    matching = [edge for edge in _edges(view, seat) if matches((after := _after(edge, lane)).strip[-1], after.target)]
+    return max(matching, key=lambda edge: (edge.kind == "target") == target_first, default=draw)
+
+
+def _edges(view: View, seat: Seat) -> Iterator[TakeEdge]:
+    return (move for move in legal(view, seat) if isinstance(move, TakeEdge))
+
+
+def _lane(view: View, seat: Seat) -> Lane:
+    return Lane(view.hands[seat] or (), tuple(card for card in view.strips[seat] if card), view.target or "")
+
+
+def _after(edge: TakeEdge, lane: Lane) -> Lane:
+    return Lane(*switched(*lane, edge.kind, edge.slot, edge.slots, edge.card))
+
+
+def _worth_after(edge: TakeEdge, lane: Lane, their_suit: dict[str, float]) -> float:
+    return worth(_after(edge, lane), edge.turn, their_suit) + (DRAW_BONUS if edge.kind == "draw" else 0)
+
+
+def _their_suit(view: View, seat: Seat) -> dict[str, float]:
+    """For each suit, the chance that the opponent's last card is a face of it, going by their latest telling edge."""
+    for edge in reversed(view.edges):
+        if edge.seat != seat and (edge.kind == "target" or SLOTS in edge.slots):
+            return {suit: TELL if suit == edge.target[1] else (1 - TELL) / len(SUITS) for suit in SUITS}
+    return dict.fromkeys(SUITS, 1 / len(SUITS))

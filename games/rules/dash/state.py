@@ -20,6 +20,8 @@ class Edge(NamedTuple):
     seat: Seat
     kind: ev.EdgeKind
     slots: tuple[int, ...]
+    target: Card
+    """The Target that showed after it."""
 
 
 class Board(Struct, frozen=True):
@@ -81,28 +83,38 @@ def evolve(board: Board, event: Event, at: int) -> Board:
     return replace(board, clock_from=at, seen=board.seen | face_up)
 
 
+def switched(
+    hand: Cards,
+    strip: Cards,
+    target: Card,
+    kind: ev.EdgeKind,
+    slot: int | None,
+    slots: Pair[int] | None,
+    card: Card | None,
+) -> tuple[Cards, Cards, Card]:
+    """A player's hand and strip, and the Target, after an edge. A draw switches nothing."""
+    held, laid = list(hand), list(strip)
+    if kind == "from_hand" and slot and card:
+        held[hand.index(card)], laid[slot - 1] = strip[slot - 1], card
+    elif kind == "in_strip" and slots:
+        laid[slots[0] - 1], laid[slots[1] - 1] = strip[slots[1] - 1], strip[slots[0] - 1]
+    elif kind == "target" and card:
+        held[hand.index(card)], target = target, card
+    return tuple(held), tuple(laid), target
+
+
 def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
-    hand, strip = list(board.hands[edge.seat]), list(board.strips[edge.seat])
-    target, pile = board.target, board.pile
-    slots: tuple[int, ...] = ()
-    match edge:
-        case ev.EdgeTaken(kind="from_hand", slot=int(slot), card=str(card)):
-            hand[hand.index(card)], strip[slot - 1] = strip[slot - 1], card
-            slots = (slot,)
-        case ev.EdgeTaken(kind="in_strip", slots=(int(one), int(other))):
-            strip[one - 1], strip[other - 1] = strip[other - 1], strip[one - 1]
-            slots = (one, other)
-        case ev.EdgeTaken(kind="target", card=str(card)):
-            hand[hand.index(card)], target = target, card
-        case ev.EdgeTaken(kind="draw"):
-            hand.append(pile[0])
-            pile = pile[1:]
+    seat, drawn = edge.seat, int(edge.kind == "draw")
+    hand, strip, target = switched(
+        board.hands[seat], board.strips[seat], board.target, edge.kind, edge.slot, edge.slots, edge.card
+    )
+    touched = (edge.slot,) if edge.slot else edge.slots or ()
     return replace(
         board,
-        hands=put(board.hands, edge.seat, tuple(hand)),
-        strips=put(board.strips, edge.seat, tuple(strip)),
+        hands=put(board.hands, seat, hand + board.pile[:drawn]),
+        strips=put(board.strips, seat, strip),
         target=target,
-        pile=pile,
+        pile=board.pile[drawn:],
         edge_seat=None,
-        edges=(*board.edges, Edge(board.turn, edge.seat, edge.kind, slots)),
+        edges=(*board.edges, Edge(board.turn, seat, edge.kind, touched, target)),
     )

@@ -1,12 +1,28 @@
-"""A sensible strip, for the suggestion button and for a player whose clock runs out."""
+"""A sensible strip, for the suggestion button, the bots and a player whose clock runs out."""
 
-from games.engine.cards import Cards, without
+from games.engine.cards import Card, Cards, is_joker, without
 from games.rules.dash.compare import is_face
 from games.rules.dash.events import SLOTS, Gappy
+from games.rules.dash.odds import strength
+
+# Hand cards of the last card's suit: each can make it the Target's suit once.
+KEYS = 3
 
 
-def suggest(hand: Cards) -> Cards:
-    return tuple(sorted(hand, key=is_face))[-SLOTS:]
+def suggest(hand: Cards, block: bool = True) -> Cards:
+    """A face last, with cards of its suit kept in hand, and the strongest cards late, where edges count most.
+
+    With `block`, a spare face goes in slot 9: it beats an Ace and seldom gives away the last edge.
+    """
+    # Weakest first, and the weakest stay in hand. A joker wins nothing and upsets the Target.
+    cards = sorted(hand, key=lambda card: (not is_joker(card), strength(card), card))
+    faces = [card for card in cards if is_face(card)]
+    last = max(faces, key=lambda face: len(_same_suit(hand, face)), default=cards[0])
+    spare_faces = sorted(without(faces, [last]), key=lambda face: face[1] == last[1])
+    ending = (*spare_faces[: int(block)], last)
+    rest = without(cards, ending)
+    keys = _same_suit(rest, last)[:KEYS]
+    return (*without(rest, keys), *ending)[-SLOTS:]
 
 
 def complete(draft: Gappy, hand: Cards) -> Cards:
@@ -15,3 +31,7 @@ def complete(draft: Gappy, hand: Cards) -> Cards:
     kept = [card or (hint if hint not in draft else None) for card, hint in zip(draft, suggested, strict=True)]
     spare = iter(without(suggested + without(hand, suggested), kept))
     return tuple(card or next(spare) for card in kept)
+
+
+def _same_suit(cards: Cards, face: Card) -> Cards:
+    return tuple(card for card in cards if card[1] == face[1])

@@ -100,7 +100,7 @@ def api_view(view: View) -> dict[str, Any]:
         "edge_seat": view.edge_seat,
         "target": view.target,
         "pile_size": view.pile_size,
-        "edges": [edge._asdict() for edge in view.edges],
+        "edges": [{"turn": e.turn, "seat": e.seat, "kind": e.kind, "slots": e.slots} for e in view.edges],
         "strips": view.strips,
         "hand_sizes": view.hand_sizes,
     }

@@ -1,7 +1,7 @@
 """Speed: no turns, and the first player out of cards wins."""
 
 from games.engine.game import Game
-from games.rules.speed import board, bot, clocks, deal, events, moves, play, state, view
+from games.rules.speed import board, bot, clocks, deal, events, moves, play, review, state, view
 
 SPEED = Game[state.Board, view.View](
     name="speed",
@@ -30,4 +30,5 @@ SPEED = Game[state.Board, view.View](
     plan=bot.plan,
     regions=board.regions,
     cue=board.cue,
+    review=review.review,
 )

@@ -1,9 +1,64 @@
+"""The built-in bots. Each possible move has a time at which the bot notices it, and the first one noticed is made."""
+
+from random import Random
+from typing import NamedTuple
+
 from games.engine.cards import Seat
 from games.engine.game import Luck, Plan
+from games.rules.speed.fit import longest_run
+from games.rules.speed.moves import Play
 from games.rules.speed.view import View, legal
 
 
+class Pace(NamedTuple):
+    """Times are medians, in milliseconds."""
+
+    notice: int
+    draw: int
+    overlooks: float
+    """The share of plays that it sees only on a second look."""
+    batch: int
+    """The most cards it lays at once."""
+
+
+PACES = {
+    "easy": Pace(notice=3_600, draw=3_200, overlooks=0.3, batch=1),
+    "medium": Pace(notice=1_700, draw=1_500, overlooks=0.15, batch=2),
+    "hard": Pace(notice=850, draw=650, overlooks=0.05, batch=5),
+}
+SPREAD = 0.25
+SECOND_LOOK = 2.0
+# Going on with one's own run takes less looking, and so does each further card of a batch.
+FOLLOW_UP = 0.7
+PER_EXTRA_CARD = 0.3
+# No person is quicker, and any slower and the clock would move for the bot.
+QUICKEST, SLOWEST = 300, 8_000
+
+
 def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
-    moves = legal(view, seat)
-    since = max(view.acted_at[seat], *view.topped_at)
-    return Plan(since + luck(str(since)).randint(500, 1200), moves[0]) if moves else None
+    pace, acted_at = PACES[level], view.acted_at[seat]
+    noticed = []
+    for move in legal(view, seat):
+        if isinstance(move, Play):
+            # Only this pile counts, so an opponent busy elsewhere does not make the bot start looking again.
+            topped_at = view.topped_at[move.pile]
+            since = max(acted_at, topped_at)
+            dice = luck(f"{since}:{move.cards[0]}:{move.onto}")
+            usual = pace.notice * (SECOND_LOOK if dice.random() < pace.overlooks else 1)
+            if topped_at == acted_at != view.topped_at[1 - move.pile]:
+                usual *= FOLLOW_UP
+            noticed.append(Plan(max(since + _delay(usual, dice), view.locked_until[seat]), move))
+        else:
+            noticed.append(Plan(acted_at + _delay(pace.draw, luck(f"{acted_at}:draw")), move))
+    first = min(noticed, key=lambda option: option.at, default=None)
+    if first and isinstance(first.move, Play) and first.move.onto and pace.batch > 1 and view.options["batches"]:
+        held = tuple(card for card in view.hands[seat] or () if card)
+        run = longest_run(held, first.move.onto, view.options["doubles"])[: pace.batch]
+        picking = round((len(run) - 1) * pace.notice * PER_EXTRA_CARD)
+        return Plan(first.at + picking, Play(first.move.pile, run, first.move.onto))
+    return first
+
+
+def _delay(usual: float, dice: Random) -> int:
+    """Like people's reaction times: bunched around the usual, with a tail of slow ones."""
+    return min(max(round(usual * dice.lognormvariate(0, SPREAD)), QUICKEST), SLOWEST)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from games.engine.cards import RANKS, Card, deck, is_joker
+from games.engine.cards import RANKS, Card, Cards, deck, is_joker
 
 
 def _fits(card: Card, top: Card, doubles: bool) -> bool:
@@ -30,3 +30,13 @@ def any_fits(cards: Iterable[Card | None], top: Card, doubles: bool) -> bool:
 
 def run_fits(cards: Iterable[Card], top: Card, doubles: bool) -> bool:
     return all(fits(card, below, doubles) for below, card in pairwise((top, *cards)))
+
+
+def longest_run(cards: Cards, top: Card, doubles: bool) -> Cards:
+    """The most of these cards that can be laid on `top`, in the order to lay them."""
+    best: Cards = ()
+    for index, card in enumerate(cards):
+        if len(best) < len(cards) and card in _FITTING[doubles][top]:
+            run = (card, *longest_run(cards[:index] + cards[index + 1 :], card, doubles))
+            best = max(best, run, key=len)
+    return best

@@ -1,0 +1,165 @@
+"""What a finished match shows about each player's speed. Plain data; times are in milliseconds."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+from typing import Literal, NamedTuple
+
+from games.engine import review as common
+from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
+from games.engine.events import Deed, Entry, Paused
+from games.engine.referee import hold
+from games.engine.review import Reaction
+from games.engine.state import MatchState
+from games.rules.speed.events import Beaten, Drew, Misplayed, Played
+from games.rules.speed.fit import any_fits, fits, longest_run
+from games.rules.speed.state import Board
+
+# A play that was open for less than this was taken away rather than missed.
+MISSED_AFTER = 1_000
+
+
+class Point(NamedTuple):
+    seq: int
+    at: int
+    left: Pair[int]
+    """Cards in hand and reserve."""
+
+
+class Moment(NamedTuple):
+    seq: int
+    """The event. The step before it shows the position that the player faced."""
+    at: int
+    kind: Literal["missed", "longer_run", "clash", "misplay"]
+    seat: Seat
+    pile: int
+    onto: Card
+    cards: Cards
+    """The card that was missed, the run that was there, or the cards that were refused."""
+    ms: int | None = None
+    """How long the missed play was open, or by how much the clash was lost."""
+
+
+class Figures(NamedTuple):
+    median_reaction: int | None
+    best_reaction: int | None
+    stuck: int
+    """Time with nothing to play or draw."""
+    hesitating: int
+    """Time with a move to make."""
+    longest_run: int
+    """The most cards laid on one pile, together or one by one, without a draw or anybody's other card between."""
+    misplays: int
+
+
+class Review(common.Review, frozen=True):
+    cards_left: tuple[Point, ...]
+    """At the deal, at each play and at the end."""
+    figures: Pair[Figures]
+    moments: tuple[Moment, ...]
+
+
+@dataclass
+class _Tally:
+    """One seat's figures, as the match goes by."""
+
+    seat: Seat
+    reactions: list[Reaction] = field(default_factory=list)
+    open_since: int | None = None
+    stuck: int = 0
+    hesitating: int = 0
+    run: int = 0
+    run_top: Card | None = None
+    longest_run: int = 0
+    misplays: int = 0
+
+    def count(self, before: MatchState, entry: Entry, after: MatchState) -> None:
+        seat, (seq, at, event) = self.seat, entry
+        # A pause is logged once the server is back, so the time before it belongs to the outage.
+        if before.phase == "playing" and not isinstance(event, Paused):
+            if before.board.stuck[seat]:
+                self.stuck += at - before.at
+            else:
+                self.hesitating += at - before.at
+        match event:
+            case Paused():
+                self.open_since = None
+            case Deed(auto=True) if event.seat == seat:
+                self.open_since = self.run_top = None
+            case Played() if event.seat == seat:
+                if self.open_since is not None:
+                    self.reactions.append(Reaction(seq, max(at - self.open_since - _lag(before, seat), 0)))
+                self.run = len(event.cards) + (self.run if before.board.tops[event.pile] == self.run_top else 0)
+                self.longest_run = max(self.longest_run, self.run)
+                self.open_since, self.run_top = None, event.cards[-1]
+            case Drew() if event.seat == seat and not before.options["auto_draw"]:
+                self.run_top = None
+            case Misplayed() if event.seat == seat:
+                self.misplays += 1
+        # Only going from no play to a play starts a reaction: the rest of a run was planned, not reacted to.
+        if not _can_play(after.board, seat):
+            self.open_since = None
+        elif not _can_play(before.board, seat):
+            self.open_since = at
+
+    def figures(self) -> Figures:
+        times = [reaction.ms for reaction in self.reactions]
+        middle = round(median(times)) if times else None
+        return Figures(middle, min(times, default=None), self.stuck, self.hesitating, self.longest_run, self.misplays)
+
+
+def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
+    first, second = _Tally(0), _Tally(1)
+    points: list[Point] = []
+    moments: list[Moment] = []
+    for (_, before), (entry, after) in pairwise(step for step in steps if step[1].board):
+        if not points:
+            points.append(_point(before))
+        if isinstance(entry.event, Played) or after.result:
+            points.append(_point(after))
+        first.count(before, entry, after)
+        second.count(before, entry, after)
+        moments += _moments(before, entry)
+    return Review(
+        reactions=(tuple(first.reactions), tuple(second.reactions)),
+        cards_left=tuple(points),
+        figures=(first.figures(), second.figures()),
+        moments=tuple(moments),
+    )
+
+
+def _moments(before: MatchState, entry: Entry) -> Iterator[Moment]:
+    board, doubles, (seq, at, event) = before.board, before.options["doubles"], entry
+    match event:
+        case Beaten():
+            yield Moment(seq, at, "clash", event.seat, event.pile, event.onto, event.cards, event.late_by)
+        case Misplayed():
+            yield Moment(seq, at, "misplay", event.seat, event.pile, board.tops[event.pile], event.cards)
+        case Played(pile=pile, cards=cards, seat=seat):
+            top, other = board.tops[pile], 1 - seat
+            open_for = at - max(board.topped_at[pile], board.acted_at[other]) - _lag(before, other)
+            fitted = [card for card in _held(board, other) if fits(card, top, doubles)]
+            if fitted and open_for >= MISSED_AFTER and not any_fits(fitted, cards[-1], doubles):
+                yield Moment(seq, at, "missed", other, pile, top, (fitted[0],), open_for)
+            best = longest_run(_held(board, seat), top, doubles)
+            still_there = longest_run(without(_held(board, seat), cards), cards[-1], doubles)
+            if len(best) > len(cards) + len(still_there) and not event.auto:
+                yield Moment(seq, at, "longer_run", seat, pile, top, best)
+
+
+def _point(state: MatchState) -> Point:
+    first, second = (len(_held(state.board, seat)) + len(state.board.reserves[seat]) for seat in SEATS)
+    return Point(state.seq, state.at, (first, second))
+
+
+def _held(board: Board, seat: Seat) -> Cards:
+    return tuple(card for card in board.hands[seat] if card)
+
+
+def _can_play(board: Board, seat: Seat) -> bool:
+    return board.started and any(any_fits(board.hands[seat], top, board.options["doubles"]) for top in board.tops)
+
+
+def _lag(state: MatchState, seat: Seat) -> int:
+    return (state.pings[seat] or 0) + hold(state, seat)

@@ -1,0 +1,67 @@
+"""Prints the tables in docs/bots.md. Run it with `python -m tests.bench.bots [MATCHES]`."""
+
+import dataclasses
+import sys
+import time
+from collections import Counter
+from statistics import median, quantiles
+
+from games.engine.bots import luck
+from games.engine.cards import SEATS
+from games.engine.game import LEVELS, Plan
+from games.engine.simulate import simulate
+from games.rules import GAMES
+
+PAIRINGS = [("medium", "easy"), ("hard", "medium"), ("hard", "easy"), ("hard", "hard")]
+
+
+def with_newcomer(game):
+    """A stand-in for a first-time player: one card at a time, 2 to 3 s after anything last changed."""
+
+    def plan(level, view, seat, luck):
+        if level != "newcomer":
+            return game.plan(level, view, seat, luck)
+        moves, since = game.legal(view, seat), max(view.acted_at[seat], *view.topped_at)
+        return Plan(since + luck(str(since)).randint(2_000, 3_000), moves[0]) if moves else None
+
+    return dataclasses.replace(game, plan=plan)
+
+
+def duel(game, first, second, matches, options=None):
+    """Wins of the first, wins of the second, and matches without a winner. They change seats every match."""
+    tally = Counter()
+    for number in range(matches):
+        swap = number % 2
+        record = simulate(game, options, (second, first) if swap else (first, second), f"bench:{number}")
+        winner = record.entries[-1].event.winner
+        tally[None if winner is None else winner ^ swap] += 1
+    return tally[0], tally[1], tally[None]
+
+
+def thinking(game, level, matches):
+    """Microseconds for each plan that found a move."""
+    times = []
+    for number in range(matches):
+        for _, state in simulate(game, None, (level, level), f"bench:{number}").steps():
+            for seat in SEATS if state.phase in ("setup", "playing") else ():
+                view, start = game.view(state.board, seat), time.thread_time_ns()
+                if game.plan(level, view, seat, luck(str(number), seat)):
+                    times.append((time.thread_time_ns() - start) / 1000)
+    return times
+
+
+def main(matches):
+    print("| Game | Pairing | Won | Lost | No winner | Share of decided |\n|---|---|--:|--:|--:|--:|")
+    for name, game in GAMES.items():
+        for first, second in PAIRINGS + ([("newcomer", "easy"), ("newcomer", "medium")] if game.races else []):
+            won, lost, undecided = duel(with_newcomer(game), first, second, matches)
+            print(f"| {name} | `{first}` v `{second}` | {won} | {lost} | {undecided} | {won / (won + lost):.0%} |")
+    print("\n| Game | Level | Median µs | 99th percentile µs |\n|---|---|--:|--:|")
+    for name, game in GAMES.items():
+        for level in LEVELS:
+            times = thinking(game, level, max(matches // 10, 1))
+            print(f"| {name} | `{level}` | {median(times):.0f} | {quantiles(times, n=100)[-1]:.0f} |")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
