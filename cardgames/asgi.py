@@ -11,6 +11,7 @@ from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import SessionMiddlewareStack  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
+from cardgames.proxies import BehindProxies  # noqa: E402
 from games.live.sockets import TableSocket  # noqa: E402
 from games.push.origin import SameOriginOnly  # noqa: E402
 from games.push.pages import PageSocket  # noqa: E402
@@ -27,4 +28,4 @@ sockets: Any = [
     re_path("", nowhere),
 ]
 
-application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)})
+application = BehindProxies(ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)}))

@@ -1,11 +1,76 @@
-"""The `cardgames` command: Django's commands, with the data folder prepared and errors in one line."""
+"""The `cardgames` command: Django's commands, with the database prepared and errors in one line."""
 
 import os
+import secrets
 import sys
+from difflib import get_close_matches
+from importlib.metadata import version
+from typing import Any, NoReturn
 
-from django.core.management import execute_from_command_line
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import BaseCommand, CommandError, CommandParser, ManagementUtility, get_commands
+from django.db import Error
+
+from cardgames import database
+from cardgames.logs import one_line
+
+# These work on records alone, whatever state the site's configuration is in.
+NEED_NO_SITE = {"simulate", "verify"}
+SITE_VARIABLES = ("CARDGAMES_URL", "CARDGAMES_PROXIES", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")
+PREPARE_NOTHING = {"backup", "check", "diffsettings", "findstatic", "sendtestemail", "serve", *NEED_NO_SITE}
+SEE_TABLES_AS_THEY_ARE = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
+
+
+class Commands(ManagementUtility):
+    def fetch_command(self, subcommand: str) -> BaseCommand:
+        if subcommand not in get_commands():
+            guess = "".join(f" Did you mean {name}?" for name in get_close_matches(subcommand, get_commands(), 1))
+            raise CommandError(f"There is no command {subcommand!r}.{guess} `cardgames help` lists them.")
+        plain: Any = type(super().fetch_command(subcommand))
+
+        class Prepared(plain):  # type: ignore[misc]
+            def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
+                parser = super().create_parser(*args, **kwargs)
+                parser.error = lambda message: _fail(f"{parser.prog}: {message}", 2)
+                return parser  # type: ignore[no-any-return]
+
+            def execute(self, *args: Any, **options: Any) -> Any:
+                try:
+                    if subcommand in SEE_TABLES_AS_THEY_ARE:
+                        database.reach()
+                    elif subcommand not in PREPARE_NOTHING:
+                        database.prepare()
+                    return super().execute(*args, **options)
+                except CommandError as error:
+                    if type(error) is not CommandError or options["traceback"]:
+                        raise
+                    _fail(f"cardgames {subcommand}: {error}", error.returncode)
+
+        return Prepared()
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardgames.settings")
-    execute_from_command_line(["cardgames", *sys.argv[1:]])
+    arguments = sys.argv[1:]
+    if arguments in (["version"], ["--version"]):
+        return print(version("cardgames"))
+    # Not a default: the shell may be set up for some other Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "cardgames.settings"
+    if NEED_NO_SITE.intersection(arguments[:1]):
+        os.environ.update(dict.fromkeys(SITE_VARIABLES, ""), CARDGAMES_SECRET_KEY=secrets.token_hex())
+    try:
+        # Here, since Django would keep a settings error to itself until it could show it as something else.
+        django.setup()
+        Commands(["cardgames", *arguments]).execute()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (CommandError, ImproperlyConfigured, Error, OSError) as error:
+        if "--traceback" in arguments:
+            raise
+        _fail(f"cardgames: {'The database failed: ' if isinstance(error, Error) else ''}{error}", 1)
+    return None
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    print(one_line(message), file=sys.stderr)
+    sys.exit(code)

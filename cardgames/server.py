@@ -4,10 +4,15 @@ from daphne.server import Server  # isort: skip (it installs Twisted's reactor, 
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from daphne.http_protocol import WebRequest
+from django.conf import settings
 from twisted.internet import defer, reactor
+from twisted.internet.endpoints import quoteStringArgument
+from twisted.logger import STDLibLogObserver, globalLogPublisher
 
 from games.live.hall import hall
 from games.push import bridge, link, presence, topics
@@ -17,24 +22,83 @@ logger = logging.getLogger(__name__)
 MAX_MESSAGE = 16 * 1024
 DRAIN_WITHIN = 8.0
 SERVICE_RESTART = 1012
+LINGER = 2.0
+TOO_LARGE = b'{"error":"too_large","message":"The body of this request is too large."}'
+
+
+class BoundedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted stores a whole body, of any size, before Django is asked whether it wants one."""
+
+    _size = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self._allow(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._size += len(data)
+        if self._allow(self._size):
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *line: bytes) -> None:
+        if self._refused:
+            self.transport.loseConnection()
+        else:
+            super().requestReceived(*line)
+
+    def _allow(self, size: int) -> bool:
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
+            self._refused = True
+            self.transport.write(
+                b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n"
+                b"Content-Length: %d\r\n\r\n%s" % (len(TOO_LARGE), TOO_LARGE)
+            )
+            # Not at once: a client that is cut off while it sends never reads the answer.
+            asyncio.get_running_loop().call_later(LINGER, self.transport.abortConnection)
+        return not self._refused
 
 
 class SiteServer(Server):  # type: ignore[misc]
-    def __init__(self, application: Any, endpoint: str, ready: Any) -> None:
+    def __init__(self, application: Any, host: str, port: int, ready: Callable[[int], None]) -> None:
         super().__init__(
             application,
-            endpoints=[endpoint],
+            endpoints=[f"tcp:port={port}:interface={quoteStringArgument(host)}:backlog=1024"],
             # Each socket pings by itself, and times the answers.
             ping_interval=float("inf"),
             websocket_timeout=-1,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
-            verbosity=2,
             # Daphne has no ASGI lifespan, but this runs as soon as the loop does.
             ready_callable=lambda: reactor.callLater(0, self._start),  # type: ignore[arg-type]
         )
         self._ready = ready
+        self._failure: OSError | None = None
         self._chores: list[asyncio.Task[None]] = []
+
+    def run(self) -> None:
+        """Returns once the server has stopped. Raises OSError if it cannot listen."""
+        # Daphne either hides Twisted's errors or takes over standard output to show them.
+        globalLogPublisher.addObserver(STDLibLogObserver("twisted"))
+        super().run()
+        if self._failure:
+            raise self._failure
+
+    def listen_success(self, port: Any) -> None:
+        super().listen_success(port)
+        self._port = port
+        build = self.http_factory.buildProtocol
+
+        def build_bounded(address: Any) -> Any:
+            protocol = build(address)
+            protocol.requestFactory = BoundedRequest
+            return protocol
+
+        self.http_factory.buildProtocol = build_bounded
+
+    def listen_error(self, failure: Any) -> None:
+        self._failure = getattr(failure.value, "socketError", None) or OSError(0, failure.getErrorMessage())
+        self.stop()
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] == "websocket":
@@ -49,12 +113,11 @@ class SiteServer(Server):  # type: ignore[misc]
         if bridge.is_shared():
             chores += [bridge.run(topics.deliver), presence.gossip()]
         self._chores = [asyncio.ensure_future(chore) for chore in chores]
-        if self.listening_addresses:
-            self._ready(self.listening_addresses[0][1])
+        self._ready(self.listening_addresses[0][1])
 
     async def _drain(self) -> None:
-        for listener in self.listeners:
-            listener.addCallback(lambda port: port and port.stopListening())
+        logger.info("Stopping: pausing the matches played here")
+        self._port.stopListening()
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_WITHIN):
                 await hall.pause_all()

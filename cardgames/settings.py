@@ -5,33 +5,43 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 import platformdirs
 from django.utils.functional import lazy
 
-from cardgames import data_folder
+from cardgames import data_folder, variables
 from cardgames.account_settings import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-DATA_DIR = Path(env.str("CARDGAMES_DATA_DIR", "") or platformdirs.user_data_dir("cardgames")).resolve()
-SITE_URL: str = env.str("CARDGAMES_URL", "").rstrip("/")
-REDIS_URL: str = env.str("REDIS_URL", "")
-EMAIL_URL: str = env.str("EMAIL_URL", "")
+DATA_DIR = Path(variables.text("CARDGAMES_DATA_DIR") or platformdirs.user_data_dir("cardgames")).expanduser().absolute()
+SITE_URL = variables.site_url()
+PROXIES = variables.proxies()
+REDIS_URL = variables.redis_url()
+EMAIL_URL = variables.text("EMAIL_URL")
 
 DEBUG = False
 # Lazy, so that commands which sign nothing need no data folder.
-SECRET_KEY = env.str("CARDGAMES_SECRET_KEY", "") or lazy(data_folder.secret_key, str)(DATA_DIR)
+SECRET_KEY = variables.text("CARDGAMES_SECRET_KEY") or lazy(data_folder.secret_key, str)(DATA_DIR)
+# Without a public address, `serve` adds the ones that it listens on.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
-    ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or ""]
+    ALLOWED_HOSTS = [variables.bracketed(urlsplit(SITE_URL).hostname or "")]
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
+if SECURE_SSL_REDIRECT:
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These two ask us to force https on every subdomain, for good. That is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+else:
+    # Browsers ignore this header over plain http, and complain of it in their consoles.
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
+
+globals().update(variables.mail(ALLOWED_HOSTS[0]))
 
 INSTALLED_APPS = [
     "cardgames",
@@ -59,8 +69,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    # These two answer before anything looks at the host, the session or the database.
+    "cardgames.health.answer_probes",
+    "cardgames.static_files.serve",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -70,6 +83,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "cardgames.health.OutagePage",
 ]
 
 ROOT_URLCONF = "cardgames.urls"
@@ -89,7 +103,8 @@ TEMPLATES = [
 ]
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
+    "default": variables.postgresql()
+    or {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "cardgames.sqlite3",
         "OPTIONS": {
@@ -102,9 +117,27 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Rate limits are counted here, so there must be room for far more than Django's 300 entries.
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}
+}
+if REDIS_URL:
+    CACHES["fallback"] = CACHES["default"]
+    CACHES["default"] = {"BACKEND": "cardgames.cache.SharedCache", "LOCATION": [REDIS_URL], "KEY_PREFIX": "cardgames"}
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            # Redis shares its pub/sub channels between its numbered databases, which may be other sites.
+            "CONFIG": {"hosts": [REDIS_URL], "prefix": f"cardgames{variables.redis_database(REDIS_URL)}"},
+        }
+    }
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "cardgames.static_files.Storage"},
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -119,13 +152,16 @@ CONTENT_SECURITY_POLICY = {
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-# Logs
-
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"line": {"()": "cardgames.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"games": {"level": "INFO"}, "cardgames": {"level": "INFO"}},
+    "loggers": {
+        "games": {"level": "INFO"},
+        "cardgames": {"level": "INFO"},
+        # A line for every 404 would bury what matters.
+        "django.request": {"level": "ERROR"},
+    },
 }

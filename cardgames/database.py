@@ -1,0 +1,100 @@
+"""Getting the database ready for a command, and making sure that the servers which share it may."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils.crypto import salted_hmac
+from filelock import FileLock, Timeout
+
+from cardgames import data_folder
+
+SET_UP_LOCK = int.from_bytes(b"cardgame")
+SERVER_NAME = "cardgames serve "
+
+
+def reach() -> None:
+    if connection.vendor == "sqlite":
+        return data_folder.create(settings.DATA_DIR)
+    backend: Any = connection
+    try:
+        # Not through the pool, which would wait, try again, and then not say what was wrong.
+        backend.Database.connect(**backend.get_connection_params()).close()
+    except backend.Database.Error as error:
+        reason = str(error).splitlines()[0]
+        raise ImproperlyConfigured(f"Cannot reach the database in DATABASE_URL: {reason}") from None
+    return None
+
+
+def prepare(upgrade: bool = True) -> None:
+    """Create the tables and, with `upgrade`, bring old ones up to date."""
+    reach()
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations and not upgrade:
+            return
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """Prepare the database for a server, and refuse if the servers already using it could not work with this one."""
+    if connection.vendor == "postgresql":
+        _join_the_others()
+        yield
+        return
+    data_folder.create(settings.DATA_DIR)
+    # The system lets go of it when the process ends, however it ends.
+    lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise ImproperlyConfigured(
+            f"Another server is using {settings.DATA_DIR}. Stop it, give this one its own CARDGAMES_DATA_DIR, "
+            "or set DATABASE_URL and REDIS_URL to run several as one site."
+        ) from None
+    try:
+        prepare()
+        yield
+    finally:
+        lock.release()
+
+
+def _join_the_others() -> None:
+    # Each server's connections are named after its key, so PostgreSQL knows the keys in use for as long as they are.
+    name = SERVER_NAME + salted_hmac("server name", "", algorithm="sha256").hexdigest()[:12]
+    connection.settings_dict["OPTIONS"]["application_name"] = name
+    prepare()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
+            "AND starts_with(application_name, %s) AND application_name <> %s",
+            [SERVER_NAME, name],
+        )
+        if cursor.fetchone():
+            raise ImproperlyConfigured(
+                "Another server of this site has a different secret key. Give them all the same CARDGAMES_SECRET_KEY."
+            )
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SET lock_timeout = 0")
+        cursor.execute("SELECT pg_advisory_lock(%s)", [SET_UP_LOCK])
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [SET_UP_LOCK])
+            cursor.execute("RESET lock_timeout")
