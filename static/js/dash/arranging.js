@@ -1,0 +1,129 @@
+// Laying the strip. Changes show at once and are saved as `arrange` moves, which is what the clock would lay.
+
+import { send } from "../seat.js";
+import { cardIn, hand, kindOf, nameIn, slotNumber, slots, tokenIn } from "./own.js";
+
+// A player may save only so many arrangements, so changes in quick succession go as one.
+const SAVE_EVERY = 400;
+
+export function arranging({ suggestion, faces }, repaint) {
+  let unsaved = null;
+  let picked = null;
+  let resting = null;
+  let waiting = false;
+  let saveId = null;
+  let layId = null;
+  let saving = true;
+
+  const saved = () => slots.map(cardIn);
+  const draft = () => unsaved ?? saved();
+  const home = (card) => card && hand.find((spot) => cardIn(spot) === card);
+  const freeSlot = (after = 0) => [...slots.slice(after), ...slots].find((spot) => !cardAt(spot));
+
+  // Each of the fifteen has its own place in the hand, which is empty while the card is in the strip.
+  function cardAt(spot) {
+    if (kindOf(spot) === "slot") return draft()[slots.indexOf(spot)];
+    return draft().includes(cardIn(spot)) ? null : cardIn(spot);
+  }
+
+  function save() {
+    waiting = false;
+    if (!saving) return;
+    saveId = send({ type: "arrange", cards: draft() });
+    if (saveId === null) unsaved = null;
+    resting = setTimeout(() => {
+      resting = null;
+      if (waiting) save();
+      changed();
+      repaint();
+    }, SAVE_EVERY);
+  }
+
+  function changed() {
+    if (!waiting && !resting && String(unsaved) === String(saved())) unsaved = null;
+  }
+
+  function become(cards) {
+    picked = null;
+    unsaved = cards;
+    if (resting) waiting = true;
+    else save();
+    return unsaved ? "card" : false;
+  }
+
+  const open = (spot) => layId === null && ["slot", "held"].includes(kindOf(spot));
+  const joins = (from, to) =>
+    from !== to && open(to) && [from, to].some(slotNumber) && [from, to].some(cardAt);
+
+  function join(from, to) {
+    if (!to || !joins(from, to)) return void (picked = null);
+    return become(slots.map((spot) => cardAt(spot === from ? to : spot === to ? from : spot)));
+  }
+
+  function pick(spot) {
+    const first = picked;
+    if (first === spot) return join(spot, kindOf(spot) === "held" && freeSlot());
+    if (!first || !joins(first, spot)) return void (picked = cardAt(spot) || slotNumber(spot) ? spot : null);
+    // Somebody who starts from an empty slot is filling them in order, so the next one is picked for them.
+    const inOrder = !cardAt(first) && kindOf(spot) === "held";
+    const outcome = join(first, spot);
+    if (inOrder) picked = freeSlot(slotNumber(first));
+    return outcome;
+  }
+
+  function lay() {
+    flush();
+    picked = null;
+    layId = send({ type: "set_strip", cards: draft() });
+    return layId === null ? false : "pick";
+  }
+
+  function flush() {
+    clearTimeout(resting);
+    resting = null;
+    if (waiting) save();
+  }
+
+  function prompt() {
+    if (picked) return kindOf(picked) === "held" && freeSlot() ? "placing" : cardAt(picked) ? "moving" : "filling";
+    if (freeSlot()) return "arranging";
+    return faces.split(" ").includes(draft().at(-1)) ? "full" : "faceless";
+  }
+
+  function look() {
+    const idle = layId === null;
+    const tokenAt = (spot) => cardAt(spot) && tokenIn(home(cardAt(spot)));
+    return {
+      trials: new Map([...slots, ...hand].map((spot) => [spot, tokenAt(spot)])),
+      picked,
+      offers: new Map(picked ? slots.filter((spot) => joins(picked, spot)).map((spot) => [spot, ""]) : []),
+      says: [prompt()],
+      names: picked ? { picked: cardAt(picked) && nameIn(home(cardAt(picked))), slot: slotNumber(picked) } : {},
+      buttons: { clear: idle && draft().some(Boolean), suggest: idle, lay: idle && !freeSlot() },
+    };
+  }
+
+  function refused({ id, error }) {
+    if (id === layId) layId = null;
+    if (id !== saveId) return;
+    // Out of saves, the arrangement can still be finished here and laid.
+    if (error === "too_fast") saving = false;
+    else if (!waiting) unsaved = null;
+  }
+
+  addEventListener("beforeunload", flush);
+  return {
+    open, joins, join, pick, look, changed, refused,
+    escape: () => void (picked = null),
+    buttons: {
+      lay,
+      suggest: () => become(suggestion.split(" ")) && "shuffle",
+      clear: () => become(slots.map(() => null)),
+      empty: (spot) => (open(spot) ? become(slots.map((other) => (other === spot ? null : cardAt(other)))) : false),
+    },
+    stop() {
+      clearTimeout(resting);
+      removeEventListener("beforeunload", flush);
+    },
+  };
+}

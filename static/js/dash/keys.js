@@ -1,0 +1,76 @@
+// The keyboard. The strip and the hand are one tab stop each, and arrows move among the cards.
+
+import { board, button, hand, kindOf, pile, slots, target } from "./own.js";
+
+const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const BUTTON_KEYS = { s: "suggest", l: "lay", d: "draw" };
+
+const inUse = (spot) => kindOf(spot) !== "held" || Boolean(spot.querySelector(".token"));
+const tabStop = (group) => group.find((spot) => spot.tabIndex === 0 && inUse(spot)) ?? group[0];
+
+function stopAt(group, stop) {
+  for (const spot of group) spot.tabIndex = spot === stop ? 0 : -1;
+}
+
+/** After a repaint: keeps the tab stops on places in use, and the focus on the board if its holder has gone. */
+export function keepTabStops(focused) {
+  for (const group of [slots, hand]) stopAt(group, tabStop(group));
+  if (board.contains(focused) && (focused.hidden || (hand.includes(focused) && !inUse(focused)))) {
+    tabStop(hand).focus({ preventScroll: true });
+  }
+}
+
+function step(from, [down, right]) {
+  const rows = [[...slots, target, pile], hand.filter(inUse)];
+  const row = rows.find((spots) => spots.includes(from));
+  if (!row) return tabStop(down < 0 ? slots : hand);
+  if (right) return row.at((row.indexOf(from) + right) % row.length);
+  return tabStop(row === rows[0] ? hand : slots);
+}
+
+export function followKeys(input) {
+  // With the move previewed, Enter confirms it.
+  const offerConfirm = () => button("confirm").matches("[aria-disabled=false]") && button("confirm").focus();
+
+  function pick(spot) {
+    spot.focus();
+    input.pick(spot);
+  }
+
+  function obey(key, focused) {
+    if (key in ARROWS) step(focused, ARROWS[key]).focus();
+    else if (/^\d$/.test(key)) {
+      // With a hand card in focus and nothing picked, a digit is short for picking that card and then the slot.
+      const slot = slots.at(Number(key) - 1);
+      const direct = hand.includes(focused) && !input.task().look().picked && input.task().joins?.(focused, slot);
+      if (direct && input.task().open(slot)) input.join(focused, slot);
+      else if (hand.includes(focused)) input.pick(slot);
+      else pick(slot);
+    } else if (key === "t") pick(target);
+    else if (key === "h") tabStop(hand).focus();
+    else if (key in BUTTON_KEYS) input.press(BUTTON_KEYS[key]);
+    else if (key === "Escape") input.escape();
+    else if (key === "?") board.querySelector("[data-opens]").click();
+    else if (["Backspace", "Delete"].includes(key) && slots.includes(focused)) input.press("empty", focused);
+    else return false;
+    if (/^[\dtd]$/.test(key)) offerConfirm();
+    return true;
+  }
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target: focused } = event;
+    const elsewhere = focused.closest("input, textarea, select, [contenteditable]") || document.querySelector("dialog[open]");
+    if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.repeat && !(key in ARROWS)) return void (board.contains(focused) && key === "Enter" && event.preventDefault());
+    // Away from the board, arrows scroll the page as usual unless there is a move to make.
+    if (key in ARROWS && !board.contains(focused) && !(board.querySelector("[data-may]") && focused.matches("body, main"))) return;
+    if (obey(key.length === 1 ? key.toLowerCase() : key, focused) && key !== "Escape") event.preventDefault();
+  });
+
+  board.addEventListener("click", (event) => {
+    if (event.detail === 0 && event.target.closest("button.place, [data-does=draw]")) offerConfirm();
+  });
+  board.addEventListener("focusin", ({ target: spot }) => {
+    for (const group of [slots, hand]) if (group.includes(spot)) stopAt(group, spot);
+  });
+}
