@@ -1,3 +1,16 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from games.lobby.views import front, tables
+
+urlpatterns = [
+    path("", front.lobby, name="lobby"),
+    path("lobby/news/", front.catch_up, name="lobby_news"),
+    path("lobby/own/", front.own, name="lobby_own"),
+    path("tables/", front.whole_list, {"which": "open"}, name="open_tables"),
+    path("tables/playing/", front.whole_list, {"which": "running"}, name="running_tables"),
+    path("tables/yours/", front.whole_list, {"which": "own"}, name="own_tables"),
+    path("play/<slug:game>/bot/", tables.play_bot, name="play_bot"),
+    path("play/<slug:game>/table/", tables.open_table, name="open_table"),
+    path("matches/<match:match_id>/join/", tables.join, name="join"),
+    path("matches/<match:match_id>/cancel/", tables.cancel, name="cancel"),
+]

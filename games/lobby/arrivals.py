@@ -1,0 +1,47 @@
+"""Who is clicking: a player, or a visitor who becomes one guest however often they click."""
+
+from datetime import timedelta
+from hashlib import sha256
+
+from django.conf import settings
+from django.contrib import auth
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from games.accounts.guests import player_or_new_guest
+from games.accounts.models import Player
+from games.lobby.models import Arrival
+
+SAME_CLICK = timedelta(seconds=10)
+
+
+def known_player(request: HttpRequest) -> Player | None:
+    return request.user if isinstance(request.user, Player) else None
+
+
+def just_arrived(request: HttpRequest) -> bool:
+    return Arrival.objects.filter(pk=_browser(request), at__gte=timezone.now() - SAME_CLICK).exists()
+
+
+def player_or_guest(request: HttpRequest) -> Player:
+    """Raises TooManyGuests. A browser keeps only the last answer to a double click, so both must log in one guest."""
+    if player := known_player(request):
+        return player
+    if not (browser := _browser(request)):
+        return player_or_new_guest(request)
+    Arrival.objects.filter(at__lt=timezone.now() - SAME_CLICK).delete()
+    with transaction.atomic():
+        arrival, _ = Arrival.objects.select_for_update().get_or_create(browser=browser)
+        if arrival.guest and arrival.guest.is_guest:
+            auth.login(request, arrival.guest, settings.AUTHENTICATION_BACKENDS[0])
+        else:
+            arrival.guest = player_or_new_guest(request)
+            arrival.save()
+        return arrival.guest
+
+
+def _browser(request: HttpRequest) -> str:
+    """The CSRF secret is the one thing that a visitor's requests share, and logging in replaces it."""
+    secret = request.META.get("CSRF_COOKIE")
+    return sha256(secret.encode()).hexdigest() if secret else ""

@@ -1,0 +1,78 @@
+"""Each form has a switch for every option of its game, and starts from what this browser chose last time."""
+
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import HttpRequest
+
+from games.engine.game import LEVELS, AnyGame
+from games.lobby.arrivals import known_player
+from games.lobby.wording import words
+
+CHOICES = "lobby-choices"
+
+
+def switch(label: str, help_text: str) -> forms.BooleanField:
+    widget = forms.CheckboxInput({"class": "switch", "role": "switch"})
+    return forms.BooleanField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class VariationsForm(forms.Form):
+    kind: ClassVar[str]
+    first_time: ClassVar[dict[str, Any]]
+
+    def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
+        self.request, self.game = request, game
+        self.key = f"{self.kind}-{game.name}"
+        initial = {**game.defaults, **self.first_time, **request.session.get(CHOICES, {}).get(self.key, {})}
+        super().__init__(request.POST if submitted else None, auto_id=f"{self.key}-%s", initial=initial)
+        for name in game.defaults:
+            self.fields[name] = switch(words(game.name, name, "label"), words(game.name, name, "help"))
+
+    @property
+    def switches(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.game.defaults]
+
+    @property
+    def options(self) -> dict[str, bool]:
+        chosen = self.cleaned_data if self.is_bound else self.initial
+        return {name: chosen[name] for name in self.game.defaults}
+
+    def remember(self) -> None:
+        session = self.request.session
+        session[CHOICES] = session.get(CHOICES, {}) | {self.key: self.cleaned_data}
+
+
+class BotForm(VariationsForm):
+    kind = "bot"
+    first_time = {"timed": False, "level": LEVELS[0]}
+
+    level = forms.ChoiceField(choices=[(level, level.capitalize()) for level in LEVELS], widget=forms.RadioSelect)
+
+
+class ChallengeForm(VariationsForm):
+    kind = "challenge"
+    first_time = {"rated": True}
+
+    rated = switch("Rated", "Both ratings move with the result. Only timed matches can be rated.")
+
+    def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
+        super().__init__(request, game, submitted=submitted)
+        player = known_player(request)
+        if not (player and player.is_person):
+            del self.fields["rated"]
+
+    @property
+    def is_rated(self) -> bool:
+        return bool(self.cleaned_data.get("rated"))
+
+
+class TableForm(ChallengeForm):
+    kind = "table"
+    first_time = {"rated": True, "seen": "listed"}
+
+    seen = forms.ChoiceField(
+        label="Who can join",
+        choices=[("listed", "Anyone in the lobby"), ("link", "A friend, by link")],
+        widget=forms.RadioSelect,
+    )

@@ -1,0 +1,57 @@
+"""Whether the host of an open table is still around, and what becomes of the table once they are not."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from games.live.regions import room
+from games.lobby import tables
+from games.matches.models import Match
+from games.push import presence
+from games.push.sockets import player_topic
+
+# Time for a new table's page to load, and for a bot account, which has no page, to be found.
+PERSON_ARRIVES = timedelta(seconds=10)
+BOT_ARRIVES = timedelta(minutes=10)
+CANCEL_AFTER = timedelta(minutes=5)
+LINK_LASTS = timedelta(hours=24)
+
+
+class Hosted(NamedTuple):
+    match_id: str
+    created_at: datetime
+    host_id: int | None
+    is_bot: bool
+    listed: bool
+    invited_id: int | None
+
+    def attended(self, now: datetime) -> bool:
+        """The host has some page of the site open, or cannot be expected to."""
+        if now - self.created_at < (BOT_ARRIVES if self.is_bot else PERSON_ARRIVES):
+            return True
+        if self.is_bot or self.host_id is None:
+            return presence.members(room(self.match_id))["0"] > 0
+        return bool(presence.members(player_topic(self.host_id)))
+
+
+def hosted(matches: QuerySet[Match]) -> list[Hosted]:
+    """The open tables among these, oldest first."""
+    found = matches.filter(status=Match.Status.OPEN).annotate(host=F("seats__player"), bot=F("seats__is_bot"))
+    rows = found.order_by("created_at", "pk").values_list("pk", "created_at", "host", "bot", "listed", "invited")
+    return [Hosted(*row) for row in rows]
+
+
+def cancel_deserted(missing_since: dict[str, datetime]) -> dict[str, datetime]:
+    """Takes what it returned last time. Each process counts for itself, so an outage starts the count afresh."""
+    now, missing = timezone.now(), {}
+    for table in hosted(Match.objects.all()):
+        if table.attended(now):
+            continue
+        missing[table.match_id] = missing_since.get(table.match_id, now)
+        # A link is sent from some other app, and answered whenever the friend sees it.
+        by_link = not table.listed and table.invited_id is None
+        if now - missing[table.match_id] > CANCEL_AFTER and (not by_link or now - table.created_at > LINK_LASTS):
+            tables.cancel(Match.objects.get(pk=table.match_id))
+    return missing

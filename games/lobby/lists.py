@@ -1,0 +1,67 @@
+"""What the lobby lists. Every query starts from the unfinished matches, so finished ones cost nothing."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Q
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.live.regions import SPECTATOR, room
+from games.lobby import hosts, pairing, tables
+from games.lobby.models import Seeker
+from games.matches.models import Match, Seat
+from games.push import pages, presence
+
+
+class Row(NamedTuple):
+    match: Match
+    seats: list[Seat]
+    watching: int
+
+
+def open_ids(estranged: Collection[int] = ()) -> list[str]:
+    """Tables that anybody may join, oldest first."""
+    now = timezone.now()
+    barred = Q(player__suspended_until__gt=now) | Q(player__is_active=False)
+    public = Match.objects.filter(~Exists(Seat.objects.filter(barred, match=OuterRef("pk"))), listed=True, invited=None)
+    return [table.match_id for table in hosts.hosted(public) if table.attended(now) and table.host_id not in estranged]
+
+
+def running_ids() -> list[str]:
+    """Those with both players at the table first, then the newest."""
+    running = Match.objects.filter(status=Match.Status.RUNNING, listed=True).order_by("-created_at", "pk")
+    return sorted(running.values_list("pk", flat=True), key=_empty_chairs)
+
+
+def own_ids(player: Player) -> list[str]:
+    own = tables.seated(player, Match.Status.OPEN, Match.Status.RUNNING)
+    return list(own.order_by("-status", "-created_at", "pk").values_list("pk", flat=True))
+
+
+def rows(match_ids: Sequence[str]) -> list[Row]:
+    """One query, however many there are."""
+    found: dict[str, Row] = {}
+    for seat in Seat.objects.filter(match__in=list(match_ids)).select_related("match__invited", "player"):
+        watching = presence.members(room(seat.match_id))[SPECTATOR]
+        found.setdefault(seat.match_id, Row(seat.match, [], watching)).seats.append(seat)
+    return [found[match_id] for match_id in match_ids if match_id in found]
+
+
+def online() -> int:
+    """A player counts once. Visitors cannot be told apart, so each of their tabs does."""
+    present = presence.members(pages.SITE)
+    visitors = present.pop(pages.VISITOR, 0)
+    # Whoever asks is online, though their socket may not be open yet.
+    return max(len(present) + visitors, 1)
+
+
+def seeking() -> dict[str, int]:
+    """How many wait for a quick pairing, by game."""
+    waiting = Seeker.objects.filter(player__in=pairing.present(), match=None)
+    return dict(waiting.values_list("game").annotate(Count("pk")))
+
+
+def _empty_chairs(match_id: str) -> int:
+    present = presence.members(room(match_id))
+    return (not present["0"]) + (not present["1"])

@@ -1,0 +1,42 @@
+"""Tells players, on whatever page they have open, when one of their tables opens, fills or ends."""
+
+from typing import Any
+
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from games.lobby import pairing
+from games.lobby.models import Seeker
+from games.matches.models import Match
+from games.matches.signals import match_ended, match_seated
+from games.push import pages
+from games.push.sockets import player_topic
+
+
+def idle_topic(player_id: int) -> str:
+    """Pages on which a player is only waiting, and may be taken elsewhere."""
+    return f"idle:{player_id}"
+
+
+@receiver(post_save, sender=Match)
+def _opened(instance: Match, created: bool, **_: Any) -> None:
+    if created and instance.invited_id:
+        pages.nudge(player_topic(instance.invited_id), "tables")
+
+
+@receiver(match_seated)
+def _seated(match: Match, **_: Any) -> None:
+    host_id, joiner_id = match.seats.values_list("player", flat=True)
+    if host_id and joiner_id:
+        pages.send_to(idle_topic(host_id), match.get_absolute_url())
+    for player_id in filter(None, (host_id, joiner_id)):
+        # Whoever has found a match, in any way, is no longer looking for one.
+        if Seeker.objects.filter(player=player_id, match=None).update(match=match):
+            pages.nudge(pairing.topic(player_id), "pairing")
+        pages.nudge(player_topic(player_id), "tables")
+
+
+@receiver(match_ended)
+def _ended(match: Match, **_: Any) -> None:
+    for player_id in filter(None, {match.invited_id, *match.seats.values_list("player", flat=True)}):
+        pages.nudge(player_topic(player_id), "tables")

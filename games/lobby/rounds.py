@@ -1,0 +1,53 @@
+"""The lobby's share of a server process: once a second it pairs the queue and tells open lobby pages what changed."""
+
+import asyncio
+import logging
+from datetime import datetime
+
+from channels.db import database_sync_to_async
+
+from games.lobby import hosts, pairing, regions
+from games.push import presence, topics
+
+logger = logging.getLogger(__name__)
+
+EVERY = 1.0
+TIDY_EVERY = 30
+
+
+class Rounds:
+    def __init__(self) -> None:
+        self._made = 0
+        self._sent: dict[str, str] = {}
+        self._missing_since: dict[str, datetime] = {}
+
+    async def make_for_ever(self) -> None:
+        topics.follow(regions.SHOWN, self.note_shown)
+        while True:
+            await asyncio.sleep(EVERY)
+            try:
+                await self.make()
+            except Exception as error:
+                logger.error("The lobby's round failed: %r", error)
+
+    async def make(self) -> None:
+        self._made += 1
+        if len(seekers := pairing.present()) > 1:
+            await database_sync_to_async(pairing.pair_up)(seekers)
+        if self._made % TIDY_EVERY == 0:
+            self._missing_since = await database_sync_to_async(hosts.cancel_deserted)(self._missing_since)
+        if presence.members(regions.TOPIC):
+            await self._send_changes()
+
+    def note_shown(self, digests: topics.Message) -> None:
+        """A page caught something that came and went between two rounds. Send that region again."""
+        self._sent = {name: digest for name, digest in self._sent.items() if digests.get(name) == digest}
+
+    async def _send_changes(self) -> None:
+        # Every process reads the same database and the same presence, so each tells only its own sockets.
+        current = await database_sync_to_async(regions.render)()
+        digests = {name: regions.digest(html) for name, html in current.items()}
+        changed = {name: html for name, html in current.items() if digests[name] != self._sent.get(name)}
+        self._sent = digests
+        if changed:
+            topics.deliver(regions.TOPIC, {"frame": regions.swaps(changed)})

@@ -1,0 +1,82 @@
+"""The front page and its lists."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.accounts.models import Block
+from games.lobby import lists, regions
+from games.lobby.arrivals import known_player
+from games.lobby.forms import BotForm, TableForm
+from games.lobby.views.replies import fragment, stamped
+from games.push import topics
+from games.rules import GAMES
+
+OWN_SHOWN = 5
+A_PAGE = 25
+
+
+@require_safe
+@never_cache
+def lobby(request: HttpRequest) -> HttpResponse:
+    context = live_lists(request)
+    context["games"] = [
+        (game, BotForm(request, game), TableForm(request, game), context["regions"][f"seeking_{game.name}"])
+        for game in GAMES.values()
+    ]
+    context["own"] = stamped(render_to_string("lobby/_own.html", _own(request)))
+    return render(request, "lobby/lobby.html", context)
+
+
+def live_lists(request: HttpRequest) -> dict[str, Any]:
+    estranged = _estranged(request)
+    # The viewer's own tables have a list to themselves.
+    current = regions.render(estranged | {request.user.pk or 0})
+    shown = {name.removeprefix("lobby-").replace("-", "_"): html for name, html in current.items()}
+    return {"regions": shown, "estranged": sorted(estranged)}
+
+
+@require_safe
+@never_cache
+def catch_up(request: HttpRequest) -> HttpResponse:
+    """For a page whose socket has just opened."""
+    current = regions.render()
+    topics.publish(regions.SHOWN, {name: regions.digest(html) for name, html in current.items()})
+    return HttpResponse(regions.swaps(current))
+
+
+@require_safe
+@never_cache
+def own(request: HttpRequest) -> HttpResponse:
+    return fragment(request, "lobby/_own.html", _own(request))
+
+
+@require_safe
+@never_cache
+def whole_list(request: HttpRequest, which: str) -> HttpResponse:
+    player = known_player(request)
+    if which == "open":
+        match_ids = lists.open_ids(_estranged(request))
+    elif which == "running":
+        match_ids = lists.running_ids()
+    else:
+        match_ids = lists.own_ids(player) if player else []
+    page = Paginator(match_ids, A_PAGE).get_page(request.GET.get("page"))
+    context = {"which": which, "page": page, "rows": lists.rows(list(page)), "viewer_id": player and player.pk}
+    return render(request, "lobby/list.html", context)
+
+
+def _own(request: HttpRequest) -> dict[str, Any]:
+    player = known_player(request)
+    match_ids = lists.own_ids(player) if player else []
+    return {"rows": lists.rows(match_ids[:OWN_SHOWN]), "more": len(match_ids) > OWN_SHOWN, "viewer_id": request.user.pk}
+
+
+def _estranged(request: HttpRequest) -> set[int]:
+    player = known_player(request)
+    return Block.estranged_from(player.pk) if player else set()

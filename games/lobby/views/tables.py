@@ -1,0 +1,62 @@
+"""Opening a table, sitting down at one, and getting up again before anybody else has."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from games.lobby import tables
+from games.lobby.arrivals import just_arrived, known_player, player_or_guest
+from games.lobby.forms import BotForm, TableForm
+from games.lobby.views.replies import Refused, action, game_or_404, go, pace
+from games.matches.models import Match
+
+
+@action
+def play_bot(request: HttpRequest, game: str) -> HttpResponse:
+    form = BotForm(request, game_or_404(game), submitted=True)
+    if not form.is_valid():
+        raise Refused("bad_form")
+    player = player_or_guest(request)
+    pace(player)
+    match = tables.face_bot(player, form.game, form.options, form.cleaned_data["level"])
+    form.remember()
+    return go(request, match)
+
+
+@action
+def open_table(request: HttpRequest, game: str) -> HttpResponse:
+    form = TableForm(request, game_or_404(game), submitted=True)
+    if not form.is_valid():
+        raise Refused("bad_form")
+    player = player_or_guest(request)
+    pace(player)
+    listed = form.cleaned_data["seen"] == "listed"
+    match = tables.offer(player, form.game, form.options, listed=listed, rated=form.is_rated)
+    form.remember()
+    return go(request, match)
+
+
+@action
+def join(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match, pk=match_id, imported=False)
+    if match.status == Match.Status.ENDED:
+        raise Refused("closed")
+    # Nobody is made a guest for a seat that they cannot have.
+    if not known_player(request) and (match.invited_id or match.status != Match.Status.OPEN):  # noqa: SIM102
+        if not just_arrived(request):
+            raise Refused("not_invited" if match.invited_id else "taken")
+    tables.join(match, player_or_guest(request))
+    return go(request, match)
+
+
+@action
+def cancel(request: HttpRequest, match_id: str) -> HttpResponse:
+    """The host cancels, or the invited player declines."""
+    match, player = get_object_or_404(Match, pk=match_id), known_player(request)
+    if not player or player.pk not in (match.seats.get(number=0).player_id, match.invited_id):
+        raise PermissionDenied
+    tables.cancel(match, declined=player.pk == match.invited_id)
+    match.refresh_from_db()
+    if match.status == Match.Status.RUNNING:
+        return go(request, match)
+    return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, "lobby")

@@ -1,0 +1,60 @@
+// The lobby's live lists. Rows are merged rather than replaced, so a change never costs a click or the focus,
+// and a row that has gone keeps its place while somebody may be aiming at its neighbour.
+
+const LINGER_MS = 2000;
+
+const { viewer, estranged } = document.querySelector(".live-lists")?.dataset ?? {};
+const unwanted = new Set([viewer, ...(estranged ?? "").split(" ")].filter(Boolean));
+const leaving = new WeakMap();
+
+function merge(region, fresh) {
+  const list = region.querySelector("ul");
+  const wanted = [...fresh.querySelectorAll("li")].filter((row) => !unwanted.has(row.dataset.host));
+  const rows = new Map(wanted.map((row) => [row.dataset.match, row]));
+  for (const row of list.children) {
+    const update = rows.get(row.dataset.match);
+    rows.delete(row.dataset.match);
+    markGone(row, !update);
+    const [words, newWords] = [row.firstElementChild, update?.firstElementChild];
+    if (update && !words.isEqualNode(newWords)) words.replaceWith(newWords);
+  }
+  list.append(...rows.values());
+  region.querySelector(".more").hidden = fresh.querySelector(".more").hidden;
+}
+
+function markGone(row, gone) {
+  if (gone === row.hasAttribute("data-gone")) return;
+  row.toggleAttribute("data-gone", gone);
+  row.lastElementChild.ariaDisabled = gone;
+  clearTimeout(leaving.get(row));
+  if (gone) leaving.set(row, setTimeout(remove, LINGER_MS, row));
+}
+
+function remove(row) {
+  const below = matchMedia("(hover: hover)").matches && row.matches(":has(~ li:hover:not([data-gone]))");
+  if (below || row.matches(":has(~ li:active)")) return leaving.set(row, setTimeout(remove, LINGER_MS, row));
+  if (row.contains(document.activeElement)) {
+    // Not the next row's button, which the next key press would set off.
+    const heading = row.closest("section").querySelector("h2");
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+  }
+  row.remove();
+}
+
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (!detail.target.matches("[data-rows]")) return;
+  detail.shouldSwap = false;
+  merge(detail.target, detail.fragment);
+});
+
+document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());
+
+// Only a timed match can be rated.
+for (const { elements } of document.querySelectorAll(".terms-form")) {
+  const { timed, rated } = elements;
+  if (!rated) continue;
+  const follow = () => (rated.disabled = !timed.checked);
+  timed.addEventListener("change", follow);
+  follow();
+}
