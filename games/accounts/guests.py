@@ -1,6 +1,5 @@
 """Players who have not signed up."""
 
-import secrets
 from datetime import timedelta
 
 from django.contrib import auth
@@ -27,7 +26,7 @@ def player_or_new_guest(request: HttpRequest) -> Player:
     if not limits.allow("guest", limits.address(request), GUESTS_AN_HOUR, 3600):
         raise TooManyGuests
     clear_unused()
-    guest = Player.objects.create_user(f"Guest{secrets.randbelow(10**8):08}", kind=Player.Kind.GUEST)
+    guest = Player.objects.create_user(Player.objects.unused_name("Guest"), kind=Player.Kind.GUEST)
     auth.login(request, guest)
     return guest
 

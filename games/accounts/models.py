@@ -1,8 +1,32 @@
+import secrets
 from datetime import datetime
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.utils import timezone
+
+from games.accounts.spelling import folded, shape
+
+
+class Players(UserManager["Player"]):
+    def named(self, name: str) -> models.QuerySet["Player"]:
+        """In any case. SQLite's own comparison knows the cases of ASCII only."""
+        return self.none() if "\0" in name else self.filter(folded_name=folded(name))
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.named(username or "").get()
+
+    def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "Player":
+        from games.accounts import names
+
+        return super().create_superuser(names.check(username, staff=True), *args, **kwargs)
+
+    def unused_name(self, prefix: str) -> str:
+        """For a prefix that `names` keeps people from taking."""
+        while self.named(name := f"{prefix}{secrets.randbelow(10**7):07}").exists():
+            pass
+        return name
 
 
 class Player(AbstractUser):
@@ -16,8 +40,30 @@ class Player(AbstractUser):
         DELETED = "deleted"
 
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
+    # Both follow from the username, and let the database decide a race for a name.
+    folded_name = models.CharField(max_length=150, unique=True, editable=False)
+    name_shape = models.CharField(max_length=150, unique=True, editable=False)
+    # The shape of a name that a moderator took away, until its owner has picked another.
+    barred_shape = models.CharField(max_length=150, blank=True, editable=False)
     muted_until = models.DateTimeField(null=True, blank=True)
     suspended_until = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[Players] = Players()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded_name, self.name_shape = folded(self.username), shape(self.username)
+        if "username" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "folded_name", "name_shape"}
+        super().save(*args, **kwargs)
+
+    def lose_name(self) -> None:
+        """The name goes at once. They play on under a placeholder until they pick another."""
+        self.barred_shape, self.username = self.name_shape, Player.objects.unused_name("Player")
+        self.save(update_fields=["barred_shape", "username"])
+
+    @property
+    def must_rename(self) -> bool:
+        return bool(self.barred_shape)
 
     @property
     def name(self) -> str:

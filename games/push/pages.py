@@ -1,6 +1,7 @@
 """The socket that every page opens, and the three things that the server can tell a page through it."""
 
 import json
+from collections.abc import Collection
 from urllib.parse import parse_qs
 
 from django.core import signing
@@ -16,9 +17,9 @@ MAX_TOPICS = 8
 signer = signing.Signer(salt="push.follow")
 
 
-def swap(topic: str, html: str) -> None:
-    """Each top-level element replaces the one with its id, or does as its `hx-swap-oob` says."""
-    topics.publish(topic, {"frame": html})
+def swap(topic: str, html: str, *, not_for: Collection[int] = ()) -> None:
+    """Each top-level element replaces the one with its id, or follows its `hx-swap-oob`. `not_for` are player ids."""
+    topics.publish(topic, {"frame": html, "not_for": list(not_for)})
 
 
 def nudge(topic: str, name: str) -> None:
@@ -53,5 +54,5 @@ class PageSocket(Socket):
         self.push(_nudge_frame("connected"))
 
     def _pass_on(self, message: topics.Message) -> None:
-        if "frame" in message:
+        if "frame" in message and not (self.user and self.user.pk in message.get("not_for", ())):
             self.push(message["frame"])

@@ -5,6 +5,7 @@ const QUIET_FOR = 2500;
 const ANSWER_WITHIN = 2500;
 const OPEN_WITHIN = 6000;
 const RETRY_EVERY = 400;
+const RELOAD_AFTER = 500;
 const RELOAD = 4001;
 const FINAL = [4003, 4004, 4008];
 
@@ -60,7 +61,8 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
     clearTimeout(watchdog);
     lost.onopen = lost.onclose = lost.onerror = null;
     lost.close();
-    if (code === RELOAD) return leaving || location.reload();
+    // Not at once: another tab may be about to get the new cookie, and a request with the old one would delete it.
+    if (code === RELOAD) return setTimeout(() => leaving || location.reload(), RELOAD_AFTER);
     on.lost?.(code, FINAL.includes(code));
     if (FINAL.includes(code)) return;
     await serverIsBack();

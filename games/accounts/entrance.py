@@ -1,0 +1,108 @@
+"""Signing up, logging in and out, and getting back in without the password."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from games.accounts import limits
+from games.accounts.forms import LoginForm, ResetForm, ResetRequestForm, SignupForm
+from games.accounts.models import Player
+from games.push.sockets import close_sockets, player_topic
+
+SIGNUPS_AN_HOUR = 60
+RESETS_AN_ADDRESS_AN_HOUR = 20
+RESETS_A_MAILBOX_AN_HOUR = 3
+
+
+@never_cache
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    onward = request.POST.get("next") or request.GET.get("next", "")
+    if not (onward.isprintable() and url_has_allowed_host_and_scheme(onward, request.get_host())):
+        onward = ""
+    # A guest keeps their row, and with it their matches.
+    player = request.user if isinstance(request.user, Player) else Player()
+    if player.pk and not player.is_guest:
+        return HttpResponseRedirect(onward or "/")
+    form = SignupForm(player, request.POST if request.method == "POST" else None)
+    status = 200
+    if form.is_valid():
+        if not limits.allow("signup", limits.address(request), SIGNUPS_AN_HOUR, 3600):
+            form.add_error(None, "Too many people have signed up from your network. Try again in an hour.")
+            status = 429
+        elif registered := _register(player.pk, form):
+            auth.login(request, registered)
+            close_sockets(player_topic(registered.pk))
+            return HttpResponseRedirect(onward or "/")
+    return render(request, "accounts/signup.html", {"form": form, "next": onward}, status=status)
+
+
+def _register(guest_id: int | None, form: SignupForm) -> Player | None:
+    password = make_password(form.cleaned_data["password1"])
+    try:
+        with transaction.atomic():
+            guests = Player.objects.select_for_update().filter(kind=Player.Kind.GUEST)
+            player = (guests.filter(pk=guest_id).first() if guest_id else None) or Player()
+            player.username, player.email = form.cleaned_data["username"], form.cleaned_data["email"]
+            player.kind, player.password, player.barred_shape = Player.Kind.PERSON, password, ""
+            player.save()
+    except IntegrityError:
+        form.add_error("username", "Somebody has just taken that name.")
+        return None
+    return player
+
+
+class LogIn(auth_views.LoginView):
+    form_class = LoginForm
+    template_name = "accounts/login.html"
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if self.request.user.is_authenticated:
+            # Or the sockets of the login that this one replaces would live on.
+            auth.logout(self.request)
+        return super().form_valid(form)
+
+
+class AskForReset(auth_views.PasswordResetView):
+    form_class = ResetRequestForm
+    template_name = "accounts/reset.html"
+    subject_template_name = "accounts/reset_subject.txt"
+    email_template_name = "accounts/reset_mail.txt"
+    success_url = reverse_lazy("account_login")
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not settings.EMAIL_URL:
+            return render(request, "accounts/reset_by_moderator.html")
+        return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if not (
+            limits.allow("reset", limits.address(self.request), RESETS_AN_ADDRESS_AN_HOUR, 3600)
+            and limits.allow("reset-mailbox", form.cleaned_data["email"].casefold(), RESETS_A_MAILBOX_AN_HOUR, 3600)
+        ):
+            form.add_error(None, "Too many requests. Look in your spam folder, or try again in an hour.")
+            return self.form_invalid(form)
+        messages.success(self.request, "If an account has that address, a link is on its way to it.")
+        return super().form_valid(form)
+
+
+class Reset(auth_views.PasswordResetConfirmView):
+    form_class = ResetForm
+    template_name = "accounts/reset_confirm.html"
+    success_url = reverse_lazy("account_login")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        close_sockets(player_topic(form.user.pk))
+        messages.success(self.request, "Your password is changed. Log in with the new one.")
+        return response

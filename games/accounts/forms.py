@@ -1,0 +1,109 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from games.accounts import names
+from games.accounts.models import Player
+from games.accounts.passwords import guessing
+
+NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false", "autofocus": True}
+PASSWORD_ADVICE = "At least 8 characters, and not a common password."
+
+
+def name_field() -> forms.CharField:
+    advice = f"{names.SHORTEST} to {names.LONGEST} letters or digits. Everybody can see it."
+    return forms.CharField(label="Name", max_length=100, help_text=advice, widget=forms.TextInput(NAME_INPUT))
+
+
+def email_field() -> forms.EmailField:
+    advice = "Only for resetting your password. Other players never see it."
+    widget = forms.EmailInput({"autocomplete": "email"})
+    return forms.EmailField(label="E-mail (optional)", required=False, max_length=254, help_text=advice, widget=widget)
+
+
+def password_field(label: str, autocomplete: str, advice: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, strip=False, max_length=1000, help_text=advice, widget=widget)
+
+
+class PlainLabels(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+
+class NameForm(PlainLabels):
+    username = name_field()
+
+    def __init__(self, player: Player, *args: Any) -> None:
+        super().__init__(*args)
+        self.player = player
+
+    def clean_username(self) -> str:
+        return names.check(self.cleaned_data["username"], self.player if self.player.pk else None)
+
+
+class SignupForm(NameForm):
+    password1 = password_field("Password", "new-password", PASSWORD_ADVICE)
+    email = email_field()
+
+    def clean_password1(self) -> str:
+        password: str = self.cleaned_data["password1"]
+        validate_password(password, Player(username=self.cleaned_data.get("username", "")))
+        return password
+
+
+class LoginForm(PlainLabels, auth_forms.AuthenticationForm):
+    username = auth_forms.UsernameField(label="Name", widget=forms.TextInput(NAME_INPUT))
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match.",
+    }
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        with guessing(self.request, self.cleaned_data["username"]):
+            return super().clean()
+
+
+class OwnerForm(PlainLabels):
+    """Asks for the password again, in case somebody else has sat down at a logged-in browser."""
+
+    password = password_field("Current password", "current-password")
+
+    def __init__(self, request: HttpRequest, player: Player, **kwargs: Any) -> None:
+        super().__init__(request.POST if request.method == "POST" else None, **kwargs)
+        self.request, self.player = request, player
+
+    def clean_password(self) -> None:
+        with guessing(self.request, self.player.username):
+            if not self.player.check_password(self.cleaned_data["password"]):
+                raise ValidationError("That is not your password.", "wrong")
+
+
+class EmailForm(OwnerForm):
+    email = email_field()
+    field_order = ["email", "password"]
+
+
+class PasswordForm(OwnerForm):
+    new_password = password_field("New password", "new-password", PASSWORD_ADVICE)
+
+    def clean_new_password(self) -> str:
+        password: str = self.cleaned_data["new_password"]
+        validate_password(password, self.player)
+        return password
+
+
+class ResetRequestForm(PlainLabels, auth_forms.PasswordResetForm):
+    email = forms.EmailField(label="E-mail", max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+
+
+class ResetForm(PlainLabels, auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    new_password1 = password_field("New password", "new-password", PASSWORD_ADVICE)
+    new_password2 = password_field("New password again", "new-password")

@@ -1,0 +1,82 @@
+"""A player's own account."""
+
+from django.contrib import auth, messages
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from games.accounts import limits, personal_data
+from games.accounts.access import signed_up
+from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
+from games.accounts.models import Player
+from games.push.sockets import close_sockets, player_topic
+
+DOWNLOADS_AN_HOUR = 10
+
+
+@signed_up
+def account(request: HttpRequest, player: Player) -> HttpResponse:
+    return render(request, "accounts/account.html")
+
+
+@signed_up
+def change_password(request: HttpRequest, player: Player) -> HttpResponse:
+    form = PasswordForm(request, player)
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    player.set_password(form.cleaned_data["new_password"])
+    player.save(update_fields=["password"])
+    auth.update_session_auth_hash(request, player)
+    close_sockets(player_topic(player.pk))
+    messages.success(request, "Your password is changed, and you are logged out everywhere else.")
+    return redirect("account")
+
+
+@signed_up
+def change_email(request: HttpRequest, player: Player) -> HttpResponse:
+    form = EmailForm(request, player, initial={"email": player.email})
+    if not form.is_valid():
+        return render(request, "accounts/email.html", {"form": form})
+    player.email = form.cleaned_data["email"]
+    player.save(update_fields=["email"])
+    messages.success(request, "Your e-mail address is saved." if player.email else "Your e-mail address is removed.")
+    return redirect("account")
+
+
+@signed_up
+def rename(request: HttpRequest, player: Player) -> HttpResponse:
+    if not player.must_rename:
+        return redirect("account")
+    form = NameForm(Player.objects.get(pk=player.pk), request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.player.username, form.player.barred_shape = form.cleaned_data["username"], ""
+        try:
+            with transaction.atomic():
+                form.player.save(update_fields=["username", "barred_shape"])
+        except IntegrityError:
+            form.add_error("username", "Somebody has just taken that name.")
+        else:
+            messages.success(request, "That is your name now. Use it to log in.")
+            return redirect("account")
+    return render(request, "accounts/rename.html", {"form": form})
+
+
+@never_cache
+@signed_up
+def download(request: HttpRequest, player: Player) -> HttpResponse:
+    if not limits.allow("download", player.pk, DOWNLOADS_AN_HOUR, 3600):
+        return render(request, "429.html", status=429)
+    headers = {"Content-Disposition": 'attachment; filename="cardgames-account.json"'}
+    return JsonResponse(personal_data.gather(player), headers=headers, json_dumps_params={"ensure_ascii": False})
+
+
+@signed_up
+def delete(request: HttpRequest, player: Player) -> HttpResponse:
+    form = OwnerForm(request, player)
+    if not form.is_valid():
+        return render(request, "accounts/delete.html", {"form": form})
+    personal_data.delete_account(player)
+    auth.logout(request)
+    messages.success(request, "Your account is deleted.")
+    return redirect("/")

@@ -1,0 +1,79 @@
+import pytest
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, call_command
+from django.db import IntegrityError
+
+from games.accounts import names
+from games.accounts.models import Player
+from tests.support.matches import make_player
+
+pytestmark = pytest.mark.django_db
+
+
+def refusal(name, **how):
+    with pytest.raises(ValidationError) as caught:
+        names.check(name, **how)
+    return caught.value.code
+
+
+@pytest.mark.parametrize(
+    ("taken", "wanted", "why"),
+    [
+        ("Bill", "bILL", "taken"),
+        ("Bill", "  Bill ", "taken"),
+        ("Bill", "Ｂｉｌｌ", "taken"),
+        ("Bill", "BiIl", "lookalike"),
+        ("Bill", "Bi1l", "lookalike"),
+        ("Bill", "Вill", "lookalike"),
+        ("Bill", "Bíll", "lookalike"),
+        ("ANNA", "ΑΝΝΑ", "lookalike"),
+        ("bob", "b0b", "lookalike"),
+        ("tom", "torn", "lookalike"),
+        ("a_b", "a-b", "lookalike"),
+        ("Ярослав", "ярослав", "taken"),
+    ],
+)
+def test_a_name_is_unique_regardless_of_case_and_lookalikes(taken, wanted, why):
+    make_player(taken)
+    assert refusal(wanted) == why
+    with pytest.raises(IntegrityError):
+        make_player(wanted)
+
+
+@pytest.mark.parametrize(
+    ("why", "wanted"),
+    [
+        ("bot", ["easy", "MEDIUM", "hаrd", "hard_bot", "Hard2"]),
+        ("staff", ["admin", "Adm1n", "admin7", "the_mod", "RealAdmin", "xModeratorx", "Staff"]),
+        ("placeholder", ["Guest1234567", "Player1", "deleted", "You"]),
+        ("length", ["", "a", "x" * 21]),
+        ("characters", ["a b", "<b>", "a/b", "..", "_ada", "a\0b", "a\u202eb", "ada\u3164", "ax\u0301\u0302\u0303"]),
+    ],
+)
+def test_refusals_say_why(why, wanted):
+    assert [refusal(name) for name in wanted] == [why] * len(wanted)
+
+
+@pytest.mark.parametrize("name", ["ada", "Zoë", "badminton", "Richard", "modesty", "小明", "नमस्ते", "x-ray_7", "mybot"])
+def test_ordinary_names_are_free(name):
+    assert names.check(f" {name} ") == name
+
+
+def test_an_administrator_may_look_like_staff_but_not_like_a_bot_or_a_player(ada):
+    call_command("createsuperuser", username="admin", email="", interactive=False, verbosity=0)
+    assert Player.objects.get(username="admin").is_superuser
+    for name, why in [("hard", "built-in bots"), ("аda", "too much like ada")]:
+        with pytest.raises(CommandError, match=why):
+            call_command("createsuperuser", username=name, email="", interactive=False)
+
+
+def test_a_name_taken_away_cannot_be_taken_back_but_another_can(client, ada):
+    client.force_login(ada)
+    assert client.post("/accounts/name/", {"username": "grace"}).status_code == 302
+    assert Player.objects.get().username == "ada"
+
+    ada.lose_name()
+    assert Player.objects.get().username.startswith("Player")
+    assert "asked you to change" in client.post("/accounts/name/", {"username": "ADA"}).text
+    client.post("/accounts/name/", {"username": "grace"})
+    assert not Player.objects.named("GRACE").get().must_rename
