@@ -80,6 +80,7 @@ def _strip(view: View, seat: Seat) -> Regions:
             seen=card in view.seen,
             switched=card is None and slot in switched,
             duel=_duel(view, seat) if slot == view.turn else "",
+            matching=slot == ev.SLOTS and _last_card_matches(view, seat),
         )
         for slot, card in enumerate(view.strips[seat] or view.drafts[seat], 1)
         if card or laid
@@ -130,10 +131,9 @@ def _last_card_matches(view: View, seat: Seat) -> bool | None:
 
 
 def _outlook(view: View) -> Part:
-    near = view.viewer if isinstance(view.viewer, int) else 0
-    if not (view.started and view.target):
+    if not (isinstance(view.viewer, int) and view.target):
         return NOTHING
-    return _part("outlook", matches=_last_card_matches(view, near), suit=view.target[1])
+    return _part("outlook", matches=_last_card_matches(view, view.viewer), suit=view.target[1])
 
 
 def _reveal(view: View, reveal: ev.Revealed) -> dict[str, Hashable]:

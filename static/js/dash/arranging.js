@@ -1,7 +1,7 @@
 // Laying the strip. Changes show at once and are saved as `arrange` moves, which is what the clock would lay.
 
 import { send } from "../seat.js";
-import { cardIn, hand, kindOf, nameIn, slotNumber, slots, tokenIn } from "./own.js";
+import { cardIn, hand, kindOf, slotNumber, slots, tokenIn } from "./own.js";
 
 // A player may save only so many arrangements, so changes in quick succession go as one.
 const SAVE_EVERY = 400;
@@ -96,9 +96,9 @@ export function arranging({ suggestion, faces }, repaint) {
     return {
       trials: new Map([...slots, ...hand].map((spot) => [spot, tokenAt(spot)])),
       picked,
-      offers: new Map(picked ? slots.filter((spot) => joins(picked, spot)).map((spot) => [spot, ""]) : []),
+      offers: new Map(picked && cardAt(picked) ? slots.filter((spot) => !cardAt(spot)).map((spot) => [spot, ""]) : []),
       says: [prompt()],
-      names: picked ? { picked: cardAt(picked) && nameIn(home(cardAt(picked))), slot: slotNumber(picked) } : {},
+      names: { slot: slotNumber(picked) },
       buttons: { clear: idle && draft().some(Boolean), suggest: idle, lay: idle && !freeSlot() },
     };
   }
@@ -115,6 +115,8 @@ export function arranging({ suggestion, faces }, repaint) {
   return {
     open, joins, join, pick, look, changed, refused,
     escape: () => void (picked = null),
+    // Ten cards are a lot to place, so a slot's key takes the hand card in focus straight there.
+    quick: (from, to) => !picked && kindOf(from) === "held" && joins(from, to),
     buttons: {
       lay,
       suggest: () => become(suggestion.split(" ")) && "shuffle",

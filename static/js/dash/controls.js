@@ -19,6 +19,8 @@ const WAITING = { open: () => false, buttons: {}, look: () => ({}) };
 let task = WAITING;
 let taskKey;
 
+const enabled = (name) => button(name)?.getAttribute("aria-disabled") !== "true";
+
 function paint() {
   const { trials = new Map(), picked, offers = new Map(), previewed = [], says = [], names = {}, buttons } = task.look();
   for (const spot of places) {
@@ -57,6 +59,8 @@ function act(change, dropped) {
   const outcome = change();
   paint();
   glide(before);
+  // With a move previewed, Enter confirms it.
+  if (enabled("confirm")) button("confirm").focus({ preventScroll: true });
   if (outcome === false) shake(board.querySelector(".words"));
   else play(outcome ?? "pick");
 }
@@ -66,7 +70,7 @@ const input = {
   pick: (spot) => task.open(spot) && act(() => task.pick(spot)),
   join: (from, to, dropped) => act(() => task.join(from, to), dropped),
   press(name, ...details) {
-    if (task.buttons[name] && button(name)?.getAttribute("aria-disabled") !== "true") act(() => task.buttons[name](...details));
+    if (task.buttons[name] && enabled(name)) act(() => task.buttons[name](...details));
   },
   escape: () => task.escape && act(task.escape),
 };

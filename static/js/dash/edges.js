@@ -81,7 +81,6 @@ export function choosingEdge({ turn, matching }) {
       picked,
       offers: new Map(places.filter((spot) => joins(picked, spot)).map(offer)),
       says: [`picked-${kindOf(picked)}`],
-      names: { picked: nameIn(picked) },
       buttons: { cancel: true, confirm: false },
     };
   }

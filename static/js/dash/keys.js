@@ -1,6 +1,6 @@
 // The keyboard. The strip and the hand are one tab stop each, and arrows move among the cards.
 
-import { board, button, hand, kindOf, pile, slots, target } from "./own.js";
+import { board, hand, kindOf, pile, places, slots, target } from "./own.js";
 
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 const BUTTON_KEYS = { s: "suggest", l: "lay", d: "draw" };
@@ -12,12 +12,13 @@ function stopAt(group, stop) {
   for (const spot of group) spot.tabIndex = spot === stop ? 0 : -1;
 }
 
-/** After a repaint: keeps the tab stops on places in use, and the focus on the board if its holder has gone. */
+let lastVisited = hand[0];
+
+/** After a repaint: keeps the tab stops on places in use, and the focus on something that can be pressed. */
 export function keepTabStops(focused) {
   for (const group of [slots, hand]) stopAt(group, tabStop(group));
-  if (board.contains(focused) && (focused.hidden || (hand.includes(focused) && !inUse(focused)))) {
-    tabStop(hand).focus({ preventScroll: true });
-  }
+  const spent = focused.matches("[data-does]:is([hidden], [aria-disabled=true])") || !inUse(focused);
+  if (board.contains(focused) && spent) (inUse(lastVisited) ? lastVisited : hand[0]).focus({ preventScroll: true });
 }
 
 function step(from, [down, right]) {
@@ -29,31 +30,22 @@ function step(from, [down, right]) {
 }
 
 export function followKeys(input) {
-  // With the move previewed, Enter confirms it.
-  const offerConfirm = () => button("confirm").matches("[aria-disabled=false]") && button("confirm").focus();
-
-  function pick(spot) {
+  function pick(spot, focused) {
+    if (input.task().quick?.(focused, spot)) return input.join(focused, spot);
     spot.focus();
-    input.pick(spot);
+    return input.pick(spot);
   }
 
   function obey(key, focused) {
     if (key in ARROWS) step(focused, ARROWS[key]).focus();
-    else if (/^\d$/.test(key)) {
-      // With a hand card in focus and nothing picked, a digit is short for picking that card and then the slot.
-      const slot = slots.at(Number(key) - 1);
-      const direct = hand.includes(focused) && !input.task().look().picked && input.task().joins?.(focused, slot);
-      if (direct && input.task().open(slot)) input.join(focused, slot);
-      else if (hand.includes(focused)) input.pick(slot);
-      else pick(slot);
-    } else if (key === "t") pick(target);
+    else if (/^\d$/.test(key)) pick(slots.at(Number(key) - 1), focused);
+    else if (key === "t") pick(target, focused);
     else if (key === "h") tabStop(hand).focus();
     else if (key in BUTTON_KEYS) input.press(BUTTON_KEYS[key]);
     else if (key === "Escape") input.escape();
     else if (key === "?") board.querySelector("[data-opens]").click();
     else if (["Backspace", "Delete"].includes(key) && slots.includes(focused)) input.press("empty", focused);
     else return false;
-    if (/^[\dtd]$/.test(key)) offerConfirm();
     return true;
   }
 
@@ -67,10 +59,8 @@ export function followKeys(input) {
     if (obey(key.length === 1 ? key.toLowerCase() : key, focused) && key !== "Escape") event.preventDefault();
   });
 
-  board.addEventListener("click", (event) => {
-    if (event.detail === 0 && event.target.closest("button.place, [data-does=draw]")) offerConfirm();
-  });
   board.addEventListener("focusin", ({ target: spot }) => {
+    if (places.includes(spot)) lastVisited = spot;
     for (const group of [slots, hand]) if (group.includes(spot)) stopAt(group, spot);
   });
 }

@@ -23,6 +23,8 @@ export function followPointer(input) {
   }
 
   function lift(card) {
+    // A drag starts a new choice, on the cards as they really lie.
+    input.escape();
     const ghost = Object.assign(document.createElement("div"), { className: "in-flight dash-dragged", inert: true });
     ghost.append(card.cloneNode(true));
     ghost.style.setProperty("--card-width", `${press.box.width}px`);
