@@ -147,12 +147,24 @@ def test_each_reveal_is_explained(cards, line, cue):
     ("edge", "mine", "theirs"),
     [
         (EdgeTaken("draw", card="3S", seat=0), "drew the three of spades.", "drew a card."),
-        (EdgeTaken("draw", card="3S", seat=0, auto=True), "ran out of time and drew the three of spades.", "ran out of time and drew a card."),
-        (EdgeTaken("from_hand", slot=10, card="QS", seat=0), "switched the queen of spades into slot 10.", "switched a hand card into slot 10."),
+        (
+            EdgeTaken("draw", card="3S", seat=0, auto=True),
+            "ran out of time and drew the three of spades.",
+            "ran out of time and drew a card.",
+        ),
+        (
+            EdgeTaken("from_hand", slot=10, card="QS", seat=0),
+            "switched the queen of spades into slot 10.",
+            "switched a hand card into slot 10.",
+        ),
         (EdgeTaken("in_strip", slots=(1, 9), seat=0), "switched slots 1 and 9.", "switched slots 1 and 9."),
-        (EdgeTaken("target", card="4H", seat=0), "made the four of hearts the Target.", "made the four of hearts the Target."),
+        (
+            EdgeTaken("target", card="4H", seat=0),
+            "made the four of hearts the Target.",
+            "made the four of hearts the Target.",
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_edge_is_told_as_far_as_each_viewer_may_know(edge, mine, theirs):
     race = Race().to_turn(1).add(edge)
 
