@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -23,9 +23,12 @@ class Row(NamedTuple):
 def open_ids(estranged: Collection[int] = ()) -> list[str]:
     """Tables that anybody may join, oldest first."""
     now = timezone.now()
-    barred = Q(player__suspended_until__gt=now) | Q(player__is_active=False)
-    public = Match.objects.filter(~Exists(Seat.objects.filter(barred, match=OuterRef("pk"))), listed=True, invited=None)
-    return [table.match_id for table in hosts.hosted(public) if table.attended(now) and table.host_id not in estranged]
+    public = (table for table in _joinable(estranged) if table.listed and table.invited_id is None)
+    return [table.match_id for table in public if table.attended(now)]
+
+
+def invitation_ids(player: Player, estranged: Collection[int]) -> list[str]:
+    return [table.match_id for table in _joinable(estranged) if table.invited_id == player.pk]
 
 
 def running_ids() -> list[str]:
@@ -42,7 +45,9 @@ def own_ids(player: Player) -> list[str]:
 def rows(match_ids: Sequence[str]) -> list[Row]:
     """One query, however many there are."""
     found: dict[str, Row] = {}
-    for seat in Seat.objects.filter(match__in=list(match_ids)).select_related("match__invited", "player"):
+    for seat in Seat.objects.filter(match__in=list(match_ids)).select_related(
+        "match__invited", "match__rematch_of", "player"
+    ):
         watching = presence.members(room(seat.match_id))[SPECTATOR]
         found.setdefault(seat.match_id, Row(seat.match, [], watching)).seats.append(seat)
     return [found[match_id] for match_id in match_ids if match_id in found]
@@ -60,6 +65,12 @@ def seeking() -> dict[str, int]:
     """How many wait for a quick pairing, by game."""
     waiting = Seeker.objects.filter(player__in=pairing.present(), match=None)
     return dict(waiting.values_list("game").annotate(Count("pk")))
+
+
+def _joinable(estranged: Collection[int]) -> list[hosts.Hosted]:
+    # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
+    barred = Seat.objects.filter(tables.barred("player__"), match=OuterRef("pk"))
+    return [table for table in hosts.hosted(Match.objects.filter(~Exists(barred))) if table.host_id not in estranged]
 
 
 def _empty_chairs(match_id: str) -> int:

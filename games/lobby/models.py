@@ -34,8 +34,12 @@ class Rematch(models.Model):
 class Decline(models.Model):
     """The invited player said no. The log says only that the match was abandoned."""
 
-    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="decline")
-    at = models.DateTimeField(default=timezone.now, db_index=True)
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["host", "at"], name="decline_by_host")]
 
     def __str__(self) -> str:
         return f"{self.match_id} declined"

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 
 from games.lobby import pairing
 from games.lobby.models import Seeker
-from games.matches.models import Match
+from games.matches.models import Match, Seat
 from games.matches.signals import match_ended, match_seated
 from games.push import pages
 from games.push.sockets import player_topic
@@ -18,10 +18,11 @@ def idle_topic(player_id: int) -> str:
     return f"idle:{player_id}"
 
 
-@receiver(post_save, sender=Match)
-def _opened(instance: Match, created: bool, **_: Any) -> None:
-    if created and instance.invited_id:
-        pages.nudge(player_topic(instance.invited_id), "tables")
+@receiver(post_save, sender=Seat)
+def _opened(instance: Seat, created: bool, **_: Any) -> None:
+    if created and instance.number == 0:
+        for player_id in filter(None, (instance.player_id, instance.match.invited_id)):
+            pages.nudge(player_topic(player_id), "tables")
 
 
 @receiver(match_seated)

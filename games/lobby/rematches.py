@@ -36,15 +36,15 @@ def fell_through(match: Match) -> bool:
 
 @transaction.atomic
 def ask(previous: Match, player: Player) -> Match:
-    """Offer a rematch, or accept the one on offer. Raises CannotSit."""
+    """Offer a rematch, or accept the one on offer. Raises CannotSit or Refused."""
     other = previous.seats.select_related("player").exclude(player=player).get()
     tables.hold(player.pk, other.player_id)
     if (match := after(previous)) and not fell_through(match):
         if match.status == Match.Status.OPEN:
             tables.join(match, player)
         return match
-    if other.player and not other.player.is_active:
-        raise seating.CannotSit("blocked")
+    if other.player:
+        tables.clear_way(player, other.player)
     tables.make_room(player)
     match = seating.open_table(
         previous.rulebook,

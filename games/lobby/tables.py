@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.accounts.models import Player
+from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
 from games.live.regions import room
 from games.lobby.models import Decline
@@ -16,6 +16,16 @@ from games.matches.models import Event, Match, Seat
 from games.push import presence
 
 STALE_AFTER = timedelta(minutes=5)
+# To one player, rematches included, with no match between the two to show for them.
+INVITATIONS = 10
+INVITATIONS_WITHIN = timedelta(minutes=10)
+
+
+class Refused(Exception):
+    """The lobby's own reasons, beside those of `CannotSit`. lobby/refusal.txt has a sentence for each."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause = cause
 
 
 def seated(player: Player, *statuses: str) -> QuerySet[Match]:
@@ -32,6 +42,11 @@ def awaiting(player: Player) -> QuerySet[Match]:
         ready = Event.objects.filter(match=OuterRef("pk"), type="ready", data__seat=number)
         unready |= matches.filter(Exists(sits), ~Exists(ready))
     return unready
+
+
+def barred(path: str = "") -> Q:
+    """Players who may not play now."""
+    return Q(**{f"{path}suspended_until__gt": timezone.now()}) | Q(**{f"{path}is_active": False})
 
 
 def hold(*player_ids: int | None) -> None:
@@ -53,12 +68,33 @@ def offer(
     hold(host.pk)
     options = game.options(options)
     rated = rated and options["timed"] and host.is_person and (invited is None or invited.is_person)
-    own = seated(host, Match.Status.OPEN).filter(game=game.name, listed=listed, rated=rated, invited=invited)
-    for match in own.filter(rematch_of=None):
-        if match.options == options:
+    for match in seated(host, Match.Status.OPEN).filter(game=game.name, listed=listed, rated=rated, rematch_of=None):
+        if (match.options, match.invited_id) == (options, invited and invited.pk):
             return match
+    if invited:
+        clear_way(host, invited)
     make_room(host)
     return seating.open_table(game, options, host, listed=listed, rated=rated, invited=invited)
+
+
+def may_invite(host: Player, rival: Player) -> bool:
+    able = rival.is_active and not rival.is_suspended
+    return able and rival != host and rival.pk not in Block.estranged_from(host.pk)
+
+
+def clear_way(host: Player, rival: Player) -> None:
+    """Before an invitation, which replaces the host's earlier one to that player. Raises Refused."""
+    if not may_invite(host, rival):
+        raise Refused("blocked")
+    lately = seated(host, Match.Status.ENDED).filter(ended_at__gt=timezone.now() - INVITATIONS_WITHIN)
+    if (
+        lately.filter(~Exists(Seat.objects.filter(match=OuterRef("pk"), number=1)), invited=rival).count()
+        >= INVITATIONS
+    ):
+        raise Refused("pestering")
+    for match in seated(host, Match.Status.OPEN):
+        if match.invited_id == rival.pk:
+            cancel(match)
 
 
 @transaction.atomic
@@ -74,18 +110,23 @@ def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: st
 @transaction.atomic
 def join(match: Match, player: Player) -> None:
     """Raises CannotSit, unless the player already has a seat there."""
-    hold(player.pk, match.seats.get(number=0).player_id)
-    if not match.seats.filter(player=player).exists():
-        seating.take_seat(match, player)
+    host_id = match.seats.get(number=0).player_id
+    hold(player.pk, host_id)
+    if match.seats.filter(player=player).exists():
+        return
+    if Player.objects.filter(barred(), pk=host_id).exists():
+        raise seating.CannotSit("taken")
+    seating.take_seat(match, player)
 
 
 @transaction.atomic
 def cancel(match: Match, *, declined: bool = False) -> bool:
     """False if somebody sat down first, or it was cancelled already."""
-    hold(match.seats.get(number=0).player_id)
+    host_id = match.seats.get(number=0).player_id
+    hold(host_id)
     cancelled = seating.cancel(match)
-    if cancelled and declined:
-        Decline.objects.create(match=match)
+    if cancelled and declined and host_id:
+        Decline.objects.create(match=match, host_id=host_id)
     return cancelled
 
 

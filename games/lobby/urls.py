@@ -1,16 +1,23 @@
 from django.urls import path
 
-from games.lobby.views import front, tables
+from games.lobby.views import challenges, front, pairing, rematches, tables
 
 urlpatterns = [
     path("", front.lobby, name="lobby"),
     path("lobby/news/", front.catch_up, name="lobby_news"),
     path("lobby/own/", front.own, name="lobby_own"),
+    path("lobby/notices/", challenges.notices, name="lobby_notices"),
     path("tables/", front.whole_list, {"which": "open"}, name="open_tables"),
     path("tables/playing/", front.whole_list, {"which": "running"}, name="running_tables"),
     path("tables/yours/", front.whole_list, {"which": "own"}, name="own_tables"),
     path("play/<slug:game>/bot/", tables.play_bot, name="play_bot"),
     path("play/<slug:game>/table/", tables.open_table, name="open_table"),
+    path("play/<slug:game>/pair/", pairing.enter, name="pair"),
+    path("play/<slug:game>/challenge/<str:name>/", challenges.challenge, name="challenge"),
+    path("pairing/", pairing.wait, name="pairing"),
+    path("pairing/leave/", pairing.leave, name="leave_pairing"),
+    path("matches/<match:match_id>/aftermath/", rematches.aftermath, name="aftermath"),
+    path("matches/<match:match_id>/rematch/", rematches.ask, name="rematch"),
     path("matches/<match:match_id>/join/", tables.join, name="join"),
     path("matches/<match:match_id>/cancel/", tables.cancel, name="cancel"),
 ]

@@ -58,3 +58,15 @@ for (const { elements } of document.querySelectorAll(".terms-form")) {
   timed.addEventListener("change", follow);
   follow();
 }
+
+const waiting = document.querySelector("[data-waited]");
+if (waiting) {
+  const since = Date.now() - waiting.dataset.waited * 1000;
+  const tick = () => {
+    const seconds = Math.floor((Date.now() - since) / 1000);
+    document.getElementById("waited").textContent = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+    if (seconds >= Number(waiting.dataset.offerAfter)) document.getElementById("bot-offer").hidden = false;
+  };
+  tick();
+  setInterval(tick, 500);
+}

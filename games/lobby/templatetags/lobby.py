@@ -4,11 +4,14 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
-from games.accounts.models import Block
+from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
-from games.lobby import rematches, wording
+from games.lobby import tables, wording
+from games.lobby.arrivals import known_player
 from games.matches.models import Match
+from games.rules import GAMES
 
 register = template.Library()
 
@@ -30,5 +33,9 @@ def invitation(request: HttpRequest, match: Match) -> dict[str, Any]:
 
 
 @register.simple_tag
-def running_score(match: Match) -> rematches.Score:
-    return rematches.score(match)
+def challenge_url(request: HttpRequest, rival: Player) -> str:
+    """Empty if this viewer cannot challenge that player. A visitor is asked to log in on the way."""
+    player = known_player(request)
+    if not (rival.is_person or rival.is_bot) or (player and not tables.may_invite(player, rival)):
+        return ""
+    return reverse("challenge", args=[next(iter(GAMES)), rival.username])

@@ -16,6 +16,7 @@ from games.accounts.guests import TooManyGuests
 from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby.regions import digest
+from games.lobby.tables import Refused
 from games.matches.seating import CannotSit
 from games.rules import GAMES
 
@@ -23,15 +24,6 @@ P = ParamSpec("P")
 View: TypeAlias = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
 TABLES_A_MINUTE = 30
-CHALLENGES = 5
-CHALLENGES_WITHIN = 600
-
-
-class Refused(Exception):
-    """lobby/refusal.txt has the sentence for each cause."""
-
-    def __init__(self, cause: str) -> None:
-        self.cause = cause
 
 
 def game_or_404(name: str) -> AnyGame:

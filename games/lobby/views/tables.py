@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from games.lobby import tables
 from games.lobby.arrivals import just_arrived, known_player, player_or_guest
 from games.lobby.forms import BotForm, TableForm
-from games.lobby.views.replies import Refused, action, game_or_404, go, pace
+from games.lobby.tables import Refused
+from games.lobby.views.replies import action, game_or_404, go, pace
 from games.matches.models import Match
 
 
@@ -42,9 +43,9 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
     if match.status == Match.Status.ENDED:
         raise Refused("closed")
     # Nobody is made a guest for a seat that they cannot have.
-    if not known_player(request) and (match.invited_id or match.status != Match.Status.OPEN):  # noqa: SIM102
-        if not just_arrived(request):
-            raise Refused("not_invited" if match.invited_id else "taken")
+    free = match.status == Match.Status.OPEN and not match.invited_id
+    if not (free or known_player(request) or just_arrived(request)):
+        raise Refused("not_invited" if match.invited_id else "taken")
     tables.join(match, player_or_guest(request))
     return go(request, match)
 

@@ -1,0 +1,77 @@
+"""Challenging a player by name, and the notices that reach a player on any page."""
+
+from datetime import timedelta
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games.accounts.models import Block, Player
+from games.engine.game import AnyGame
+from games.lobby import lists, tables
+from games.lobby.arrivals import known_player
+from games.lobby.forms import ChallengeForm
+from games.lobby.models import Decline
+from games.lobby.tables import Refused
+from games.lobby.views.replies import action, fragment, game_or_404, go, pace
+from games.push import presence
+from games.push.sockets import player_topic
+from games.rules import GAMES
+
+NOTICES_SHOWN = 3
+DECLINE_SHOWN_FOR = timedelta(seconds=6)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def challenge(request: HttpRequest, name: str, game: str) -> HttpResponse:
+    rulebook = game_or_404(game)
+    if "\0" in name:
+        raise Http404
+    rival = get_object_or_404(Player, username=name, kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
+    player = known_player(request)
+    # A guest costs nothing to make, so a block would not keep one away.
+    if not (player and player.is_person):
+        return redirect_to_login(request.path)
+    if request.method == "POST":
+        return _send(request, player, rival, rulebook)
+    form = ChallengeForm(request, rulebook)
+    if rival.is_bot:
+        del form.fields["rated"]
+    context = {
+        "rival": rival,
+        "form": form,
+        "games": GAMES.values(),
+        "possible": tables.may_invite(player, rival),
+        "online": bool(presence.members(player_topic(rival.pk))),
+    }
+    return render(request, "lobby/challenge.html", context)
+
+
+@action
+def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) -> HttpResponse:
+    form = ChallengeForm(request, game, submitted=True)
+    if not form.is_valid():
+        raise Refused("bad_form")
+    pace(player)
+    match = tables.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=rival)
+    form.remember()
+    return go(request, match)
+
+
+@require_safe
+@never_cache
+def notices(request: HttpRequest) -> HttpResponse:
+    """`at` is the table whose page asks, and which speaks for itself."""
+    player, here = known_player(request), request.GET.get("at")
+    if player is None:
+        return HttpResponse(status=204)
+    filled = tables.awaiting(player).exclude(seats__label__gt="")
+    invited = lists.invitation_ids(player, Block.estranged_from(player.pk))
+    declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
+    match_ids = [*filled.values_list("pk", flat=True), *invited, *declined.values_list("pk", flat=True)]
+    rows = lists.rows([match_id for match_id in match_ids if match_id != here][:NOTICES_SHOWN])
+    return fragment(request, "lobby/_notices.html", {"rows": rows, "viewer_id": player.pk})

@@ -1,0 +1,54 @@
+"""The lobby's part of the result panel."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.lobby import rematches, tables
+from games.lobby.arrivals import known_player
+from games.lobby.models import Decline
+from games.lobby.views.replies import action, fragment, go, pace
+from games.matches.models import Match
+
+
+@require_safe
+@never_cache
+def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
+    match, player = _ended(match_id), known_player(request)
+    seats = list(match.seats.select_related("player"))
+    mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
+    other = seats[1 - mine.number] if mine and len(seats) == 2 else None
+    rematch = rematches.after(match)
+    # Only a page that was already showing follows on: one opened afresh is somebody looking back.
+    if player and rematch and "have" in request.GET and tables.awaiting(player).filter(pk=rematch.pk).exists():
+        return go(request, rematch)
+    context = {
+        "match": match,
+        "seats": seats,
+        "mine": mine,
+        "other": other,
+        "possible": player and other and (other.player is None or tables.may_invite(player, other.player)),
+        "score": rematches.score(match) if len(seats) == 2 else None,
+        "rematch": None if rematch is None or rematches.fell_through(rematch) else rematch,
+        "declined": mine and Decline.objects.filter(match=rematch or match, host=mine.player_id).exists(),
+    }
+    return fragment(request, "lobby/_aftermath.html", context)
+
+
+@action
+def ask(request: HttpRequest, match_id: str) -> HttpResponse:
+    match, player = _ended(match_id), known_player(request)
+    seats = list(match.seats.select_related("player"))
+    if player is None or len(seats) < 2 or player not in (seat.player for seat in seats):
+        raise PermissionDenied
+    pace(player)
+    rematch = rematches.ask(match, player)
+    if rematch.status != Match.Status.OPEN:
+        return go(request, rematch)
+    return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, match)
+
+
+def _ended(match_id: str) -> Match:
+    return get_object_or_404(Match, pk=match_id, status=Match.Status.ENDED, imported=False)

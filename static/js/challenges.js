@@ -1,0 +1,35 @@
+// Challenges and filled tables, on any page. A new one makes a sound; a hidden one stays hidden in this tab.
+
+import { play } from "./sound.js";
+
+const PASSING_MS = 7000;
+
+const box = document.getElementById("challenges");
+
+function recall(key, value) {
+  try {
+    if (value) sessionStorage.setItem(`notice:${key}`, value);
+    return sessionStorage.getItem(`notice:${key}`);
+  } catch {
+    return null;
+  }
+}
+
+box.addEventListener("htmx:afterSwap", () => {
+  for (const toast of box.querySelectorAll("[data-notice]")) {
+    const known = recall(toast.dataset.notice);
+    toast.hidden = known === "hidden";
+    if ("passing" in toast.dataset) setTimeout(() => toast.remove(), PASSING_MS);
+    else if (!known) play("turn");
+    if (!known) recall(toast.dataset.notice, "seen");
+    // The result panel of the match before says the same.
+    toast.classList.toggle("echo", location.pathname === `/matches/${toast.dataset.after}/`);
+  }
+});
+
+box.addEventListener("click", ({ target }) => {
+  const toast = target.closest("[data-hides]")?.closest("[data-notice]");
+  if (!toast) return;
+  toast.hidden = true;
+  recall(toast.dataset.notice, "hidden");
+});
