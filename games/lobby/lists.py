@@ -12,12 +12,15 @@ from games.lobby import hosts, pairing, tables
 from games.lobby.models import Seeker
 from games.matches.models import Match, Seat
 from games.push import pages, presence
+from games.ratings.models import Standing
 
 
 class Row(NamedTuple):
     match: Match
     seats: list[Seat]
     watching: int
+    standing: Standing | None = None
+    """The host's, if they have a rating in this game."""
 
 
 def open_ids(estranged: Collection[int] = ()) -> list[str]:
@@ -51,6 +54,13 @@ def rows(match_ids: Sequence[str]) -> list[Row]:
         watching = presence.members(room(seat.match_id))[SPECTATOR]
         found.setdefault(seat.match_id, Row(seat.match, [], watching)).seats.append(seat)
     return [found[match_id] for match_id in match_ids if match_id in found]
+
+
+def rows_with_ratings(match_ids: Sequence[str]) -> list[Row]:
+    plain = rows(match_ids)
+    rated = Standing.objects.filter(player__in=[row.seats[0].player_id for row in plain], rated_matches__gt=0)
+    standings: dict[tuple[int | None, str], Standing] = {(found.player_id, found.game): found for found in rated}
+    return [row._replace(standing=standings.get((row.seats[0].player_id, row.match.game))) for row in plain]
 
 
 def online() -> int:

@@ -21,7 +21,7 @@ def render(estranged: Collection[int] = ()) -> dict[str, SafeString]:
     open_ids, running_ids, seeking = lists.open_ids(estranged), lists.running_ids(), lists.seeking()
     contexts = {
         "online": {"count": lists.online()},
-        "open": {"rows": lists.rows(open_ids[:OPEN_SHOWN]), "more": len(open_ids) > OPEN_SHOWN},
+        "open": {"rows": lists.rows_with_ratings(open_ids[:OPEN_SHOWN]), "more": len(open_ids) > OPEN_SHOWN},
         "running": {"rows": lists.rows(running_ids[:RUNNING_SHOWN]), "more": len(running_ids) > RUNNING_SHOWN},
     }
     regions = {f"lobby-{name}": render_to_string(f"lobby/regions/{name}.html", contexts[name]) for name in contexts}

@@ -16,9 +16,9 @@ from games.matches.models import Event, Match, Seat
 from games.push import presence
 
 STALE_AFTER = timedelta(minutes=5)
-# To one player, rematches included, with no match between the two to show for them.
-INVITATIONS = 10
-INVITATIONS_WITHIN = timedelta(minutes=10)
+# Having been turned down this often by one player, a host has to leave them alone for a while.
+DECLINES = 5
+DECLINES_WITHIN = timedelta(minutes=10)
 
 
 class Refused(Exception):
@@ -86,11 +86,8 @@ def clear_way(host: Player, rival: Player) -> None:
     """Before an invitation, which replaces the host's earlier one to that player. Raises Refused."""
     if not may_invite(host, rival):
         raise Refused("blocked")
-    lately = seated(host, Match.Status.ENDED).filter(ended_at__gt=timezone.now() - INVITATIONS_WITHIN)
-    if (
-        lately.filter(~Exists(Seat.objects.filter(match=OuterRef("pk"), number=1)), invited=rival).count()
-        >= INVITATIONS
-    ):
+    lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
+    if sum(invited == rival.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
     for match in seated(host, Match.Status.OPEN):
         if match.invited_id == rival.pk:

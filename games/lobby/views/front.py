@@ -67,7 +67,8 @@ def whole_list(request: HttpRequest, which: str) -> HttpResponse:
     else:
         match_ids = lists.own_ids(player) if player else []
     page = Paginator(match_ids, A_PAGE).get_page(request.GET.get("page"))
-    context = {"which": which, "page": page, "rows": lists.rows(list(page)), "viewer_id": player and player.pk}
+    rows = (lists.rows_with_ratings if which == "open" else lists.rows)(list(page))
+    context = {"which": which, "page": page, "rows": rows, "viewer_id": player and player.pk}
     return render(request, "lobby/list.html", context)
 
 

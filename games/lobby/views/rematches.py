@@ -21,8 +21,8 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
     mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
     other = seats[1 - mine.number] if mine and len(seats) == 2 else None
     rematch = rematches.after(match)
-    # Only a page that was already showing follows on: one opened afresh is somebody looking back.
-    if player and rematch and "have" in request.GET and tables.awaiting(player).filter(pk=rematch.pk).exists():
+    # Only a page that showed the offer follows on: one opened since is somebody looking back.
+    if player and rematch and "follow" in request.GET and tables.awaiting(player).filter(pk=rematch.pk).exists():
         return go(request, rematch)
     context = {
         "match": match,
