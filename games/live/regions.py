@@ -20,6 +20,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
         "status": part(
             "live/status.html",
             match_id=terms.id,
+            game=scene.game.name,
             viewer=scene.viewer,
             names=terms.names,
             phase=scene.phase,
@@ -31,6 +32,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             result=scene.result,
             outage=outage,
         ),
+        "stakes": part("live/stakes.html", rated=terms.rated),
         "spectators": part("live/spectators.html", count=present[SPECTATOR]),
     }
     for seat, sitter in enumerate(terms.sitters):

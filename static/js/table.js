@@ -1,0 +1,112 @@
+// Everything at a live table but the board: the panels, the tab's title, notices and their sounds.
+
+import "./seat.js";
+import "./countdown.js";
+import { listen } from "./board.js";
+import { animate, still } from "./motion.js";
+import { play } from "./sound.js";
+
+const OVER_LIMIT = 4008;
+const REFUSAL_MS = 2500;
+// Long enough for a board's own ending to be seen before the result covers part of it.
+const ENDING_MS = 1500;
+const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
+
+const table = document.getElementById("table");
+const find = (selector) => table.querySelector(selector);
+const call = find(".table-call");
+const title = document.title;
+const seat = table.dataset.seat;
+const seated = seat !== undefined;
+const races = "races" in table.dataset;
+
+const say = (text) => (find("#table-news").textContent = text);
+
+function focusUnlessBusy(element) {
+  if (!document.activeElement.closest("#beside, dialog, .menu")) element?.focus({ preventScroll: true });
+}
+
+function isMyMove(phase) {
+  if (!seated || phase === "paused" || phase === "ended") return false;
+  if (phase === "waiting") return Boolean(find("[data-move=ready]"));
+  // A clock runs, if only the half-hour one, for whoever alone holds the match up.
+  const [mine, theirs] = [seat, 1 - seat].map((number) => Boolean(find(`#clock-${number} [data-until]`)));
+  return races || mine || (phase === "setup" && !theirs);
+}
+
+function look() {
+  const { phase } = find("[data-phase]").dataset;
+  return {
+    phase,
+    myMove: isMyMove(phase),
+    warned: Boolean(find(`#clock-${seat} [data-last-warning]`)),
+    away: Boolean(find(`#seat-${1 - seat} [data-away]`)),
+  };
+}
+
+function showResult(shown) {
+  call.hidden = !shown;
+  find("#show-result").hidden = shown;
+  focusUnlessBusy(find(shown ? "[data-result]" : "#show-result"));
+}
+
+function finish() {
+  const { result, outcome } = find("[data-result]").dataset;
+  find("#resigning")?.close();
+  call.hidden = true;
+  const reveal = () => {
+    showResult(true);
+    play(outcome);
+  };
+  if (still() || WITHOUT_ENDING.includes(result)) reveal();
+  else setTimeout(reveal, ENDING_MS);
+}
+
+function showTitle() {
+  const offline = ["lost", "refused"].includes(table.dataset.connection);
+  const lead = seen.phase === "waiting" ? "● Ready?" : "● Your move";
+  document.title = offline ? `Offline · ${title}` : seen.myMove ? `${lead} · ${title}` : title;
+}
+
+function arrange() {
+  find(".board-area").inert = seen.phase === "waiting";
+  if (seated) find("#resign").hidden = seen.phase === "ended" || !find("[data-phase][data-seated]");
+  showTitle();
+}
+
+let seen = look();
+arrange();
+
+listen("changed", ({ jumped }) => {
+  const before = seen;
+  seen = look();
+  arrange();
+  const myMoveNow = seen.myMove && !before.myMove;
+  if (seen.phase === "waiting" && (myMoveNow || jumped)) focusUnlessBusy(find("[data-move=ready]"));
+  if (myMoveNow && (!races || seen.phase === "waiting")) play("turn");
+  if (seen.phase === "ended") return before.phase === "ended" || finish();
+  if (seen.away !== before.away) say(seen.away ? "Your opponent is not connected." : "Your opponent is connected.");
+  if (seen.warned && !before.warned) say("Last warning: move before the clock runs out, or you lose.");
+});
+
+table.addEventListener("countdown", ({ target, detail }) => {
+  if (detail.left === 3 && target.closest(`#clock-${seat}`)) play("warn");
+});
+
+listen("refused", () => {
+  const refusal = find("#refusal > *");
+  animate(refusal, { translate: ["0 0.4rem", "0"] }, 120);
+  setTimeout(() => (refusal.hidden = true), REFUSAL_MS);
+});
+
+function showTrouble(trouble) {
+  for (const notice of table.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
+  showTitle();
+}
+listen("offline", ({ code, final }) => showTrouble(!final ? "lost" : code === OVER_LIMIT ? "full" : "closed"));
+listen("online", () => showTrouble(null));
+
+table.addEventListener("click", ({ target }) => {
+  const button = target.closest("#show-result, #hide-result");
+  if (button) showResult(button.id === "show-result");
+});
