@@ -28,7 +28,8 @@ def read(file: IO[bytes], games: Mapping[str, AnyGame]) -> Iterator[Record | Fau
     """Each record in the file, verified, or why it is refused. There is always at least one."""
     empty = True
     for value in _values(file):
-        for fields in value if isinstance(value, list) and value else [value]:
+        listed = isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
+        for fields in value if listed else [value]:
             empty = False
             try:
                 yield fields if isinstance(fields, Fault) else verify(from_dict(_tidy(fields), games))
@@ -49,6 +50,8 @@ def _values(file: IO[bytes]) -> Iterator[Any]:
         if at == len(text):
             return
         try:
+            if text[at] not in "{[":
+                raise ValueError  # Or a text that starts with numbers would be refused a word at a time.
             value, end = decoder.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             following = _NEXT_RECORD.search(text, at)
@@ -81,7 +84,7 @@ def _chunks(file: IO[bytes]) -> Iterator[str]:
 
 def _damage(error: Exception, text: str, lines_before: int) -> Fault:
     if not text.startswith(("{", "[")):
-        return Fault("not a match record: it is not JSON")
+        return Fault("not a match record: it is no JSON object")
     if text.count("{") > text.count("}") and not isinstance(error, RecursionError):
         return Fault("the record is cut off", len(re.findall(r'"seq"\s*:', text)) or None)
     if isinstance(error, json.JSONDecodeError):

@@ -45,7 +45,7 @@ def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
             since = max(acted_at, topped_at)
             dice = luck(f"{since}:{move.cards[0]}:{move.onto}")
             usual = pace.notice * (SECOND_LOOK if dice.random() < pace.overlooks else 1)
-            if topped_at == acted_at != view.topped_at[1 - move.pile]:
+            if topped_at == acted_at and view.centre_sizes[move.pile] > 1:
                 usual *= FOLLOW_UP
             noticed.append(Plan(max(since + _delay(usual, dice), view.locked_until[seat]), move))
         else:
