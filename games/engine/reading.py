@@ -104,7 +104,7 @@ def _tidy(value: Any, depth: int = 1) -> Any:
         return [_tidy(item, depth + 1) for item in value]
     if isinstance(value, int | float) and not -(2**63) <= value < 2**63:
         raise Fault("NaN is not JSON" if isinstance(value, float) and math.isnan(value) else "a number is too large")
-    return value
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _stand_in(found: re.Match[str]) -> str:

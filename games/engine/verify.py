@@ -1,6 +1,7 @@
 """Checks a record against the rules and its seed, by asking the game what each event should have been."""
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import partial
 
 import msgspec
@@ -41,12 +42,23 @@ def verify(record: Record) -> Record:
                 entry = entry._replace(event=_agreed(event, due))
                 judged = evolve(judged, entry)
         except Fault as fault:
-            raise Fault(fault.reason, number) from None
+            raise Fault(fault.reason + _likely_typo(record, number), number) from None
         shown = evolve(shown, entry)
         entries.append(entry)
     if not judged.result:
-        raise Fault("the last event must be `ended`")
+        raise Fault("the last event must be `ended`" + _likely_typo(record, len(entries)))
     return replace(record, entries=tuple(entries))
+
+
+def _likely_typo(record: Record, number: int) -> str:
+    """A misspelt event is passed over, so the trouble only shows a little later."""
+    needed = [
+        str(kind.__struct_config__.tag) for kind in ev.COMMON_EVENTS + record.game.events if not ev.is_aside(kind)
+    ]
+    for seq, _, event in reversed(record.entries[:number][-20:]):
+        if isinstance(event, ev.Unknown) and (meant := get_close_matches(event.name.lower(), needed, 1, 0.8)):
+            return f"; event {seq}, {event.name!r}, was passed over: should it be `{meant[0]}`?"
+    return ""
 
 
 def _check_place(state: MatchState, entry: Entry) -> None:

@@ -26,6 +26,7 @@ SAVED = {
     "no indent": json.dumps(RECORD, indent=0).encode(),
     "blank lines": f"\n \n{LINE}\n\n\t\n".encode(),
     "sorted keys": json.dumps(RECORD, sort_keys=True).encode(),
+    "numbers with a point": re.sub(r": (\d+)", r": \1.0", LINE).encode(),
     "in a list": json.dumps([RECORD]).encode(),
     "lower case": respelled(str.lower),
     "tens": respelled(lambda card: card.replace("T", "10").lower()),

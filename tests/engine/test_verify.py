@@ -92,6 +92,15 @@ def test_no_card_event_can_be_doubled_and_none_that_follows_from_another_dropped
             assert verdict(splice(json.loads(text), index, index + 1)).startswith("invalid: "), event
 
 
+def test_a_misspelt_event_is_pointed_out():
+    record = played("dash")
+    first(record, "started")["type"] = "Startd"
+    assert verdict(record) == (
+        "invalid: event 8: `started` is due here, not `revealed`; "
+        "event 7, 'Startd', was passed over: should it be `started`?"
+    )
+
+
 def test_a_changed_nonce_gives_another_deal():
     record = played("speed")
     first(record, "ready")["nonce"] = "2c"
