@@ -3,13 +3,13 @@
 import "./seat.js";
 import "./countdown.js";
 import { listen } from "./board.js";
-import { animate, still } from "./motion.js";
+import { animate } from "./motion.js";
 import { play } from "./sound.js";
 
 const OVER_LIMIT = 4008;
 const REFUSAL_MS = 2500;
 // Long enough for a board's own ending to be seen before the result covers part of it.
-const ENDING_MS = 1500;
+const ENDING_MS = 1700;
 const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
 
 const table = document.getElementById("table");
@@ -58,7 +58,7 @@ function finish() {
     showResult(true);
     play(outcome);
   };
-  if (still() || WITHOUT_ENDING.includes(result)) reveal();
+  if (document.hidden || WITHOUT_ENDING.includes(result)) reveal();
   else setTimeout(reveal, ENDING_MS);
 }
 
@@ -105,6 +105,9 @@ function showTrouble(trouble) {
 }
 listen("offline", ({ code, final }) => showTrouble(!final ? "lost" : code === OVER_LIMIT ? "full" : "closed"));
 listen("online", () => showTrouble(null));
+
+// An offer of a rematch arrives in the result panel, and must not do so unseen.
+call.addEventListener("htmx:afterSwap", () => find("#show-result").hidden || showResult(true));
 
 table.addEventListener("click", ({ target }) => {
   const button = target.closest("#show-result, #hide-result");

@@ -1,0 +1,51 @@
+"""The header, the preferences, and the pages that are only for reading."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games.rules import GAMES
+from tests.support.access import serious_faults
+
+
+@pytest.mark.parametrize("path", [*(f"/rules/{game}/" for game in GAMES), "/no-such-page/"])
+def test_a_page_fits_a_phone_and_passes_axe(visit, path):
+    page = visit(path, size="phone")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for link in page.locator(".site-header a:visible, .site-header summary").all():
+        expect(link).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("Preferences").click()
+    assert serious_faults(page) == []
+
+
+def test_preferences_apply_at_once_reach_other_tabs_and_are_kept(visit):
+    page = visit("/rules/speed/", color_scheme="light")
+    other = page.context.new_page()
+    other.goto("/rules/speed/")
+    diamond = page.locator("[data-card=QD]").first
+    expect(diamond).to_have_css("color", "rgb(200, 32, 42)")
+
+    page.get_by_label("Preferences").click()
+    page.get_by_label("Dark").check()
+    page.get_by_label("Four-colour deck").check()
+    page.keyboard.press("Escape")
+    expect(page.get_by_label("Dark")).to_be_hidden()
+    expect(other.locator("html")).to_have_css("color-scheme", "dark")
+
+    page.reload()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    expect(diamond).to_have_css("color", "rgb(19, 95, 201)")
+
+
+@pytest.mark.parametrize(("motion", "copies"), [("no-preference", 1), ("reduce", 0)])
+def test_a_card_flies_as_a_copy_that_is_cleared_away(visit, motion, copies):
+    page = visit("/rules/speed/", reduced_motion=motion)
+    counts = page.evaluate("""async () => {
+        const { fly } = await import(new URL("motion.js", document.querySelector("script[src$='/site.js']").src));
+        const [from, to] = document.querySelectorAll("[data-card]");
+        const count = () => document.querySelectorAll(".in-flight").length;
+        const flight = fly(from, from, to);
+        const during = count();
+        await flight;
+        return [during, count()];
+    }""")
+    assert counts == [copies, 0]

@@ -1,0 +1,154 @@
+"""The page around the boards."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.rules import GAMES
+from tests.support.access import serious_faults
+
+LONG_NAME = "Wolfgang_Maximilian"
+
+# Lets the clocks move for both players, with no time passing, until one of them is on a last warning.
+UNTIL_WARNED = """
+from games.engine import clocks, shuffle
+from games.engine.scene import scene
+from games.engine.state import fold, stamp
+match = Match.objects.get(pk=id)
+state = play(match, until=lambda state: state.board is not None)
+while not any(warned := scene(state, None).last_warning):
+    entries = stamp(state, clocks.ring(state, clocks.next_clock(state).at, shuffle.dealer(match.seed)), 0)
+    log.append(id, entries)
+    state = fold(state, entries)
+result = warned.index(True)
+"""
+
+
+@pytest.fixture
+def table(site):
+    def table(opponent="bob", **terms):
+        for name in ("ada", "bob", LONG_NAME):
+            site.player(name)
+        return site.match("ada", opponent, **terms)
+
+    return table
+
+
+@pytest.fixture
+def sit(visit):
+    def sit(match, name=None, **options):
+        page = visit(f"/matches/{match}/", name, **options)
+        expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+        return page
+
+    return sit
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_table_fits_the_screen_and_the_board_never_moves(table, sit, game):
+    match = table(LONG_NAME, game=game)
+    pages = [sit(match, "ada", size="phone"), sit(match, LONG_NAME)]
+    boxes = [page.locator(".board-area").bounding_box() for page in pages]
+    for page in pages:
+        expect(page.locator("[data-move=ready]")).to_be_in_viewport(ratio=1)
+        page.locator("[data-move=ready]").click()
+    for page, box in zip(pages, boxes, strict=True):
+        expect(page.locator(".table-call")).to_be_hidden()
+        expect(page.locator(".tabletop")).to_be_in_viewport(ratio=0.999)
+        expect(page.locator("#resign")).to_be_in_viewport(ratio=0.999)
+        assert page.locator(".board-area").bounding_box() == box
+        assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def test_a_match_from_ready_to_resignation_by_keyboard(table, sit):
+    match = table(game="dash", rated=True)
+    ada, bob = sit(match, "ada"), sit(match, "bob")
+    expect(ada).to_have_title(re.compile("^● Ready"))
+    expect(ada.locator("#status")).to_contain_text("Rated")
+    assert serious_faults(ada) == []
+    ada.keyboard.press("Enter")
+    expect(bob.locator("#seat-0")).to_contain_text("Ready")
+    expect(ada).to_have_title(re.compile("^Dead Man"))
+    bob.keyboard.press("Enter")
+    expect(ada).to_have_title(re.compile("^● Your move"))
+    expect(ada.locator("#clock-0")).to_have_text(re.compile(r"1:[0-5]\d"))
+
+    ada.locator("#resign").press("Enter")
+    expect(ada.get_by_role("button", name="Keep playing")).to_be_focused()
+    ada.keyboard.press("Enter")
+    expect(ada.locator("#resigning")).to_be_hidden()
+    bob.locator("#resign").press("Enter")
+    bob.locator("[data-move=resign]").press("Enter")
+
+    expect(ada.locator("[data-result=resigned]")).to_contain_text("You win")
+    expect(ada.locator("[data-result]")).to_be_focused()
+    expect(bob.locator("[data-result]")).to_contain_text("ada wins")
+    expect(bob.locator("#cues")).to_contain_text("Your opponent won. By resignation.")
+    expect(ada.get_by_role("link", name="Watch the replay")).to_have_attribute("href", f"/matches/{match}/replay/")
+    expect(ada.get_by_role("button", name="Rematch")).to_be_visible()
+    expect(ada.locator("#resign")).to_be_hidden()
+    assert serious_faults(ada) == []
+
+    ada.locator("#hide-result").press("Enter")
+    expect(ada.locator("[data-result]")).to_be_hidden()
+    bob.get_by_role("button", name="Rematch").click()
+    expect(ada.locator("[data-result]")).to_be_visible()
+
+
+def test_players_are_told_who_is_there(table, sit):
+    match = table()
+    ada = sit(match, "ada")
+    expect(ada.locator("#seat-1")).to_contain_text("Not connected")
+    bob, spectator = sit(match, "bob"), sit(match)
+    expect(ada.locator("#seat-1 [data-away]")).to_have_count(0)
+    expect(ada.locator("#spectators")).to_have_text("1 watching")
+    expect(spectator.locator("[data-move], #resign")).to_have_count(0)
+    bob.close()
+    expect(ada.locator("#seat-1")).to_contain_text("Not connected")
+    expect(ada.locator("#table-news")).to_have_text("Your opponent is not connected.")
+
+
+def test_a_refusal_shows_in_place_and_goes_away(table, sit):
+    ada = sit(table("easy"), "ada")
+    expect(ada.locator("#seat-1 .badge.bot")).to_be_visible()
+    ada.locator("[data-move=ready]").evaluate("(button) => (button.dataset.move = 'draw')")
+    ada.locator("[data-move=draw]").click()
+    expect(ada.locator("#refusal")).to_have_text("Play has not started yet.")
+    expect(ada.locator("#refusal > p")).to_be_hidden()
+
+
+def test_the_last_warning_is_on_the_clock(site, table, sit):
+    match = table(game="dash", seed=1)
+    seat = site.run(UNTIL_WARNED, id=match)
+    page = sit(match, ("ada", "bob")[seat], size="phone")
+    expect(page.locator(f"#clock-{seat}").get_by_text("Move or lose")).to_be_in_viewport(ratio=1)
+    expect(page.locator(f"#clock-{1 - seat}")).to_be_empty()
+
+
+def test_an_outage_is_explained_and_then_the_pause(site, table, sit):
+    ada = sit(table(), "ada")
+    site.stop()
+    expect(ada.get_by_text("Connection lost.")).to_be_visible()
+    expect(ada).to_have_title(re.compile("^Offline"))
+    site.start()
+    expect(ada.get_by_text("Connection lost.")).to_be_hidden()
+    expect(ada.locator("[data-phase=paused] [data-until]")).to_have_text(re.compile(r"0:\d\d"))
+
+
+def test_the_mute_switch_silences_every_sound_and_is_remembered(table, sit):
+    ada = sit(table(), "ada")
+    voices_started = """async () => {
+        const sound = await import(new URL("sound.js", document.querySelector("script[src$='/site.js']").src));
+        let voices = 0;
+        OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => voices++;
+        Object.defineProperty(AudioContext.prototype, "state", { value: "running", configurable: true });
+        sound.play("win");
+        return voices;
+    }"""
+    ada.locator("h1").click()
+    assert ada.evaluate(voices_started) > 0
+    ada.get_by_label("Table sound").uncheck()
+    assert ada.evaluate(voices_started) == 0
+    ada.reload()
+    expect(ada.get_by_label("Table sound")).not_to_be_checked()
