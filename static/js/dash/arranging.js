@@ -116,7 +116,7 @@ export function arranging({ suggestion, faces }, repaint) {
     open, joins, join, pick, look, changed, refused,
     escape: () => void (picked = null),
     // Ten cards are a lot to place, so a slot's key takes the hand card in focus straight there.
-    quick: (from, to) => !picked && kindOf(from) === "held" && joins(from, to),
+    quick: (from, to) => !picked && kindOf(from) === "held" && cardAt(from) && joins(from, to),
     buttons: {
       lay,
       suggest: () => become(suggestion.split(" ")) && "shuffle",

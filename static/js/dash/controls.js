@@ -87,7 +87,6 @@ function catchUp({ jumped }) {
   paint();
 }
 
-board.addEventListener("click", ({ target }) => input.press(target.closest("[data-does]")?.dataset.does));
 followPointer(input);
 followKeys(input);
 listen("changed", catchUp);

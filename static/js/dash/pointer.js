@@ -75,9 +75,23 @@ export function followPointer(input) {
 
   addEventListener("pointercancel", (event) => event.pointerId === press?.id && letGo());
 
+  // A touch fires no click while another finger is down, or just after a flick.
+  for (const control of board.querySelectorAll("[data-does]")) {
+    let downBy = null;
+    control.addEventListener("pointerdown", (event) => (downBy = event.button ? null : event.pointerId));
+    control.addEventListener("pointerleave", () => (downBy = null));
+    control.addEventListener("pointerup", (event) => {
+      if (event.pointerId !== downBy || distance(control, event)) return;
+      releasedAt = event.timeStamp;
+      input.press(control.dataset.does);
+    });
+  }
+
   // Keyboards and screen readers click without a pointer.
-  board.addEventListener("click", (event) => {
-    const spot = event.target.closest("button.place");
-    if (spot && (event.detail === 0 || event.timeStamp - releasedAt > 500)) input.pick(spot);
+  board.addEventListener("click", ({ target, detail, timeStamp }) => {
+    if (detail && timeStamp - releasedAt < 500) return;
+    const spot = target.closest("button.place");
+    if (spot) input.pick(spot);
+    else input.press(target.closest("[data-does]")?.dataset.does);
   });
 }
