@@ -1,0 +1,57 @@
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from games.push import presence, topics
+
+
+@pytest.fixture
+def browser_of(db):
+    """`browser_of(player)` is a client with a new login."""
+
+    def browser_of(player):
+        client = Client()
+        client.force_login(player)
+        return client
+
+    return browser_of
+
+
+@pytest.fixture
+def present():
+    """`present(room, member)` stands in for an open socket, and returns a way to close it."""
+    entered = []
+
+    def leave(place):
+        entered.remove(place)
+        presence.leave(*place)
+
+    def present(room, member="socket"):
+        entered.append(place := (room, str(member)))
+        presence.enter(*place)
+        return lambda: leave(place)
+
+    yield present
+    for place in list(entered):
+        leave(place)
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """`later(minutes=6)` moves the clock on."""
+
+    def later(**span):
+        now = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**span))
+
+    return later
+
+
+@pytest.fixture
+def told(monkeypatch):
+    """What has been published, as (topic, frame)."""
+    frames = []
+    monkeypatch.setattr(topics, "publish", lambda topic, message: frames.append((topic, message.get("frame", ""))))
+    return frames

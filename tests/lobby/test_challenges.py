@@ -1,0 +1,97 @@
+import re
+
+import pytest
+from django.template.loader import render_to_string
+
+from games.accounts.models import Block
+from games.lobby import tables
+from games.matches.models import Match
+from tests.support.matches import make_player
+
+TERMS = {"timed": "on", "rated": "on"}
+
+
+def challenge(client, name="bob", **terms):
+    return client.post(f"/play/dash/challenge/{name}/", TERMS | terms, follow=True)
+
+
+def test_only_the_challenged_player_is_told_and_can_accept(browser_of, ada, bob, eve, told):
+    challenge(browser_of(ada))
+    match = Match.objects.get()
+    assert (f"player:{bob.pk}", '{"type": "nudge", "name": "tables"}') in told
+    assert "challenges you" in browser_of(bob).get("/lobby/notices/").text
+    assert match.id not in browser_of(eve).get("/lobby/notices/").text
+    assert browser_of(eve).post(f"/matches/{match.id}/join/").url == "/"
+    assert browser_of(bob).post(f"/matches/{match.id}/join/").url == match.get_absolute_url()
+    match.refresh_from_db()
+    assert (match.status, match.rated) == ("running", True)
+
+
+def test_notices_that_have_not_changed_are_not_sent_again(browser_of, ada, bob):
+    client = browser_of(bob)
+    have = re.search(r'name="have" value="(\w+)"', client.get("/lobby/notices/").text)[1]
+    assert client.get("/lobby/notices/", {"have": have}).status_code == 204
+    challenge(browser_of(ada))
+    assert client.get("/lobby/notices/", {"have": have, "at": "\0"}).status_code == 200
+
+
+def test_the_challenger_hears_of_a_decline_but_not_of_their_own_withdrawal(browser_of, ada, bob):
+    client = browser_of(ada)
+    for who, declined in ((ada, False), (bob, True)):
+        challenge(client)
+        match = Match.objects.get(status="open")
+        browser_of(who).post(f"/matches/{match.id}/cancel/")
+        for path in ("/lobby/notices/", f"/matches/{match.id}/aftermath/"):
+            assert ("declined your challenge" in client.get(path).text) is declined
+
+
+def test_a_new_challenge_replaces_the_last(browser_of, ada, bob):
+    challenge(browser_of(ada)), challenge(browser_of(ada), jokers="on")
+    assert Match.objects.get(status="open").options["jokers"]
+
+
+def test_somebody_who_keeps_declining_is_left_alone_for_a_while(browser_of, ada, bob, eve, later):
+    client = browser_of(ada)
+    for _ in range(tables.DECLINES):
+        challenge(client)
+        tables.cancel(Match.objects.get(status="open"), declined=True)
+    assert "declined several" in challenge(client).text
+    challenge(client, "eve")
+    later(minutes=11)
+    challenge(client)
+    assert Match.objects.filter(status="open").count() == 2
+
+
+def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(rf, browser_of, ada, bob):
+    def button(viewer, player):
+        request = rf.get("/")
+        request.user = viewer
+        return render_to_string("lobby/_challenge_button.html", {"player": player, "request": request}).strip()
+
+    assert "/challenge/bob/" in button(ada, bob)
+    challenge(browser_of(ada))
+    Block.objects.create(blocker=bob, blocked=ada)
+    assert button(ada, bob) == button(bob, ada) == button(ada, ada) == ""
+    assert "challenges you" not in browser_of(bob).get("/lobby/notices/").text
+    assert "cannot play this player" in challenge(browser_of(ada), jokers="on").text
+    assert Match.objects.count() == 1
+
+
+def test_a_bot_account_is_challenged_casually_and_once(browser_of, ada):
+    robo = make_player("robo", kind="bot")
+    challenge(browser_of(ada), "robo"), challenge(browser_of(ada), "ROBO")
+    match = Match.objects.get()
+    assert (match.invited, match.rated) == (robo, False)
+
+
+@pytest.mark.parametrize("name", ["nobody", "passer", "gone", "%00", "easy"])
+def test_only_an_account_can_be_challenged(browser_of, ada, name):
+    make_player("passer", kind="guest"), make_player("gone", kind="deleted")
+    assert challenge(browser_of(ada), name).status_code == 404
+
+
+def test_visitors_guests_and_oneself_send_no_challenge(client, browser_of, bob):
+    for sender in (client, browser_of(make_player("passer", kind="guest"))):
+        assert sender.post("/play/dash/challenge/bob/", TERMS).url.endswith("?next=/play/dash/challenge/bob/")
+    challenge(browser_of(bob))
+    assert not Match.objects.exists()

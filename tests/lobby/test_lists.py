@@ -1,0 +1,180 @@
+"""What the lobby shows, to whom, and at what cost."""
+
+import asyncio
+import re
+from datetime import timedelta
+
+import pytest
+from channels.db import database_sync_to_async
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from games.accounts.models import Block, Player
+from games.lobby import hosts, lists, regions
+from games.lobby.rounds import Rounds
+from games.matches import seating
+from games.matches.models import Match, Seat
+from games.push import topics
+from games.ratings.models import Standing
+from tests.support.matches import make_match, make_player, play
+
+
+def listed(response):
+    return re.findall(r'<li class="table-row" data-match="(\w+)"', response.text)
+
+
+def test_the_public_sees_only_listed_tables_and_matches(client, ada, bob):
+    shown = [make_match(ada, options={"doubles": False}, rated=True), make_match(ada, bob)]
+    hidden = [make_match(ada, listed=False), make_match(ada, bob, listed=False), make_match(ada, invited=bob)]
+    play(finished := make_match(ada, bob))
+    Standing.objects.update_or_create(player=ada, game="speed", defaults={"rating": 1642, "rated_matches": 3})
+    response = client.get("/")
+    assert listed(response) == [match.id for match in shown]
+    assert all(words in response.text for words in ("No doubles", "Rated", "1642"))
+    everything = "".join(client.get(path).text for path in ("/", "/lobby/news/", "/tables/", "/tables/playing/"))
+    assert not any(match.id in everything for match in [*hidden, finished])
+
+
+def test_your_own_come_first_with_those_under_way_on_top(browser_of, ada, bob, eve):
+    running, link, other = make_match(bob, ada), make_match(ada, listed=False), make_match(eve)
+    page = browser_of(ada).get("/").text
+    assert page.index(running.id) < page.index(link.id) < page.index(other.id)
+
+
+def test_tables_of_blocked_and_suspended_hosts_are_left_out(client, browser_of, ada, bob, eve):
+    blockers, _ = make_match(bob), make_match(eve)
+    Block.objects.create(blocker=bob, blocked=ada)
+    Player.objects.filter(pk=eve.pk).update(suspended_until=timezone.now() + timedelta(days=1))
+    assert listed(client.get("/")) == [blockers.id]
+    assert listed(browser_of(ada).get("/")) == listed(browser_of(ada).get("/tables/")) == []
+
+
+def test_a_table_hides_while_its_host_is_away_and_comes_back_with_them(ada, later, present):
+    match = make_match(ada)
+    later(seconds=11)
+    assert lists.open_ids() == []
+    assert hosts.cancel_deserted(hosts.cancel_deserted({})).keys() == {match.id}
+    present(f"player:{ada.pk}")
+    assert lists.open_ids() == [match.id]
+
+
+def test_a_bot_account_needs_no_page_to_keep_its_table(db, later, present):
+    match = make_match(make_player("robo", kind="bot"))
+    later(minutes=9)
+    assert lists.open_ids() == [match.id]
+    later(minutes=2)
+    assert lists.open_ids() == []
+    present(f"table:{match.id}", 0)
+    assert lists.open_ids() == [match.id]
+
+
+def test_deserted_tables_are_cancelled_and_links_last_a_day(ada, bob, later, present):
+    def still_open():
+        return set(Match.objects.filter(status="open"))
+
+    deserted = {make_match(ada), make_match(ada, invited=bob)}
+    link, attended = make_match(ada, listed=False), make_match(bob)
+    present(f"player:{bob.pk}")
+    later(hours=1)
+    # However long the server was away, it has only now seen that the host is.
+    missing = hosts.cancel_deserted({})
+    assert still_open() == deserted | {link, attended}
+    later(minutes=6)
+    missing = hosts.cancel_deserted(missing)
+    assert still_open() == {link, attended}
+    later(days=1)
+    hosts.cancel_deserted(missing)
+    assert still_open() == {attended}
+
+
+def test_a_player_is_counted_online_once(present):
+    for member in (1, 1, 2, "visitor", "visitor"):
+        present("site", member)
+    assert lists.online() == 4
+
+
+def test_matches_with_their_players_present_are_offered_first(ada, bob, present):
+    live, deserted = make_match(ada, "easy"), make_match(bob, "easy")
+    Match.objects.filter(pk=live.pk).update(created_at=timezone.now() - timedelta(minutes=1))
+    present(f"table:{live.id}", 0)
+    assert lists.running_ids() == [live.id, deserted.id]
+
+
+def test_lists_are_paged_in_a_fixed_number_of_queries(browser_of, ada, bob, present):
+    client, paths = browser_of(ada), ["/", "/tables/", "/tables/playing/", "/tables/yours/", "/lobby/notices/"]
+
+    def add(numbers):
+        for number in numbers:
+            host = make_player(f"host{number:02}x")
+            present(f"player:{host.pk}")
+            make_match(host), make_match(host, ada), make_match(host, invited=ada)
+
+    def queries(path):
+        with CaptureQueriesContext(connection) as captured:
+            client.get(path)
+        return len(captured)
+
+    add([0])
+    few = [queries(path) for path in paths]
+    add(range(1, 27))
+    assert [queries(path) for path in paths] == few
+    assert len(listed(client.get("/"))) == regions.OPEN_SHOWN + regions.RUNNING_SHOWN
+    first, second = (listed(client.get("/tables/", {"page": page})) for page in (1, 2))
+    assert (len(first), len(set(first + second))) == (25, 27)
+    for junk in ("\0", "-1", "9" * 5000, "two"):
+        assert listed(client.get("/tables/", {"page": junk})) in (first, second)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's engine")
+def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
+    make_match(bob), make_match(ada, bob), make_match(bob, invited=ada)
+    play(ended := make_match(ada, bob))
+    client = browser_of(ada)
+
+    def steps():
+        counted = []
+        connection.connection.set_progress_handler(lambda: counted.append(1), 1)
+        for path in ("/", "/lobby/notices/", f"/matches/{ended.id}/aftermath/"):
+            client.get(path)
+        client.post("/play/speed/bot/", {"level": "easy"})
+        connection.connection.set_progress_handler(None, 1)
+        return len(counted)
+
+    steps()
+    before = steps()
+    past = [Match(game="speed", options={}, status="ended", invited=invited) for invited in (ada, None) * 500]
+    Match.objects.bulk_create(past)
+    Seat.objects.bulk_create(Seat(match=m, number=n, player=p) for m in past for n, p in enumerate((bob, ada)))
+    assert steps() < before + len(past) / 2
+
+
+async def test_a_round_sends_what_changed_once_and_otherwise_nothing(hall, present):
+    frames, rounds = [], Rounds()
+    topics.follow(regions.TOPIC, follower := lambda message: frames.append(message["frame"]))
+    present(regions.TOPIC)
+
+    async def next_round():
+        frames.clear()
+        await asyncio.sleep(0)
+        await rounds.make()
+        return [re.findall(r'id="lobby-([\w-]+)" hx-swap-oob', frame) for frame in frames]
+
+    try:
+        assert await next_round()
+        assert await next_round() == []
+        ada = await database_sync_to_async(make_player)("ada")
+        present(f"player:{ada.pk}")
+        first, _ = [await database_sync_to_async(make_match)(ada) for _ in range(2)]
+        assert await next_round() == [["open"]]
+
+        # A page that connects now sees a state which is gone again by the next round.
+        fleeting = await database_sync_to_async(make_match)(ada)
+        shown = await database_sync_to_async(regions.render)()
+        rounds.note_shown({name: regions.digest(html) for name, html in shown.items()})
+        await database_sync_to_async(seating.cancel)(fleeting)
+        assert await next_round() == [["open"]]
+        assert first.id in frames[0]
+        assert fleeting.id not in frames[0]
+    finally:
+        topics.unfollow(regions.TOPIC, follower)
