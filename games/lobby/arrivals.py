@@ -3,7 +3,6 @@
 from datetime import timedelta
 from hashlib import sha256
 
-from django.conf import settings
 from django.contrib import auth
 from django.db import transaction
 from django.http import HttpRequest
@@ -34,7 +33,7 @@ def player_or_guest(request: HttpRequest) -> Player:
     with transaction.atomic():
         arrival, _ = Arrival.objects.select_for_update().get_or_create(browser=browser)
         if arrival.guest and arrival.guest.is_guest:
-            auth.login(request, arrival.guest, settings.AUTHENTICATION_BACKENDS[0])
+            auth.login(request, arrival.guest)
         else:
             arrival.guest = player_or_new_guest(request)
             arrival.save()

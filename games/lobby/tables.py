@@ -98,7 +98,8 @@ def clear_way(host: Player, rival: Player) -> None:
 def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: str) -> Match:
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
     hold(host.pk)
-    for match in awaiting(host).filter(game=game.name, seats__label=level):
+    against = Seat.objects.filter(match=OuterRef("pk"), label=level)
+    for match in awaiting(host).filter(Exists(against), game=game.name):
         if match.options == game.options(options):
             return match
     return seating.open_table(game, options, host, level)

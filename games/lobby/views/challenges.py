@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games.accounts.access import signed_up
 from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
 from games.lobby import lists, tables
@@ -27,15 +27,11 @@ DECLINE_SHOWN_FOR = timedelta(seconds=6)
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
-def challenge(request: HttpRequest, name: str, game: str) -> HttpResponse:
+@signed_up
+def challenge(request: HttpRequest, player: Player, name: str, game: str) -> HttpResponse:
+    """Not for guests, who cost nothing to make, so that a block would not keep one away."""
     rulebook = game_or_404(game)
-    if "\0" in name:
-        raise Http404
-    rival = get_object_or_404(Player, username=name, kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
-    player = known_player(request)
-    # A guest costs nothing to make, so a block would not keep one away.
-    if not (player and player.is_person):
-        return redirect_to_login(request.path)
+    rival = get_object_or_404(Player.objects.named(name), kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
     if request.method == "POST":
         return _send(request, player, rival, rulebook)
     form = ChallengeForm(request, rulebook)

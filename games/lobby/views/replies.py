@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import resolve_url
+from django.shortcuts import redirect, resolve_url
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
@@ -58,7 +58,7 @@ def go(request: HttpRequest, to: Any) -> HttpResponse:
     """A redirect of the whole page, for a form and for htmx alike."""
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(resolve_url(to))
-    return HttpResponse(status=302, headers={"Location": resolve_url(to)})
+    return redirect(to)
 
 
 def fragment(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
