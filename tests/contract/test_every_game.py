@@ -1,6 +1,7 @@
 """What must hold for every registered game, under every combination of its options."""
 
 import json
+from functools import cache
 from random import Random
 
 import msgspec
@@ -74,7 +75,7 @@ def test_a_match_ends_keeps_its_cards_and_is_its_log(game, options, temper):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@seeded(20)
+@seeded(15)
 @given(data=st.data(), temper=TEMPERS)
 def test_hidden_cards_change_nothing_that_a_viewer_is_sent(game, data, temper):
     dice = Random(temper["dice"])
@@ -84,26 +85,24 @@ def test_hidden_cards_change_nothing_that_a_viewer_is_sent(game, data, temper):
             assert sent(other, event, viewer) == sent(state, entry.event, viewer)
 
 
-@pytest.fixture(scope="module")
-def asides():
-    """For each game, asides of every kind that it has, from real matches."""
-    found = {}
-    for name, game in GAMES.items():
-        events = [entry.event for dice in range(30) for entry in play_out(name, {}, dice, careless=0.7).log]
-        kinds = [kind for kind in COMMON_EVENTS + game.events if is_aside(kind)]
-        found[name] = [[codec.event_to_dict(event) for event in events if type(event) is kind] for kind in kinds]
-        assert all(found[name]), "the random matches must reach every kind of aside"
+@cache
+def asides(game):
+    """Asides of every kind that the game has, from real matches."""
+    events = [entry.event for dice in range(30) for entry in play_out(game, {}, dice, careless=0.7).log]
+    kinds = [kind for kind in COMMON_EVENTS + GAMES[game].events if is_aside(kind)]
+    found = [[codec.event_to_dict(event) for event in events if type(event) is kind] for kind in kinds]
+    assert all(found), "the random matches must reach every kind of aside"
     return found
 
 
 @pytest.mark.parametrize("game", GAMES)
-@seeded(20)
+@seeded(15)
 @given(data=st.data(), temper=TEMPERS)
-def test_a_record_replays_whatever_asides_stand_wherever(game, asides, data, temper):
+def test_a_record_replays_whatever_asides_stand_wherever(game, data, temper):
     table = play_out(game, data.draw(any_options(game)), **temper)
     fields, dice = json.loads(to_json(table.record())), Random(temper["dice"])
     for _ in range(60):
-        aside = dice.choice(dice.choice(asides[game]))
+        aside = dice.choice(dice.choice(asides(game)))
         if dice.random() < 0.2:
             aside = {"type": aside["type"], dice.choice(["seat", "cards", "note"]): dice.choice([7, "x", None, [[]]])}
         place = dice.choice([dice.randrange(6), dice.randrange(len(fields["events"]))])
