@@ -1,0 +1,58 @@
+"""With seed 5, seat 0's queen and seat 1's ace both fit the king, and neither fits the other."""
+
+import pytest
+
+from games.push.link import low_percentile
+from games.rules.speed.moves import Draw, Play
+
+QUEEN, ACE = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH")
+
+
+async def measure(table, *round_trips):
+    for sitting, ms in round_trips:
+        sitting.round_trip = ms
+        table.note_round_trip(sitting.seat)
+    await table.settled()
+
+
+@pytest.mark.parametrize(
+    ("far_ping", "arrives_later_by", "top"), [(110, 99, "AH"), (110, 101, "QH"), (900, 119, "AH"), (900, 121, "QH")]
+)
+async def test_the_nearer_player_waits_the_difference_up_to_the_cap(begin, hall, far_ping, arrives_later_by, top):
+    table, near, far = await begin(seed=5)
+    await measure(table, (near, 10), (far, far_ping))
+    near.send(QUEEN)
+    await hall.clock.advance(arrives_later_by)
+    far.send(ACE)
+    await hall.clock.advance(200)
+    assert table.state.board.tops[0] == top
+
+
+async def test_held_moves_keep_their_order_when_the_hold_shrinks(begin, hall):
+    table, near, far = await begin(seed=5)
+    await measure(table, (far, 110))
+    near.send(QUEEN)
+    await measure(table, (near, 110))
+    near.send(Draw())
+    await hall.clock.advance(110)
+    assert [entry.event.type for entry in near.shown][-2:] == ["played", "drew"]
+
+
+async def test_a_slow_second_tab_gains_nothing(begin, hall, sit):
+    table, ada, _ = await begin()
+    await measure(table, (ada, 10))
+    await hall.clock.advance(5000)
+    await measure(table, (sit(table, 0), 500))
+    assert table.state.pings == (10, None)
+
+
+async def test_only_real_changes_are_logged_and_not_too_often(begin, hall):
+    table, ada, _ = await begin(seed=5)
+    for wait, ms in [(0, 10), (1000, 80), (5000, 13), (0, 60)]:
+        await hall.clock.advance(wait)
+        await measure(table, (ada, ms))
+    assert [entry.event.ms for entry in ada.shown if entry.event.type == "pinged"] == [10, 60]
+
+
+def test_stalling_some_pongs_does_not_move_the_estimate():
+    assert low_percentile([900, 10, 900, 900, 11, 900, 900, 12, 900, 900]) == 12

@@ -1,0 +1,98 @@
+"""With seed 5, seat 0 holds 3H 8C 9C QH 3C, seat 1 holds 6C AH AC TD 4S, and KH and 5S are on top."""
+
+import asyncio
+
+import pytest
+
+from games.engine.moves import Resign
+from games.engine.state import fold
+from games.live.hall import Hall
+from games.live.store import Store
+from games.rules.speed.moves import Draw, Play
+
+QUEEN, ACE, SIX = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH"), Play(1, ("6C",), "5S")
+
+
+def plays(entries):
+    return [entry.event.cards for entry in entries if entry.event.type == "played"]
+
+
+async def test_plays_on_different_piles_at_the_same_instant_both_count(begin, stored):
+    table, ada, bob = await begin(seed=5)
+    ada.send(QUEEN), bob.send(SIX)
+    await table.settled()
+    assert plays(await stored(table)) == plays(ada.shown) == plays(bob.shown) == [("QH",), ("6C",)]
+    assert ada.errors == bob.errors == []
+
+
+async def test_of_two_clashing_plays_exactly_one_counts(begin, stored):
+    table, ada, bob = await begin(seed=5)
+    ada.send(QUEEN), bob.send(ACE)
+    await table.settled()
+    assert plays(await stored(table)) == [("QH",)]
+    assert (ada.errors, bob.errors) == ([], ["beaten"])
+
+
+async def test_a_move_that_arrives_twice_counts_once(begin, stored):
+    table, ada, _ = await begin(seed=5)
+    for move in (QUEEN, QUEEN, Draw(), Draw(), Resign(), Resign()):
+        ada.send(move)
+    await table.settled()
+    assert [entry.event.type for entry in await stored(table)][-3:] == ["played", "drew", "ended"]
+    assert ada.errors == ["illegal", "illegal", "not_now"]
+
+
+@pytest.fixture
+async def other_process(hall):
+    """A second hall on the same database. Neither hears of the other's moves."""
+    other = Hall(Store(), hall.clock)
+    yield other
+    for table in other.tables.values():
+        table.close()
+    other.store.close()
+
+
+async def test_the_database_decides_a_clash_between_two_processes(begin, stored, other_process, sit):
+    table, ada, _ = await begin(seed=5)
+    twin = await other_process.table(table.terms.id)
+    bob = sit(twin, 1)
+    ada.send(QUEEN), bob.send(ACE)
+    await asyncio.gather(table.settled(), twin.settled())
+    await asyncio.gather(table.caught_up(), twin.caught_up())
+    log = await stored(table)
+    assert len(plays(log)) == 1
+    assert ada.errors + bob.errors == ["beaten"]
+    assert table.state == twin.state == fold(table.terms.blank_state(), log)
+
+
+async def test_a_clock_that_rings_in_two_processes_acts_once(begin, stored, other_process, hall):
+    table, *_ = await begin("dash")
+    twin = await other_process.table(table.terms.id)
+    hall.clock.jump(120_000)
+    table.tick(), twin.tick()
+    await asyncio.gather(table.settled(), twin.settled())
+    assert [entry.event.type for entry in await stored(table)][4:] == ["strip_set", "strip_set", "started"]
+
+
+async def test_nobody_is_shown_a_move_before_it_is_stored(begin, hall, monkeypatch):
+    table, ada, bob = await begin(seed=5)
+    on_disk = asyncio.get_running_loop().create_future()
+    monkeypatch.setattr(hall.store, "append", lambda match_id, entries: on_disk)
+    ada.send(QUEEN)
+    for _ in range(10):
+        await asyncio.sleep(0)
+    assert plays(bob.shown) == []
+    assert table.state.board.tops == ("KH", "5S")
+    on_disk.set_result(None)
+    await table.settled()
+    assert plays(bob.shown) == [("QH",)]
+
+
+async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, stored, hall):
+    (first, *_), (second, ada, _) = await begin(seed=5), await begin(seed=5)
+    repeated = (await stored(first))[-1:]
+    attempts = [hall.store.append(first.terms.id, repeated) for _ in range(50)]
+    ada.send(QUEEN)
+    outcomes = await asyncio.gather(*attempts, second.settled(), return_exceptions=True)
+    assert {type(outcome).__name__ for outcome in outcomes[:-1]} == {"Conflict"}
+    assert plays(await stored(second)) == [("QH",)]

@@ -1,0 +1,121 @@
+"""With seed 5, seat 0 holds 3H 8C 9C QH 3C, seat 1 holds 6C AH AC TD 4S, and KH and 5S are on top."""
+
+import json
+import re
+
+import pytest
+from channels.db import database_sync_to_async
+from django.test import Client
+
+from games.live import sockets
+from games.matches import seating
+from games.push import sockets as limits
+from tests.support.matches import make_match
+from tests.support.sockets import Browser, logged_in
+
+HANDS = {"3H", "8C", "9C", "QH", "3C"}, {"6C", "AH", "AC", "TD", "4S"}
+QUEEN = {"type": "play", "pile": 0, "cards": ["QH"], "onto": "KH"}
+
+
+def cards_in(html):
+    return set(re.findall(r'data-card="(\w\w)"', html))
+
+
+def path(table):
+    return f"/matches/{table.terms.id}/socket/"
+
+
+async def test_each_viewer_is_sent_their_own_cards_and_no_others(begin, connect, ada, bob, eve):
+    table, *_ = await begin(seed=5)
+    for viewer, hand in [(ada, HANDS[0]), (bob, HANDS[1]), (eve, set()), (None, set())]:
+        browser = await connect(path(table), viewer)
+        page = await database_sync_to_async((browser.client or Client()).get)(f"/matches/{table.terms.id}/")
+        assert cards_in(await browser.until("status")) == cards_in(page.text) == hand | {"KH", "5S"}
+        assert table.terms.seed not in page.text
+
+
+async def test_a_move_reaches_every_tab_as_only_what_changed(begin, connect, ada, bob):
+    table, *_ = await begin(seed=5)
+    browsers = [await connect(path(table), viewer) for viewer in (ada, ada, bob, None)]
+    for browser in browsers:
+        await browser.until('id="status"')
+    await browsers[0].send_json_to(QUEEN)
+    for browser in browsers:
+        assert cards_in(await browser.until('id="pile-0"')) == {"QH"}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "",
+        "nonsense",
+        "[]",
+        "[" * 5000,
+        '{"type": "draw", "id": ' + "[" * 3000 + "]" * 3000 + "}",
+        '{"type": "cheat"}',
+        '{"type": "play", "pile": 2, "cards": ["QH"]}',
+        '{"type": "play", "pile": true, "cards": ["QH"]}',
+        '{"type": "play", "pile": 0, "cards": []}',
+        '{"type": "play", "pile": 0, "cards": ["QH\\n"]}',
+        '{"type": "ready", "nonce": "XYZ"}',
+        '{"type": "edge", "turn": 1, "kind": "draw"}',
+        b"\xff\xfe",
+    ],
+    ids=lambda message: repr(message[:50]),
+)
+async def test_a_malformed_move_is_refused_and_the_socket_stays_open(begin, connect, ada, message):
+    table, *_ = await begin(seed=5)
+    browser, before = await connect(path(table), ada), table.state
+    await browser.send_input({"type": "websocket.receive", "bytes" if isinstance(message, bytes) else "text": message})
+    assert "not a move" in await browser.until('data-error="malformed"')
+    assert table.state == before
+    await browser.send_json_to(QUEEN)
+    await browser.until('data-cue="played"')
+
+
+async def test_a_refusal_echoes_its_id_as_text(begin, connect, eve):
+    table, *_ = await begin(seed=5)
+    browser = await connect(path(table), eve)
+    await browser.send_json_to(QUEEN | {"id": '"><b>'})
+    assert 'data-id="&quot;&gt;&lt;b&gt;"' in await browser.until('data-error="not_seated"')
+    assert table.state.board.tops[0] == "KH"
+
+
+async def test_a_flood_is_refused_and_then_cut_off(begin, connect, ada):
+    table, *_ = await begin()
+    browser = await connect(path(table), ada)
+    for _ in range(2000):
+        await browser.send_to(json.dumps({"type": "ping"}, separators=(",", ":")))
+    await browser.until('data-error="too_fast"')
+    assert await browser.closed() == 4008
+
+
+async def test_spectators_and_sockets_are_limited(begin, connect, ada, bob, monkeypatch):
+    monkeypatch.setattr(sockets, "MAX_SPECTATORS", 1)
+    monkeypatch.setattr(limits, "SOCKETS_AN_ACCOUNT", 1)
+    table, *_ = await begin()
+    for viewer in (None, ada):
+        await (await connect(path(table), viewer)).until("status")
+        assert await (await connect(path(table), viewer)).closed() == 4008
+    await (await connect(path(table), bob)).until("status")
+
+
+async def test_a_spectator_who_sits_down_in_another_tab_is_reloaded(connect, ada, bob):
+    match = await database_sync_to_async(make_match)(ada)
+    host, joiner = [await connect(f"/matches/{match.id}/socket/", viewer) for viewer in (ada, bob)]
+    await host.until("status"), await joiner.until("status")
+    await database_sync_to_async(seating.take_seat)(match, bob)
+    assert "bob" in await host.until("data-seated")
+    assert await joiner.closed() == 4001
+
+
+async def test_no_such_match(connect):
+    assert await (await connect("/matches/aaaaaaaaaaaa/socket/")).closed() == 4004
+
+
+@pytest.mark.parametrize("origin", ["http://localhost:8001", "http://elsewhere.example", "null", ""])
+async def test_another_origin_is_refused(begin, ada, origin):
+    table, *_ = await begin()
+    browser = Browser(path(table), await logged_in(ada), origin)
+    assert not (await browser.connect(timeout=20))[0]
+    await browser.disconnect()
