@@ -4,6 +4,7 @@ import asyncio
 import logging
 import queue
 import threading
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
 
 logger = logging.getLogger(__name__)
+
+# No further write may come to clear a failure, so it lapses.
+FAILURE_COUNTS_FOR = 15.0
 
 
 class Conflict(Exception):
@@ -36,12 +40,12 @@ class Store:
     def __init__(self) -> None:
         self._waiting: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
-        self._failing = False
+        self._failing_until = 0.0
 
     @property
     def healthy(self) -> bool:
-        """False if the writer has died, or the database turned its last write down."""
-        return not self._failing and (self._thread is None or self._thread.is_alive())
+        """False if the writer has died, or the database has just turned a write down."""
+        return time.monotonic() >= self._failing_until and (self._thread is None or self._thread.is_alive())
 
     async def terms(self, match_id: str) -> Terms | None:
         try:
@@ -90,10 +94,10 @@ class Store:
                 log.append(group[0].match_id, group[0].entries)
             else:
                 log.insert([row for write in group for row in log.rows(write.match_id, write.entries)])
-            self._failing = False
+            self._failing_until = 0.0
         except (OperationalError, InterfaceError) as error:
             logger.error("Cannot write to the database for %s: %s", ", ".join(w.match_id for w in group), error)
-            self._failing, failure = True, Unavailable
+            self._failing_until, failure = time.monotonic() + FAILURE_COUNTS_FOR, Unavailable
             _reconnect()
         except Exception as error:
             if len(group) > 1:

@@ -77,6 +77,8 @@ class Table:
     def submit(self, seat: Seat | None, move: Move, refuse: Refuse) -> None:
         if seat is None:
             return refuse(Refusal("not_seated"))
+        if self.outage:
+            return refuse(Refusal("unavailable"))
         job = partial(self._play, seat, move, refuse)
         hold, held = referee.hold(self.state, seat), self._held[seat]
         if not hold and not held:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextvars import Context
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -49,5 +50,6 @@ def deliver(topic: str, message: Message) -> None:
 
 def _publish_now(topic: str, message: Message) -> None:
     if _loop and not _loop.is_closed():
-        _loop.call_soon_threadsafe(deliver, topic, message)
+        # In a clean context: the caller's would tie the followers' database calls to this request's thread.
+        _loop.call_soon_threadsafe(deliver, topic, message, context=Context())
     bridge.send(topic, message)

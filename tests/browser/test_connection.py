@@ -12,7 +12,8 @@ def test_the_table_comes_back_after_a_crash_and_a_move_made_offline_is_dropped(s
 
     site.stop(signal.SIGKILL)
     expect(ada.locator("#table")).to_have_attribute("data-connection", "lost")
-    assert ada.evaluate("import('/static/js/seat.js').then((seat) => seat.send({type: 'resign'}))") is None
+    script = ada.locator("script[src$='/seat.js']")
+    assert script.evaluate("async ({src}) => (await import(src)).send({type: 'resign'})") is None
     site.start()
 
     for page in (ada, bob):
