@@ -135,7 +135,8 @@ def cue(view: View, event: Event) -> Part | None:
         case ev.Dealt():
             return part(_CUE, type="dealt")
         case Started():
-            return part(_CUE, type="started", cards=view.tops)
+            # The view may be from some plays later, if a server is catching up.
+            return part(_CUE, type="started", cards=view.tops if view.centre_sizes == (1, 1) else ())
         case ev.Restarted():
             return part(_CUE, type="restarted")
     return None
