@@ -12,6 +12,7 @@ from channels.sessions import SessionMiddlewareStack  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
 from cardgames.proxies import BehindProxies  # noqa: E402
+from games.api.sockets import BotSocket  # noqa: E402
 from games.live.sockets import TableSocket  # noqa: E402
 from games.push.origin import SameOriginOnly  # noqa: E402
 from games.push.pages import PageSocket  # noqa: E402
@@ -21,10 +22,12 @@ def _for_browsers(socket: Any) -> Any:
     return SameOriginOnly(SessionMiddlewareStack(socket.as_asgi()))
 
 
+bots: Any = BotSocket.as_asgi()
 nowhere: Any = WebsocketDenier.as_asgi()
 sockets: Any = [
     path("socket/", _for_browsers(PageSocket)),
     path("matches/<match:match_id>/socket/", _for_browsers(TableSocket)),
+    path("api/v1/matches/<match:match_id>/socket", bots),
     re_path("", nowhere),
 ]
 

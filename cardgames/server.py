@@ -14,6 +14,7 @@ from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
+from games.api import revocations
 from games.live.hall import hall
 from games.push import bridge, link, presence, topics
 
@@ -109,7 +110,7 @@ class SiteServer(Server):  # type: ignore[misc]
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
 
     def _start(self) -> None:
-        chores = [hall.sweep_for_ever()]
+        chores = [hall.sweep_for_ever(), revocations.check_for_ever()]
         if bridge.is_shared():
             chores += [bridge.run(topics.deliver), presence.gossip()]
         self._chores = [asyncio.ensure_future(chore) for chore in chores]

@@ -1,0 +1,59 @@
+"""A bot's socket at a table: the browser's path, with JSON in place of HTML."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+from channels.db import database_sync_to_async
+
+from games.api import revocations, states, tokens
+from games.engine.events import Entry
+from games.engine.moves import Refusal
+from games.engine.scene import scene
+from games.live.sockets import SeatSocket, explain
+
+
+class BotSocket(SeatSocket):
+    # Many clients answer pings only between their own calls, and a bot may think for all of its time.
+    patience = 150.0
+
+    _told: dict[str, Any] | None = None
+
+    async def identify(self) -> bool:
+        authorization = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
+        token = await database_sync_to_async(tokens.presented)(authorization)
+        if token is None or token.player.is_suspended:
+            return False
+        self.user = token.player
+        revocations.holders[self] = token.digest
+        self.on_close(partial(revocations.holders.__delitem__, self))
+        return True
+
+    def greet(self) -> None:
+        self.tell(())
+
+    def show(self, entries: Sequence[Entry]) -> None:
+        # A bot that was watching has joined. It has no page to reload, so it is simply told of its seat.
+        if self.seat is None and (seat := self._own_seat()) is not None:
+            self.seat = seat
+        self.tell(entries)
+
+    def tell(self, entries: Sequence[Entry]) -> None:
+        table = self.table
+        seen = scene(table.state, self.seat)
+        substance = states.substance(seen, table.terms)
+        cards_moved = any(event.moves_cards and seen.game.overhear(event, self.seat) for _, _, event in entries)
+        if cards_moved or substance != self._told:
+            self._told = substance
+            self._say(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))
+
+    def refuse(self, move_id: Any, refusal: Refusal) -> None:
+        say = partial(self._say, type="refused", error=refusal.error, message=explain(self.table.terms.game, refusal))
+        try:
+            say(id=move_id)
+        except RecursionError:
+            say(id=None)
+
+    def _say(self, **message: Any) -> None:
+        self.push(msgspec.json.encode(message).decode())

@@ -1,0 +1,58 @@
+from typing import Any
+
+import msgspec
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from games.accounts.models import Player
+from games.api.calls import call, error
+from games.engine.game import LEVELS
+from games.matches import seating
+from games.matches.models import Match
+from games.rules import GAMES
+
+
+class Opening(msgspec.Struct, forbid_unknown_fields=True):
+    game: str
+    options: dict[str, Any] | None = None
+    bot: str | None = None
+
+
+@call("GET", "POST")
+def matches(request: HttpRequest, bot: Player) -> HttpResponse:
+    if request.method == "POST":
+        return _open(request, bot)
+    ids = Match.objects.order_by("created_at", "pk").values_list("pk", flat=True)
+    playing = ids.filter(status__in=[Match.Status.OPEN, Match.Status.RUNNING], seats__player=bot)
+    invited = ids.filter(status=Match.Status.OPEN, invited=bot)
+    return JsonResponse({"playing": list(playing), "invited": list(invited)})
+
+
+@call("POST")
+def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
+    match = Match.objects.filter(pk=match_id, imported=False).first()
+    if match is None:
+        return error(404, "not_found", "There is no such match.")
+    if match.invited_id != bot.pk and not match.seats.filter(number=0, is_bot=True).exists():
+        raise seating.CannotSit("not_invited")
+    seating.take_seat(match, bot)
+    return JsonResponse({"id": match.id})
+
+
+@csrf_exempt
+def nowhere(request: HttpRequest) -> HttpResponse:
+    return error(404, "not_found", "There is no such call or match.")
+
+
+def _open(request: HttpRequest, bot: Player) -> HttpResponse:
+    try:
+        opening = msgspec.json.decode(request.body, type=Opening)
+        if opening.game not in GAMES:
+            raise ValueError(f"`game` must be one of {', '.join(GAMES)}")
+        if opening.bot not in (None, *LEVELS):
+            raise ValueError(f"`bot` must be one of {', '.join(LEVELS)}")
+        options = GAMES[opening.game].options(opening.options or {})
+    except (msgspec.DecodeError, ValueError, RecursionError) as fault:
+        return error(400, "bad_input", str(fault))
+    match = seating.open_table(GAMES[opening.game], options, bot, opening.bot)
+    return JsonResponse({"id": match.id}, status=201)
