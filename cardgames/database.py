@@ -1,5 +1,6 @@
 """Getting the database ready for a command, and making sure that the servers which share it may."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,7 @@ from filelock import FileLock, Timeout
 from cardgames import data_folder
 
 SET_UP_LOCK = int.from_bytes(b"cardgame")
+CHECK_POOL_EVERY = 2.0
 SERVER_NAME = "cardgames serve "
 
 
@@ -64,6 +66,13 @@ def serving() -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+async def keep_pool_fresh() -> None:
+    """After PostgreSQL restarts, the pool would find its dead connections one by one, waiting longer after each."""
+    while pool := getattr(connection, "pool", None):
+        await asyncio.sleep(CHECK_POOL_EVERY)
+        await asyncio.to_thread(pool.check)
 
 
 def _join_the_others() -> None:

@@ -3,8 +3,8 @@
 import logging
 import re
 
-# Whoever holds the last part of these paths can take over an account.
-SECRET_PATH = re.compile(r"(/password/reset/key/|/confirm-email/)[^/\s]+")
+# Whoever holds the rest of this path can take over an account.
+SECRET_PATH = re.compile(r"(/accounts/reset/)\S+")
 # By name, since Redis and psycopg may not be installed.
 NOT_OUR_FAULT = {
     "django.core.exceptions.SuspiciousOperation",

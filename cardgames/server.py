@@ -14,8 +14,10 @@ from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
+from cardgames import database
 from games.api import revocations
 from games.live.hall import hall
+from games.lobby.rounds import Rounds
 from games.push import bridge, link, presence, topics
 
 logger = logging.getLogger(__name__)
@@ -110,9 +112,9 @@ class SiteServer(Server):  # type: ignore[misc]
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
 
     def _start(self) -> None:
-        chores = [hall.sweep_for_ever(), revocations.check_for_ever()]
+        chores = [hall.sweep_for_ever(), revocations.check_for_ever(), Rounds().make_for_ever()]
         if bridge.is_shared():
-            chores += [bridge.run(topics.deliver), presence.gossip()]
+            chores += [bridge.run(topics.deliver), presence.gossip(), database.keep_pool_fresh()]
         self._chores = [asyncio.ensure_future(chore) for chore in chores]
         self._ready(self.listening_addresses[0][1])
 

@@ -56,8 +56,6 @@ INSTALLED_APPS = [
     "games.accounts",
     "games.push",
     "games.boards",
-    "allauth",
-    "allauth.account",
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -82,7 +80,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "allauth.account.middleware.AccountMiddleware",
     "cardgames.health.OutagePage",
 ]
 

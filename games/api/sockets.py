@@ -1,5 +1,6 @@
 """A bot's socket at a table: the browser's path, with JSON in place of HTML."""
 
+import html
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -11,6 +12,7 @@ from games.api import revocations, states, tokens
 from games.engine.events import Entry
 from games.engine.moves import Refusal
 from games.engine.scene import scene
+from games.live.regions import room
 from games.live.sockets import SeatSocket, explain
 
 
@@ -37,6 +39,7 @@ class BotSocket(SeatSocket):
         # A bot that was watching has joined. It has no page to reload, so it is simply told of its seat.
         if self.seat is None and (seat := self._own_seat()) is not None:
             self.seat = seat
+            self.enter(room(self.table.terms.id), str(seat))
         self.tell(entries)
 
     def tell(self, entries: Sequence[Entry]) -> None:
@@ -49,7 +52,8 @@ class BotSocket(SeatSocket):
             self._say(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
-        say = partial(self._say, type="refused", error=refusal.error, message=explain(self.table.terms.game, refusal))
+        sentence = " ".join(html.unescape(explain(self.table.terms.game, refusal)).split())
+        say = partial(self._say, type="refused", error=refusal.error, message=sentence)
         try:
             say(id=move_id)
         except RecursionError:

@@ -5,6 +5,7 @@ import logging
 from datetime import UTC, datetime
 
 from channels.db import database_sync_to_async
+from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from games.engine import clocks
@@ -18,10 +19,14 @@ from games.push import bridge, topics
 logger = logging.getLogger(__name__)
 
 SWEEP_EVERY = 2.0
+# Without Redis, the sweep is all that shows a player the moves made on other processes.
+SWEEP_EVERY_WHEN_CUT_OFF = 0.2
 # If the process running a match dies, another one takes over after this long.
 LEASE = 8_000
 # A table with nobody at it leaves memory unless a clock is due within this.
 KEEP_WITHIN = 150_000
+# A match that cannot be loaded is left alone for this long.
+RETRY_AFTER = 60_000
 
 
 class Hall:
@@ -50,7 +55,7 @@ class Hall:
                 await self.sweep()
             except Exception as error:
                 logger.error("The sweep failed: %r", error)
-            await asyncio.sleep(SWEEP_EVERY)
+            await asyncio.sleep(SWEEP_EVERY_WHEN_CUT_OFF if bridge.is_down() else SWEEP_EVERY)
 
     async def sweep(self) -> None:
         sleepers = self._clear_away()
@@ -61,7 +66,12 @@ class Hall:
             if (table := self.tables.get(match_id)) and table.state.seq < seq:
                 table.catch_up()
         for match_id in unattended:
-            await self.table(match_id)
+            try:
+                await self.table(match_id)
+            except Exception as error:
+                logger.error("Could not take up match %s: %r", match_id, error)
+                # If the database is to blame, this cannot be stored either, and the next sweep tries again.
+                sleepers[match_id] = self.clock.now() + RETRY_AFTER
         await database_sync_to_async(_set_wake_times)(held, sleepers, self.clock.now())
 
     async def pause_all(self) -> None:
@@ -109,7 +119,12 @@ def _set_wake_times(held: list[str], sleepers: dict[str, int], now: int) -> None
     running = Match.objects.filter(status=Match.Status.RUNNING)
     # A lone process needs no lease: nobody could take over, and it looks at every match when it starts.
     if held and bridge.is_shared():
-        running.filter(pk__in=held).update(wake_at=_moment(now + LEASE))
+        fresh = (_moment(now + LEASE * 2 // 3), _moment(now + LEASE + 1_000))
+        # Two processes that hold the same matches would otherwise lock their rows in different orders.
+        stale = running.filter(pk__in=held).exclude(wake_at__range=fresh)
+        with transaction.atomic():
+            free = stale.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
+            running.filter(pk__in=list(free)).update(wake_at=_moment(now + LEASE))
     for match_id, wake_at in sleepers.items():
         running.filter(pk=match_id).update(wake_at=_moment(wake_at))
 

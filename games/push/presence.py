@@ -40,14 +40,21 @@ def leave(room: str, member: str) -> None:
 async def gossip() -> None:
     """Repeat this process's whole roster, which mends whatever the bridge dropped."""
     topics.follow(GOSSIP, _hear)
-    bridge.send(GOSSIP, {"process": bridge.PROCESS, "roster": {}, "new": True})
     while True:
-        await asyncio.sleep(HEARTBEAT)
         _send_roster()
-        for process, heard_at in list(_heard_at.items()):
-            if time.monotonic() - heard_at > FORGET_AFTER:
-                _replace(process, {})
-                del _rosters[process], _heard_at[process]
+        await asyncio.sleep(HEARTBEAT)
+        _forget_the_dead()
+
+
+def _forget_the_dead() -> None:
+    for process, heard_at in list(_heard_at.items()):
+        if bridge.is_down():
+            # The silence is ours. Their players are still there, and must not lose their open tables.
+            _heard_at[process] = time.monotonic()
+        elif time.monotonic() - heard_at > FORGET_AFTER:
+            _replace(process, {})
+            del _rosters[process], _heard_at[process]
+            bridge.forget(process)
 
 
 def _announce(room: str, member: str, change: int) -> None:
@@ -63,13 +70,13 @@ def _send_roster() -> None:
 
 def _hear(message: topics.Message) -> None:
     process = message["process"]
+    if process not in _heard_at:
+        _send_roster()  # It has just started, and knows of nobody.
     _heard_at[process] = time.monotonic()
     if "roster" in message:
         _replace(process, message["roster"])
     else:
         _set(process, message["room"], message["member"], message["count"])
-    if message.get("new"):
-        _send_roster()
 
 
 def _set(process: str, room: str, member: str, count: int) -> None:
