@@ -7,6 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from games.accounts.models import Player
 from games.api.calls import call, error
 from games.engine.game import LEVELS
+from games.lobby import tables
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
@@ -35,7 +36,9 @@ def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
         return error(404, "not_found", "There is no such match.")
     if match.invited_id != bot.pk and not match.seats.filter(number=0, is_bot=True).exists():
         raise seating.CannotSit("not_invited")
-    seating.take_seat(match, bot)
+    if match.seats.filter(player=bot).exists():
+        raise seating.CannotSit("own_table")
+    tables.join(match, bot)
     return JsonResponse({"id": match.id})
 
 
@@ -54,5 +57,6 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         options = GAMES[opening.game].options(opening.options or {})
     except (msgspec.DecodeError, ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
+    tables.make_room(bot)
     match = seating.open_table(GAMES[opening.game], options, bot, opening.bot)
     return JsonResponse({"id": match.id}, status=201)

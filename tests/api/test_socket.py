@@ -108,7 +108,7 @@ async def test_a_seat_sees_its_own_cards_and_a_watcher_none(hall, dial, robo, ti
     hall.tables[match.id].submit(1, SayReady(""), print)
     mine, theirs = await player.until(phase="setup"), await watcher.until(phase="setup")
     assert set(re.findall(r'"([2-9TJQKA][SHDC])"', json.dumps(mine))) == set(hall.tables[match.id].state.board.hands[0])
-    assert mine["due_in"] == 120_000
+    assert mine["due_in"] == hall.tables[match.id].state.at + 120_000 - hall.tables[match.id].now()
     assert not re.findall(r'"[2-9TJQKA][SHDC]"', json.dumps(theirs))
     assert (theirs["seat"], theirs["legal"], theirs["view"]["hand"], theirs["due_in"]) == (None, [], None, None)
     await watcher.send_json_to({"type": "resign", "id": 7})
