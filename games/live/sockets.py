@@ -18,11 +18,16 @@ from games.live.regions import SPECTATOR, room
 from games.live.screen import screen_for
 from games.live.store import Unavailable
 from games.live.table import Table
-from games.push import presence
+from games.push import bridge, presence, topics
 from games.push.sockets import Close, Socket
 
 MAX_SPECTATORS = 500
 TRY_AGAIN_LATER = 1013
+
+# The winner may celebrate again on the other screens, for a little while. Nothing of it is stored.
+CHEER = '{"type":"cheer"'
+CHEER_EVERY = 2_000
+CHEER_WITHIN = 20_000
 
 
 def explain(game: AnyGame, refusal: Refusal) -> str:
@@ -94,6 +99,7 @@ class SeatSocket(Socket):
 
 class TableSocket(SeatSocket):
     patience = 7.0
+    _cheered_at = 0
 
     def greet(self) -> None:
         self.screen = screen_for(self.table, self.seat)
@@ -101,6 +107,16 @@ class TableSocket(SeatSocket):
         self.push(self.screen.everything())
         self._edition = self.screen.edition
         self.follow(presence.changes(room(self.table.terms.id)), lambda message: self.tell(()))
+        self.follow(room(self.table.terms.id), self._hear_cheer)
+
+    def heard(self, text: str | bytes) -> None:
+        result, now = self.table.state.result, self.table.now()
+        if not (result and isinstance(text, str) and text.startswith(CHEER)):
+            super().heard(text)
+        elif self.seat is not None and result.winner == self.seat and self._may_cheer(now):
+            self._cheered_at = now
+            topics.deliver(room(self.table.terms.id), {})
+            bridge.send(room(self.table.terms.id), {})
 
     def tell(self, entries: Sequence[Entry]) -> None:
         frame = self.screen.news(entries)
@@ -112,6 +128,14 @@ class TableSocket(SeatSocket):
         message = explain(self.table.terms.game, refusal)
         context = {"id": move_id, "refusal": refusal, "message": message}
         self.push(render_to_string("live/refusal.html", context))
+
+    def _may_cheer(self, now: int) -> bool:
+        return self._cheered_at + CHEER_EVERY <= now <= self.table.state.at + CHEER_WITHIN
+
+    def _hear_cheer(self, message: topics.Message) -> None:
+        result = self.table.state.result
+        if result and result.winner != self.seat:
+            self.push('<div id="cues" hx-swap-oob="innerHTML"><p data-cue="cheered"></p></div>')
 
     def heartbeat(self) -> None:
         # The page sets its clocks by this.

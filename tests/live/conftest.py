@@ -37,6 +37,7 @@ def begin(hall, ada, bob):
 
     async def begin(game="speed", seed=1, **options):
         match = await database_sync_to_async(make_match)(ada, bob, game, options, seed)
+        hall.clock.catch_up()
         table = await hall.table(match.id)
         sittings = Sitting(table, 0), Sitting(table, 1)
         for sitting in sittings:

@@ -28,10 +28,10 @@ async def test_bots_and_clocks_play_a_match_to_its_end(hall, game):
 
 async def test_a_match_that_nobody_is_ready_for_is_abandoned_even_after_leaving_memory(hall, ada, bob):
     match = await database_sync_to_async(make_match)(ada, bob)
-    hall.clock.jump(1000)
+    hall.clock.catch_up()
     await hall.sweep()
     assert match.id in hall.tables
-    await hall.sweep()
+    await hall.sweep(), await hall.sweep()
     assert not hall.tables
     for _ in range(152):
         await hall.clock.advance(2000)

@@ -119,3 +119,26 @@ async def test_another_origin_is_refused(begin, ada, origin):
     browser = Browser(path(table), await logged_in(ada), origin)
     assert not (await browser.connect(timeout=20))[0]
     await browser.disconnect()
+
+
+async def test_only_the_winner_can_cheer_and_only_for_a_while(begin, connect, hall, ada, bob):
+    table, *_ = await begin()
+    loser, winner = await connect(path(table), ada), await connect(path(table), bob)
+    await loser.send_json_to({"type": "resign"})
+    await loser.until("data-result")
+
+    async def cheers_heard(browser):
+        await browser.send_to('{"type":"cheer","id":1}')
+        await browser.send_to("nonsense"), await browser.until("malformed")
+        await loser.send_to('{"type":"ping"}')
+        frames = [await loser.receive_from(20)]
+        while "pong" not in frames[-1]:
+            frames.append(await loser.receive_from(20))
+        return sum("cheered" in frame for frame in frames)
+
+    assert [await cheers_heard(winner), await cheers_heard(winner)] == [1, 0]
+    await hall.clock.advance(2000)
+    await loser.send_to('{"type":"cheer","id":1}')
+    assert await cheers_heard(winner) == 1
+    await hall.clock.advance(20_000)
+    assert await cheers_heard(winner) == 0

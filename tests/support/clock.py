@@ -40,6 +40,10 @@ class FakeClock:
         if not until():
             self.ms = end
 
+    def catch_up(self):
+        """With the real time, by which views stamp what they store."""
+        self.ms = max(self.ms, time.time_ns() // 1_000_000 + 1)
+
     def jump(self, ms):
         """Time passes with no timer ringing, as when the server is stopped."""
         self.ms += ms
