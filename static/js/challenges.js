@@ -22,8 +22,6 @@ box.addEventListener("htmx:afterSwap", () => {
     if ("passing" in toast.dataset) setTimeout(() => toast.remove(), PASSING_MS);
     else if (!known) play("turn");
     if (!known) recall(toast.dataset.notice, "seen");
-    // The result panel of the match before says the same.
-    toast.classList.toggle("echo", location.pathname === `/matches/${toast.dataset.after}/`);
   }
 });
 

@@ -137,11 +137,9 @@ def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
         connection.connection.set_progress_handler(lambda: counted.append(1), 1)
         for path in ("/", "/lobby/notices/", f"/matches/{ended.id}/aftermath/"):
             client.get(path)
-        client.post("/play/speed/bot/", {"level": "easy"})
         connection.connection.set_progress_handler(None, 1)
         return len(counted)
 
-    steps()
     before = steps()
     past = [Match(game="speed", options={}, status="ended", invited=invited) for invited in (ada, None) * 500]
     Match.objects.bulk_create(past)

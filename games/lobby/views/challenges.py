@@ -17,6 +17,7 @@ from games.lobby.forms import ChallengeForm
 from games.lobby.models import Decline
 from games.lobby.tables import Refused
 from games.lobby.views.replies import action, fragment, game_or_404, go, pace
+from games.matches.models import Match
 from games.push import presence
 from games.push.sockets import player_topic
 from games.rules import GAMES
@@ -61,13 +62,17 @@ def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) ->
 @require_safe
 @never_cache
 def notices(request: HttpRequest) -> HttpResponse:
-    """`at` is the table whose page asks, and which speaks for itself."""
-    player, here = known_player(request), request.GET.get("at")
+    """`at` is the table whose page asks, and which speaks for itself and for its rematch."""
+    player, here = known_player(request), request.GET.get("at", "")
     if player is None:
         return HttpResponse(status=204)
     filled = tables.awaiting(player).exclude(seats__label__gt="")
     invited = lists.invitation_ids(player, Block.estranged_from(player.pk))
     declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
     match_ids = [*filled.values_list("pk", flat=True), *invited, *declined.values_list("pk", flat=True)]
-    rows = lists.rows([match_id for match_id in match_ids if match_id != here][:NOTICES_SHOWN])
-    return fragment(request, "lobby/_notices.html", {"rows": rows, "viewer_id": player.pk})
+    rows = [row for row in lists.rows(match_ids) if here not in (row.match.id, _match_before(row.match))]
+    return fragment(request, "lobby/_notices.html", {"rows": rows[:NOTICES_SHOWN], "viewer_id": player.pk})
+
+
+def _match_before(match: Match) -> str | None:
+    return match.rematch_of.previous_id if hasattr(match, "rematch_of") else None

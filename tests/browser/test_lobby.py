@@ -1,0 +1,206 @@
+"""Finding an opponent, in real browsers."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.access import assert_accessible
+from tests.support.server import PASSWORD
+
+TABLE = re.compile(r"/matches/\w{12}/$")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def card(page, game):
+    return page.locator(f".game[data-game={game}]")
+
+
+def row(page, match_id):
+    return page.locator(f".table-row[data-match='{match_id}']")
+
+
+def id_of(page):
+    expect(page).to_have_url(TABLE)
+    return page.url.split("/")[-2]
+
+
+def reload_and_listen(page):
+    """The page asks for news once its socket is open."""
+    with page.expect_response("**/lobby/news/"):
+        page.reload()
+
+
+def sign_up(page, name):
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password1]").fill(PASSWORD)
+    page.locator("main").get_by_role("button", name="Sign up").click()
+
+
+def at_one_table(*pages):
+    for page in pages:
+        expect(button(page, "Ready")).to_be_visible()
+    assert len({id_of(page) for page in pages}) == 1
+    return id_of(pages[0])
+
+
+def finish(site, match_id, loser):
+    code = (
+        "match = Match.objects.get(pk=id); play(match, until=lambda state: state.board is not None);"
+        "log.resign(match, occupant(loser).pk)"
+    )
+    site.run(code, id=match_id, loser=loser)
+
+
+def test_two_people_sign_up_open_a_table_and_join_it_from_the_lobby(visit):
+    host, joiner = visit("/accounts/signup/"), visit("/accounts/signup/", size="phone")
+    sign_up(host, "hanna"), sign_up(joiner, "jorge")
+    button(card(host, "speed"), "Open a table").click()
+    host.get_by_role("switch", name="Doubles").uncheck()
+    host.get_by_role("switch", name="Timed").uncheck()
+    expect(host.get_by_role("switch", name="Rated")).to_be_disabled()
+    host.get_by_role("switch", name="Timed").check()
+    button(host, "Open the table").dblclick()
+    table = row(joiner, id_of(host))
+    expect(table).to_contain_text("Speed · Rated · No doubles")
+
+    # The host goes back to the lobby, and is fetched from there.
+    host.goto("/")
+    expect(host.locator("#own-matches li")).to_have_count(1)
+    button(card(host, "speed"), "Open a table").click()
+    expect(host.get_by_role("switch", name="Doubles")).not_to_be_checked()
+    reload_and_listen(host)
+    button(table, "Join").tap()
+    at_one_table(host, joiner)
+
+
+def test_a_link_is_copied_without_the_clipboard_api_and_survives_sign_up(visit):
+    host = visit("/", "lena")
+    host.add_init_script("delete Navigator.prototype.clipboard")
+    button(card(host, "dash"), "Open a table").click()
+    host.get_by_role("radio", name="A friend, by link").check()
+    button(host, "Open the table").click()
+    button(host, "Copy").click()
+    expect(host.locator("#toasts")).to_contain_text("Copied")
+    assert_accessible(host)
+    host.evaluate("document.querySelector('#beside').prepend(document.createElement('textarea'))")
+    host.locator("#beside > textarea").press("ControlOrMeta+v")
+    link = host.locator("#beside > textarea").input_value()
+    assert link == host.url
+
+    host.goto("/rules/dash/")
+    friend = visit(link)
+    friend.locator("#invitation").get_by_role("link", name="sign up").click()
+    sign_up(friend, "femi")
+    button(friend, "Take the seat").click()
+    host.get_by_role("link", name="Go to the table").click()
+    at_one_table(host, friend)
+
+
+def test_a_visitor_plays_a_bot_in_one_click_and_gets_a_rematch_at_once(visit, site):
+    page = visit(size="phone")
+    button(page, "Easy bot, Speed").tap()
+    first = at_one_table(page)
+    expect(page.locator("#beside")).to_contain_text("Untimed")
+    finish(site, first, site.run("result = Match.objects.get(pk=id).seats.first().name", id=first))
+    expect(page.locator("[data-score]")).to_have_attribute("data-score", "0-1")
+    button(page, "Rematch").tap()
+    assert at_one_table(page) != first
+
+
+def test_a_guest_takes_an_invited_seat(visit, site):
+    site.player("ines")
+    match_id = site.match("ines", listed=False)
+    host, guest = visit(f"/matches/{match_id}/", "ines"), visit(f"/matches/{match_id}/")
+    button(guest, "Play as a guest").dblclick()
+    at_one_table(host, guest)
+    expect(host.locator("#invitation")).to_be_hidden()
+
+
+def test_a_challenge_reaches_any_page_and_is_declined_or_accepted(visit):
+    rival = visit("/rules/speed/", "rosa")
+    challenger = visit("/", "carl")
+    for answer in ("Decline", "Accept"):
+        challenger.goto("/players/rosa/")
+        challenger.get_by_role("link", name="Challenge").click()
+        button(challenger, "Send the challenge").click()
+        expect(rival.locator("#challenges")).to_contain_text("carl challenges you")
+        button(rival, answer).click()
+        if answer == "Decline":
+            expect(challenger.locator("#aftermath")).to_contain_text("rosa declined your challenge")
+            expect(rival.locator(".challenge")).to_have_count(0)
+    at_one_table(challenger, rival)
+
+
+def test_quick_pairing_offers_a_bot_and_then_finds_a_person(visit):
+    first, second = visit("/", "pia"), visit("/", "quin")
+    first.clock.install()
+    card(first, "dash").get_by_role("button", name="Quick pairing").click()
+    expect(card(second, "dash")).to_contain_text("1 waiting")
+    first.clock.fast_forward(8000)
+    expect(button(first, "Easy bot, Dead Man's Dash")).to_be_visible()
+    assert_accessible(first)
+    card(second, "dash").get_by_role("button", name="Quick pairing").click()
+    at_one_table(first, second)
+
+
+def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
+    site.player("mia"), site.player("noor")
+    first = site.match("mia", "noor")
+    finish(site, first, "noor")
+    mia, noor = (visit(f"/matches/{first}/", name) for name in ("mia", "noor"))
+    button(noor, "Rematch").dblclick()
+    expect(mia.locator("#aftermath")).to_contain_text("noor wants a rematch")
+    mia.reload(), noor.reload()
+    expect(noor.locator("#aftermath")).to_contain_text("Rematch offered")
+    assert_accessible(mia)
+    button(mia, "Accept").click()
+    second = at_one_table(mia, noor)
+    finish(site, second, "noor")
+    expect(mia.locator(".running-score")).to_contain_text("noor 0 – 2 mia")
+
+
+def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
+    hosts = [visit("/rules/speed/", name) for name in ("olga", "tariq")]
+    site.player("boor"), site.player("vera")
+    leaving, wanted = site.match("olga"), site.match("tariq")
+    site.run("occupant('boor').blocks_made.create(blocked=occupant('vera'))")
+    page = visit("/", "vera")
+    join = button(row(page, wanted), "Join")
+    join.hover()
+    page.mouse.down()
+
+    site.run("log.stop(Match.objects.get(pk=id))", id=leaving)
+    blocked, added = site.match("boor"), site.match("olga", game="dash")
+    expect(row(page, added)).to_be_visible()
+    expect(row(page, leaving)).to_have_attribute("data-gone", "")
+    expect(row(page, blocked)).to_have_count(0)
+    expect(join).to_be_focused()
+    page.mouse.up()
+    assert id_of(page) == wanted
+
+    site.run("Match.objects.filter(pk=id).update(created_at='2020-01-01T00:00Z')", id=added)
+    page.goto("/")
+    expect(row(page, added)).to_be_visible()
+    hosts[0].close()
+    expect(row(page, added)).to_have_count(0)
+
+
+@pytest.mark.parametrize(("scheme", "size"), [("light", "laptop"), ("dark", "phone")])
+def test_the_lobby_is_accessible_and_fits(visit, site, scheme, size):
+    long_name = "W" * 20
+    site.player(long_name), site.player(scheme)
+    site.match(long_name, options={"doubles": False, "batches": False, "auto_draw": True}), site.match(scheme, "hard")
+    site.run("make_match(occupant(host), invited=occupant(name))", host=long_name, name=scheme)
+    page = visit("/", scheme, size=size, color_scheme=scheme)
+    expect(page.locator(".challenge")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert_accessible(page)
+    button(page, "Hide this notice").click()
+    button(card(page, "speed"), "Open a table").click()
+    assert_accessible(page)
+    page.goto(f"/play/speed/challenge/{long_name}/")
+    assert_accessible(page)
