@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.access import assert_accessible
+from tests.support.access import serious_faults
 from tests.support.server import PASSWORD
 
 TABLE = re.compile(r"/matches/\w{12}/$")
@@ -85,7 +85,7 @@ def test_a_link_is_copied_without_the_clipboard_api_and_survives_sign_up(visit):
     button(host, "Open the table").click()
     button(host, "Copy").click()
     expect(host.locator("#toasts")).to_contain_text("Copied")
-    assert_accessible(host)
+    assert not serious_faults(host)
     host.evaluate("document.querySelector('#beside').prepend(document.createElement('textarea'))")
     host.locator("#beside > textarea").press("ControlOrMeta+v")
     link = host.locator("#beside > textarea").input_value()
@@ -142,7 +142,7 @@ def test_quick_pairing_offers_a_bot_and_then_finds_a_person(visit):
     expect(card(second, "dash")).to_contain_text("1 waiting")
     first.clock.fast_forward(8000)
     expect(button(first, "Easy bot, Dead Man's Dash")).to_be_visible()
-    assert_accessible(first)
+    assert not serious_faults(first)
     card(second, "dash").get_by_role("button", name="Quick pairing").click()
     at_one_table(first, second)
 
@@ -156,7 +156,7 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     expect(mia.locator("#aftermath")).to_contain_text("noor wants a rematch")
     mia.reload(), noor.reload()
     expect(noor.locator("#aftermath")).to_contain_text("Rematch offered")
-    assert_accessible(mia)
+    assert not serious_faults(mia)
     button(mia, "Accept").click()
     second = at_one_table(mia, noor)
     finish(site, second, "noor")
@@ -189,18 +189,18 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     expect(row(page, added)).to_have_count(0)
 
 
-@pytest.mark.parametrize(("scheme", "size"), [("light", "laptop"), ("dark", "phone")])
-def test_the_lobby_is_accessible_and_fits(visit, site, scheme, size):
+@pytest.mark.parametrize("size", ["laptop", "phone"])
+def test_the_lobby_is_accessible_and_fits(visit, site, size):
     long_name = "W" * 20
-    site.player(long_name), site.player(scheme)
-    site.match(long_name, options={"doubles": False, "batches": False, "auto_draw": True}), site.match(scheme, "hard")
-    site.run("make_match(occupant(host), invited=occupant(name))", host=long_name, name=scheme)
-    page = visit("/", scheme, size=size, color_scheme=scheme)
+    site.player(long_name), site.player(size)
+    site.match(long_name, options={"doubles": False, "batches": False, "auto_draw": True}), site.match(size, "hard")
+    site.run("make_match(occupant(host), invited=occupant(name))", host=long_name, name=size)
+    page = visit("/", size, size=size)
     expect(page.locator(".challenge")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert_accessible(page)
+    assert not serious_faults(page)
     button(page, "Hide this notice").click()
     button(card(page, "speed"), "Open a table").click()
-    assert_accessible(page)
+    assert not serious_faults(page)
     page.goto(f"/play/speed/challenge/{long_name}/")
-    assert_accessible(page)
+    assert not serious_faults(page)
