@@ -1,3 +1,13 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from games.replays import archive, downloads, uploads, viewer
+
+urlpatterns = [
+    path("matches/<match:match_id>/replay/", viewer.replay, name="replay"),
+    path("matches/<match:match_id>/replay/frames.json", viewer.frames, name="replay_frames"),
+    path("matches/<match:match_id>/record.json", downloads.record, name="record"),
+    path("replays/", archive.archive, name="archive"),
+    path("replays/bots/", archive.bots_play, name="bots_play"),
+    path("replays/import/", uploads.upload, name="upload"),
+    path("replays/mine.jsonl", downloads.export, name="export"),
+]

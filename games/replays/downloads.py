@@ -1,0 +1,51 @@
+"""Records to take away."""
+
+from collections.abc import AsyncIterator
+
+from asgiref.sync import sync_to_async
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.accounts import limits
+from games.engine.record import to_json
+from games.matches.models import Match
+from games.replays.records import played_by, record_of
+from games.replays.viewer import of_finished_match
+
+EXPORTS_AN_HOUR = 20
+
+
+@of_finished_match
+def record(request: HttpRequest, match: Match) -> HttpResponse:
+    return HttpResponse(to_json(record_of(match)) + b"\n", "application/json")
+
+
+@require_safe
+@never_cache
+@login_required
+def export(request: HttpRequest) -> HttpResponseBase:
+    assert request.user.pk is not None
+    if not limits.allow("export", request.user.pk, EXPORTS_AN_HOUR, 3600):
+        return render(request, "429.html", status=429)
+    headers = {
+        "Content-Disposition": 'attachment; filename="my-matches.jsonl"',
+        # Django would gzip each chunk of an asynchronous stream by itself, and browsers stop after the first.
+        "Content-Encoding": "identity",
+    }
+    return StreamingHttpResponse(_lines(request.user.pk), "application/jsonl", headers=headers)
+
+
+async def _lines(player_id: int) -> AsyncIterator[bytes]:
+    """Asynchronous, because under ASGI Django gathers all of an ordinary iterator before it sends any."""
+    batches = played_by(player_id)
+
+    @sync_to_async
+    def next_lines() -> bytes:
+        return b"".join(to_json(played) + b"\n" for played in next(batches, ()))
+
+    while lines := await next_lines():
+        yield lines

@@ -1,0 +1,105 @@
+"""A whole match as one viewer saw it: a frame for each event, drawn from the live table's own regions and cues."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.utils.safestring import SafeString
+
+from games.boards import render
+from games.engine.cards import SEATS, Viewer
+from games.engine.events import Deal, Pinged, Unknown
+from games.engine.parts import Part, Regions, part
+from games.engine.record import Record
+from games.engine.scene import Scene, scene
+from games.live.regions import clocks
+
+# Milliseconds. The first is long enough to leave a 3-2-1 as it was.
+LONGEST_WAIT = 3_000
+UNTIMED_STEP = 1_000
+
+
+class Frame(NamedTuple):
+    seq: int
+    at: int
+    time: int
+    """When playback reaches it: like `at`, with the long waits shortened."""
+    changes: Regions
+    cues: Sequence[SafeString]
+    is_stop: bool
+    """Whether this viewer noticed anything. Back and next pass over the other frames."""
+    turn: int | None
+    """Set where a numbered turn begins."""
+
+
+class Reel:
+    def __init__(self, record: Record, viewer: Viewer) -> None:
+        self.frames = list(_frames(record, viewer))
+        self.stops = [frame.seq for frame in self.frames if frame.is_stop]
+        self.last = self.frames[-1]
+        self.length = max(self.last.time, 1)
+        self.deal = deal_step(record)
+        turns = [frame.seq for frame in self.frames if frame.turn]
+        self.turns = [self.deal, *turns, self.last.seq] if turns else []
+
+    def __getitem__(self, step: int) -> Frame:
+        return self.frames[step - 1]
+
+    def step_at(self, time: int) -> int:
+        return self.stops[max(bisect_right(self.stops, time, key=lambda step: self[step].time) - 1, 0)]
+
+    def as_data(self) -> dict[str, Any]:
+        """For static/js/replay/reel.js. A region's contents recur, so each is sent once and then named by number."""
+        numbers: dict[Part, int] = {}
+        frames = [
+            {
+                "at": frame.at,
+                "time": frame.time,
+                "changes": {name: numbers.setdefault(piece, len(numbers)) for name, piece in frame.changes.items()},
+                "cues": "".join(frame.cues),
+            }
+            for frame in self.frames
+        ]
+        parts = [render.html(piece) for piece in numbers]
+        return {"frames": frames, "parts": parts, "deal": self.deal, "stops": self.stops, "turns": self.turns}
+
+
+def regions(seen: Scene) -> Regions:
+    return seen.game.regions(seen) | clocks(seen) | _pings(seen)
+
+
+def deal_step(record: Record) -> int:
+    return next(seq for seq, _, event in record.entries if isinstance(event, Deal))
+
+
+def before(steps: Sequence[int], step: int) -> int:
+    """The nearest of these steps before that one, or that one if there is none."""
+    place = bisect_left(steps, step)
+    return steps[place - 1] if place else step
+
+
+def after(steps: Sequence[int], step: int) -> int:
+    place = bisect_right(steps, step)
+    return steps[place] if place < len(steps) else step
+
+
+def _pings(seen: Scene) -> Regions:
+    return {f"ping-{seat}": part("replays/ping.html", ms=seen.pings[seat]) for seat in SEATS}
+
+
+def _frames(record: Record, viewer: Viewer) -> Iterator[Frame]:
+    names = (record.players[0].name, record.players[1].name)
+    # A match written down at a real table may have no times.
+    untimed = record.entries[-1].at - record.entries[0].at < UNTIMED_STEP
+    shown: Regions = {}
+    stop_at, stop_time = record.entries[0].at, 0
+    for (seq, at, event), state in record.steps():
+        seen = scene(state, viewer)
+        drawn = regions(seen)
+        changes, shown = render.changed(shown, drawn), drawn
+        cues = render.cues(seen, [event], names)
+        is_stop = seq == 1 or (bool(changes or cues) and not isinstance(event, Pinged | Unknown))
+        time = stop_time + (UNTIMED_STEP if untimed and seq > 1 else min(at - stop_at, LONGEST_WAIT))
+        if is_stop:
+            stop_at, stop_time = at, time
+        yield Frame(seq, at, time, changes, cues, is_stop, getattr(event, "turn", None))

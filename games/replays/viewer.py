@@ -1,0 +1,93 @@
+"""The replay page, and the frames that its script plays."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from games.boards.render import board_context
+from games.engine.scene import scene
+from games.matches.models import Match
+from games.replays import reel
+from games.replays.address import PACES, VIEWS, Address, nearest, number
+from games.replays.receipt import receipt
+from games.replays.records import record_of, with_seats
+from games.replays.reel import Reel
+
+
+def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[..., HttpResponse]:
+    """The one gate before a match's hidden cards. Nothing is kept by caches, since a replay can be taken down."""
+
+    @require_safe
+    @cache_control(private=True, no_cache=True)
+    @wraps(view)
+    def guarded(request: HttpRequest, match_id: str) -> HttpResponse:
+        match = get_object_or_404(with_seats(Match.objects.all()), pk=match_id)
+        if not match.has_replay:
+            context = {"unfinished": match.status != Match.Status.ENDED, "table": match.get_absolute_url()}
+            return render(request, "replays/none.html", context, status=404)
+        return view(request, match)
+
+    return guarded
+
+
+@of_finished_match
+def replay(request: HttpRequest, match: Match) -> HttpResponse:
+    record, seats = record_of(match), list(match.seats.all())
+    own = [seat.number for seat in seats if seat.player_id and seat.player_id == request.user.pk]
+    here = nearest(request.GET, Address(reel.deal_step(record), own[0] if own else "all"), len(record.entries))
+    # The scrubber's own value, which is all that its form can send without scripts.
+    if (time := number(request.GET.get("time", ""))) is not None:
+        here = here._replace(step=Reel(record, here.view).step_at(time))
+    if time is not None or (request.GET.get("step"), request.GET.get("view")) != (str(here.step), str(here.view)):
+        return redirect(f"{request.path}{here}")
+    steps, film = list(record.steps()), Reel(record, here.view)
+    seen = scene(steps[here.step - 1][1], here.view)
+    context = {
+        "match": match,
+        "seats": seats,
+        "names": [seat.name for seat in seats],
+        "playable": False,
+        "here": here,
+        "reel": film,
+        "frame": film[here.step],
+        "moves": [frame for frame in film.frames if frame.cues],
+        "review": record.game.review(steps),
+        "receipt": receipt(record),
+        "played": bool(own),
+        "link": request.build_absolute_uri(str(Address(here.step, here.view))),
+        "paces": [here._replace(pace=pace) for pace in PACES],
+        "views": [here._replace(view=view) for view in VIEWS.values()],
+    }
+    return render(request, "replays/replay.html", context | _ways(film, here) | board_context(seen, reel.regions(seen)))
+
+
+@of_finished_match
+def frames(request: HttpRequest, match: Match) -> HttpResponse:
+    film = Reel(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"))
+    return JsonResponse(film.as_data(), json_dumps_params={"separators": (",", ":")})
+
+
+def _ways(film: Reel, here: Address) -> dict[str, Any]:
+    """Where each control leads. Without scripts, playback is a page that loads the next one."""
+    step, following = here.step, reel.after(film.stops, here.step)
+    ways = {
+        "first": 1,
+        "turn_back": reel.before(film.turns, step),
+        "back": reel.before(film.stops, step),
+        "next": following,
+        "turn_next": reel.after(film.turns, step),
+        "last": film.last.seq,
+    }
+    playing = here.playing and following != step
+    return {
+        "ways": ways,
+        "playing": playing,
+        "play": here._replace(step=1 if following == step else step, playing=not playing),
+        "upcoming": here._replace(step=following),
+        "wait": round((film[following].time - film[step].time) / float(here.pace) / 1000),
+    }

@@ -1,0 +1,70 @@
+// Keeps everything around the board in step with it: the address, the controls, the move list and the graphs.
+
+import { after, before, countWhile } from "./reel.js";
+
+// Safari refuses more than 100 changes of address in 10 seconds.
+const ADDRESS_EVERY = 150;
+
+const all = (selector) => document.querySelectorAll(selector);
+const byId = (id) => document.getElementById(id);
+export const scrubber = byId("scrub").elements.time;
+
+let addressTimer, addressedAt = -Infinity;
+
+export const WAYS = {
+  first: () => 1,
+  turn_back: ({ reel, step }) => before(reel.turns, step),
+  back: ({ reel, step }) => before(reel.stops, step),
+  next: ({ reel, step }) => after(reel.stops, step),
+  turn_next: ({ reel, step }) => after(reel.turns, step),
+  last: ({ reel }) => reel.last,
+};
+
+export const address = (step, view, pace = 1) => `?step=${step}&view=${view}${pace === 1 ? "" : `&pace=${pace}`}`;
+
+export function mark(projector, view) {
+  const { reel, step, pace } = projector;
+  for (const link of all("[data-way]")) {
+    const to = WAYS[link.dataset.way](projector);
+    link.href = address(to, view, pace);
+    link.ariaDisabled = to === step ? "true" : null;
+  }
+  for (const link of all("[data-view]")) choose(link, address(step, link.dataset.view, pace), link.dataset.view === view);
+  for (const link of all("[data-pace]")) choose(link, address(step, view, +link.dataset.pace), +link.dataset.pace === pace);
+  Object.assign(byId("play"), { ariaLabel: projector.playing ? "Pause" : "Play", href: `${address(step, view, pace)}&play=1` });
+  scrubber.ariaValueText = `Step ${step} of ${reel.last}`;
+  byId("moment").value = new URL(address(step, view), location);
+  for (const list of all("[data-follows]")) follow(list, step);
+  markTime(projector);
+
+  clearTimeout(addressTimer);
+  const rewrite = () => {
+    addressedAt = performance.now();
+    history.replaceState(null, "", address(step, view, pace));
+  };
+  const wait = addressedAt + ADDRESS_EVERY - performance.now();
+  if (wait > 0) addressTimer = setTimeout(rewrite, wait);
+  else rewrite();
+}
+
+export function markTime({ reel, time, matchTime }) {
+  scrubber.value = time;
+  for (const line of all(".playhead")) line.setAttribute("transform", `translate(${scrubber.value})`);
+  const seconds = Math.floor(Math.max(matchTime - reel.frame(reel.deal).at, 0) / 1000);
+  byId("elapsed").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+function choose(link, href, chosen) {
+  Object.assign(link, { href, ariaCurrent: chosen ? "true" : null });
+}
+
+export function follow(list, step) {
+  const rows = list.children;
+  const row = rows[countWhile(rows, ({ dataset }) => dataset.seq <= step) - 1];
+  list.querySelector(":scope > [aria-current]")?.removeAttribute("aria-current");
+  if (!row) return;
+  row.ariaCurrent = "step";
+  // Not scrollIntoView, which would move the page as well. A row that is in full view stays under the pointer.
+  const top = row.offsetTop - list.scrollTop;
+  if (top < 0 || top + row.offsetHeight > list.clientHeight) list.scrollTop = row.offsetTop - list.clientHeight / 3;
+}

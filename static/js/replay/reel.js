@@ -1,0 +1,34 @@
+// One view of a whole match, fetched once. After that no step needs the network.
+
+export async function fetchReel(url, view) {
+  const response = await fetch(`${url}?view=${view}`);
+  if (!response.ok) throw new Error(`The replay's frames answered ${response.status}`);
+  const { frames, parts, deal, stops, turns } = await response.json();
+  let regions = {};
+  for (const frame of frames) frame.regions = regions = { ...regions, ...frame.changes };
+  const frame = (step) => frames[step - 1];
+  return {
+    frame,
+    parts,
+    deal,
+    stops,
+    turns,
+    last: frames.length,
+    /** The last step that playback has reached at this time. */
+    stepAt: (time) => Math.max(countWhile(frames, (each) => each.time <= time), 1),
+  };
+}
+
+/** How many items at the front of a sorted list pass the test. */
+export function countWhile(items, passes) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle])) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export const before = (steps, step) => steps[countWhile(steps, (each) => each < step) - 1] ?? step;
+export const after = (steps, step) => steps[countWhile(steps, (each) => each <= step)] ?? step;
