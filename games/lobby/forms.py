@@ -73,6 +73,6 @@ class TableForm(ChallengeForm):
 
     seen = forms.ChoiceField(
         label="Who can join",
-        choices=[("listed", "Anyone in the lobby"), ("link", "A friend, by link")],
+        choices=[("listed", "Anyone"), ("link", "A friend, by link")],
         widget=forms.RadioSelect,
     )

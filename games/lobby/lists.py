@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, OuterRef
 from django.utils import timezone
 
-from games.accounts.models import Player
+from games.accounts.models import Block, Player
 from games.live.regions import SPECTATOR, room
 from games.lobby import hosts, pairing, tables
 from games.lobby.models import Seeker
@@ -30,7 +30,8 @@ def open_ids(estranged: Collection[int] = ()) -> list[str]:
     return [table.match_id for table in public if table.attended(now)]
 
 
-def invitation_ids(player: Player, estranged: Collection[int]) -> list[str]:
+def invitation_ids(player: Player) -> list[str]:
+    estranged = Block.estranged_from(player.pk)
     return [table.match_id for table in _joinable(estranged) if table.invited_id == player.pk]
 
 
@@ -41,8 +42,9 @@ def running_ids() -> list[str]:
 
 
 def own_ids(player: Player) -> list[str]:
+    """Matches under way, then the player's open tables, then challenges to them."""
     own = tables.seated(player, Match.Status.OPEN, Match.Status.RUNNING)
-    return list(own.order_by("-status", "-created_at", "pk").values_list("pk", flat=True))
+    return [*own.order_by("-status", "-created_at", "pk").values_list("pk", flat=True), *invitation_ids(player)]
 
 
 def rows(match_ids: Sequence[str]) -> list[Row]:

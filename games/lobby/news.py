@@ -5,6 +5,8 @@ from typing import Any
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
+from games.accounts.models import Player
+from games.accounts.signals import account_deleting
 from games.lobby import pairing
 from games.lobby.models import Seeker
 from games.matches.models import Match, Seat
@@ -41,3 +43,8 @@ def _seated(match: Match, **_: Any) -> None:
 def _ended(match: Match, **_: Any) -> None:
     for player_id in filter(None, {match.invited_id, *match.seats.values_list("player", flat=True)}):
         pages.nudge(player_topic(player_id), "tables")
+
+
+@receiver(account_deleting)
+def _departed(player: Player, **_: Any) -> None:
+    Seeker.objects.filter(player=player).delete()

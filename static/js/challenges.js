@@ -31,3 +31,19 @@ box.addEventListener("click", ({ target }) => {
   toast.hidden = true;
   recall(toast.dataset.notice, "hidden");
 });
+
+// A button that is replaced between press and release gets no click, so news of tables waits for the release.
+let pressed = null;
+let postponed = false;
+addEventListener("pointerdown", ({ target }) => (pressed = target.closest("a, button")));
+for (const release of ["pointerup", "pointercancel"]) {
+  addEventListener(release, () => {
+    if (postponed) htmx.trigger(document.body, "pushed:tables");
+    [pressed, postponed] = [null, false];
+  });
+}
+addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.target.matches("[hx-trigger*='pushed:tables']") || !detail.target.contains(pressed)) return;
+  detail.shouldSwap = false;
+  postponed = true;
+});

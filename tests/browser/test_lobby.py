@@ -128,7 +128,7 @@ def test_a_challenge_reaches_any_page_and_is_declined_or_accepted(visit):
         challenger.get_by_role("link", name="Challenge").click()
         button(challenger, "Send the challenge").click()
         expect(rival.locator("#challenges")).to_contain_text("carl challenges you")
-        button(rival, answer).click()
+        button(rival.locator("#challenges"), answer).click()
         if answer == "Decline":
             expect(challenger.locator("#aftermath")).to_contain_text("rosa declined your challenge")
             expect(rival.locator(".challenge")).to_have_count(0)
@@ -161,6 +161,19 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     second = at_one_table(mia, noor)
     finish(site, second, "noor")
     expect(mia.locator(".running-score")).to_contain_text("noor 0 – 2 mia")
+
+
+def test_an_offer_that_arrives_during_a_press_on_rematch_does_not_lose_it(visit, site):
+    site.player("sam"), site.player("uma")
+    finish(site, first := site.match("sam", "uma"), "uma")
+    sam, uma = (visit(f"/matches/{first}/", name) for name in ("sam", "uma"))
+    button(sam, "Rematch").hover()
+    sam.mouse.down()
+    with sam.expect_response(lambda reply: "/aftermath/" in reply.url and reply.status == 200) as offer:
+        button(uma, "Rematch").click()
+    offer.value.finished()
+    sam.mouse.up()
+    assert at_one_table(sam, uma) != first
 
 
 def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
@@ -200,7 +213,9 @@ def test_the_lobby_is_accessible_and_fits(visit, site, size):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert not serious_faults(page)
     button(page, "Hide this notice").click()
+    expect(page.locator("#own-matches")).to_contain_text("challenges you")
     button(card(page, "speed"), "Open a table").click()
+    expect(button(page, "Open the table")).to_be_in_viewport(ratio=1)
     assert not serious_faults(page)
     page.goto(f"/play/speed/challenge/{long_name}/")
     assert not serious_faults(page)

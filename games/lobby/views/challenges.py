@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.accounts.access import signed_up
-from games.accounts.models import Block, Player
+from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby import lists, tables
 from games.lobby.arrivals import known_player
@@ -67,7 +67,7 @@ def notices(request: HttpRequest) -> HttpResponse:
     if player is None:
         return HttpResponse(status=204)
     filled = tables.awaiting(player).exclude(seats__label__gt="")
-    invited = lists.invitation_ids(player, Block.estranged_from(player.pk))
+    invited = lists.invitation_ids(player)
     declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
     match_ids = [*filled.values_list("pk", flat=True), *invited, *declined.values_list("pk", flat=True)]
     rows = [row for row in lists.rows(match_ids) if here not in (row.match.id, _match_before(row.match))]

@@ -48,4 +48,4 @@ def wait(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204) if request.GET.get("game") == place.game else go(request, "pairing")
     game, waited = GAMES[place.game], int((timezone.now() - place.since).total_seconds())
     context = {"game": game, "bot_form": BotForm(request, game), "waited": waited, "offer_after": OFFER_BOT_AFTER}
-    return render(request, "lobby/pairing.html", context | live_lists(request))
+    return render(request, "lobby/pairing.html", context | live_lists(request) | {"game_names": list(GAMES)})
