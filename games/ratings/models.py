@@ -109,3 +109,7 @@ class Result(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player.name} in {self.match_id}: {self.outcome}"
+
+    @property
+    def winning_seconds(self) -> float | None:
+        return None if self.winning_ms is None else self.winning_ms / 1000

@@ -1,0 +1,54 @@
+"""Blocking somebody, and taking it back. The other player is not told."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from games.accounts import limits
+from games.accounts.models import Block, Player
+from games.push import pages
+from games.push.sockets import player_topic
+from games.ratings.paging import page_of
+
+BLOCKS_A_PAGE = 50
+BLOCKS_AN_HOUR = 60
+
+
+@require_safe
+@login_required
+def blocked(request: HttpRequest) -> HttpResponse:
+    blocks = Block.objects.filter(blocker=request.user.pk).select_related("blocked").order_by("-id")
+    return render(request, "chat/blocked.html", {"page": page_of(request, blocks, BLOCKS_A_PAGE)})
+
+
+@require_POST
+def block(request: HttpRequest, player_id: int) -> HttpResponse:
+    if not isinstance(request.user, Player):
+        return render(request, "403.html", status=403)
+    other = get_object_or_404(
+        Player.objects.exclude(pk=request.user.pk).exclude(kind=Player.Kind.DELETED), pk=player_id
+    )
+    if not limits.allow("block", request.user.pk, BLOCKS_AN_HOUR, 3600):
+        return render(request, "429.html", status=429)
+    Block.objects.get_or_create(blocker=request.user, blocked=other)
+    return _done(request, request.user)
+
+
+@require_POST
+def unblock(request: HttpRequest, player_id: int) -> HttpResponse:
+    if not isinstance(request.user, Player):
+        return render(request, "403.html", status=403)
+    other = get_object_or_404(Player, pk=player_id)
+    Block.objects.filter(blocker=request.user, blocked=other).delete()
+    return _done(request, request.user)
+
+
+def _done(request: HttpRequest, player: Player) -> HttpResponse:
+    pages.nudge(player_topic(player.pk), "chat")
+    if "HX-Request" in request.headers:
+        return HttpResponse(status=204)
+    back = request.POST.get("next", "")
+    is_ours = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+    return redirect(back if is_ours else "blocked")

@@ -1,0 +1,110 @@
+"""Who may say and hear what. A line is rendered once and pushed, so spectators fetch nothing for it."""
+
+from datetime import timedelta
+from typing import Any, Literal, TypeAlias
+
+from django.db import transaction
+from django.dispatch import receiver
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from games.accounts import limits
+from games.accounts.models import Block, Player
+from games.chat import topics
+from games.chat.forms import PHRASES
+from games.chat.models import Line
+from games.matches.models import Match
+from games.matches.signals import match_ended
+from games.push import pages
+
+LINES_SHOWN = 100
+OPEN_AFTER_THE_END = timedelta(hours=1)
+# So many lines in so many seconds.
+RATES = ((5, 10), (40, 300))
+
+Cause: TypeAlias = Literal["suspended", "muted", "guest", "early", "closed", "too_fast"]
+
+
+class CannotSay(Exception):
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
+@transaction.atomic
+def say(match: Match, author: Player, text: str) -> Line:
+    """Raises CannotSay. The text must be clean."""
+    # Read afresh and held: a sanction, a seat being taken or the match's end comes wholly before or after this.
+    author = Player.objects.select_for_update(no_key=True).get(pk=author.pk)
+    match = Match.objects.select_for_update(no_key=True).get(pk=match.pk)
+    by_spectator = author.pk not in players_of(match)
+    if cause := _objection(match, author, text, by_spectator):
+        raise CannotSay(cause)
+    line = Line.objects.create(match=match, author=author, text=text, by_spectator=by_spectator)
+    _tell(line, _frame(line, mine=False), {author.pk, *Block.estranged_from(author.pk)})
+    pages.swap(topics.one_player(match.id, author.pk), _frame(line, mine=True))
+    return line
+
+
+def hide(line: Line) -> bool:
+    """Take a line off every page at once. It stays stored. False if it was hidden already."""
+    line.hidden = True
+    if not Line.objects.filter(pk=line.pk, hidden=False).update(hidden=True):
+        return False
+    _tell(line, f'<div hx-swap-oob="delete:#chat-line-{line.pk}"></div>', set())
+    return True
+
+
+def lines_for(match: Match, viewer_id: int | None) -> list[Line]:
+    """The latest lines that this viewer may read, oldest first."""
+    lines = match.chat_lines.filter(hidden=False).select_related("author")
+    if viewer_id is not None:
+        lines = lines.exclude(author__in=Block.estranged_from(viewer_id))
+    if viewer_id is not None and match.status != Match.Status.ENDED and viewer_id in players_of(match):
+        lines = lines.filter(by_spectator=False)
+    return list(lines.order_by("-id")[:LINES_SHOWN])[::-1]
+
+
+def players_of(match: Match) -> set[int]:
+    return {player_id for player_id in match.seats.values_list("player", flat=True) if player_id}
+
+
+def is_closed(match: Match) -> bool:
+    return match.ended_at is not None and match.ended_at + OPEN_AFTER_THE_END < timezone.now()
+
+
+@receiver(match_ended)
+def let_the_players_read_the_spectators(match: Match, **_: Any) -> None:
+    if match.chat_lines.filter(by_spectator=True).exists():
+        for player_id in players_of(match):
+            pages.nudge(topics.one_player(match.id, player_id), "chat")
+
+
+def _objection(match: Match, author: Player, text: str, by_spectator: bool) -> Cause | None:
+    if author.is_suspended or not author.is_active:
+        return "suspended"
+    if author.is_muted:
+        return "muted"
+    if not author.is_person and text not in PHRASES:
+        return "guest"
+    if by_spectator and match.status == Match.Status.OPEN:
+        # Any of those who would read it may yet take the seat.
+        return "early"
+    if is_closed(match):
+        return "closed"
+    if not all(limits.allow(f"chat-{seconds}", author.pk, times, seconds) for times, seconds in RATES):
+        return "too_fast"
+    return None
+
+
+def _tell(line: Line, frame: str, not_for: set[int]) -> None:
+    match = line.match
+    if line.by_spectator and match.status != Match.Status.ENDED:
+        # A player may still have a tab open from before they sat down.
+        pages.swap(topics.spectators(match.id), frame, not_for=not_for | players_of(match))
+    else:
+        pages.swap(topics.everybody(match.id), frame, not_for=not_for)
+
+
+def _frame(line: Line, *, mine: bool) -> str:
+    html = render_to_string("chat/_line.html", {"line": line, "mine": mine})
+    return f'<div hx-swap-oob="beforeend:#chat-lines">{html}</div>'

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.accounts.models import Player
+from games.chat import talk
+from games.chat.forms import LineForm
+from games.matches.models import Match
+
+
+@require_safe
+@never_cache
+def log(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match, pk=match_id, imported=False)
+    return render(request, "chat/_log.html", log_context(request, match))
+
+
+@require_POST
+def say(request: HttpRequest, match_id: str) -> HttpResponse:
+    """The line itself comes back through the page's socket."""
+    match = get_object_or_404(Match, pk=match_id, imported=False)
+    form = LineForm(request.POST)
+    if not isinstance(request.user, Player):
+        return _refusal(request, {"cause": "visitor"}, 403)
+    if not form.is_valid():
+        return _refusal(request, {"form": form}, 400)
+    try:
+        talk.say(match, request.user, form.cleaned_data["text"])
+    except talk.CannotSay as refusal:
+        return _refusal(request, {"cause": refusal.cause}, 429 if refusal.cause == "too_fast" else 403)
+    return HttpResponse()
+
+
+def log_context(request: HttpRequest, match: Match) -> dict[str, Any]:
+    viewer_id = request.user.pk
+    blocked_here = match.seats.filter(player__blocks_received__blocker=viewer_id).select_related("player")
+    return {
+        "match": match,
+        "viewer_id": viewer_id,
+        "lines": talk.lines_for(match, viewer_id),
+        "blocked_seats": blocked_here if viewer_id else (),
+    }
+
+
+def _refusal(request: HttpRequest, context: dict[str, Any], status: int) -> HttpResponse:
+    return render(request, "chat/refusal.txt", context, status=status, content_type="text/plain; charset=utf-8")

@@ -1,0 +1,84 @@
+"""Counting a match when it ends, and striking it out again."""
+
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import receiver
+
+from games.engine.events import ABANDONED, STOPPED, Paused
+from games.engine.state import MatchState, evolve
+from games.matches import log
+from games.matches.models import Match
+from games.matches.signals import match_ended
+from games.ratings import ledger, skill
+from games.ratings.models import Outcome, Result, Standing
+
+UNDECIDED = (ABANDONED.reason, STOPPED.reason)
+FORFEITS = ("resigned", "timeout")
+
+
+@receiver(match_ended)
+def count(match: Match, **_: Any) -> None:
+    if not match.has_replay:
+        return
+    seats = list(match.seats.all())
+    results = [
+        Result(
+            match=match,
+            player_id=seat.player_id,
+            opponent_id=other.player_id,
+            opponent_label=other.label,
+            outcome=_outcome(match, seat.number),
+            winning_ms=_winning_ms(match) if seat.number == match.winner else None,
+            game=match.game,
+            listed=match.listed,
+        )
+        for seat, other in zip(seats, reversed(seats), strict=True)
+        if seat.player_id
+    ]
+    results.sort(key=lambda result: result.player_id)
+    standings = [Standing.locked(result.player_id, match.game) for result in results]
+    if match.rated and match.reason not in UNDECIDED:
+        shifts = skill.shifts(standings[0], standings[1], results[0].outcome)
+        for standing, result, shift in zip(standings, results, shifts, strict=True):
+            ledger.enter(standing, match, shift)
+            result.points = shift.points
+    for standing, result in zip(standings, results, strict=True):
+        standing.count(result.outcome)
+        standing.save()
+    Result.objects.bulk_create(results)
+
+
+@transaction.atomic
+def void(match: Match) -> bool:
+    """Strike out a finished match and refund its ratings. False if it has not ended, or is void already."""
+    if not Match.objects.filter(pk=match.pk, status=Match.Status.ENDED, voided=False).update(voided=True):
+        return False
+    match.voided = True
+    for result in match.results.order_by("player_id"):
+        standing = Standing.locked(result.player_id, match.game)
+        ledger.refund(standing, match)
+        standing.count(result.outcome, -1)
+        standing.save()
+    match.results.update(outcome=Outcome.NONE, points=None, winning_ms=None)
+    return True
+
+
+def _outcome(match: Match, seat: int) -> Outcome:
+    if match.winner is None:
+        return Outcome.NONE if match.reason in UNDECIDED else Outcome.DRAW
+    return Outcome.WIN if match.winner == seat else Outcome.LOSS
+
+
+def _winning_ms(match: Match) -> int | None:
+    """The time in play: no countdown, and no pause."""
+    game = match.rulebook
+    if not game.races or match.reason in FORFEITS:
+        return None
+    state, played = MatchState(game, game.options(match.options)), 0
+    for entry in log.read(match.id, game):
+        # An outage is logged only when it is over, so the gap before a pause belongs to the pause.
+        if state.phase == "playing" and not isinstance(entry.event, Paused):
+            played += entry.at - state.at
+        state = evolve(state, entry)
+    return played

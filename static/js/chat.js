@@ -1,0 +1,94 @@
+// The chat beside a table. htmx posts the lines and swaps them in; this scrolls, counts and keeps keys apart.
+
+import { toast } from "./site.js";
+
+const STORED_AS = "preference:chat";
+const MOST_LINES = 300;
+
+const [chat, log, lines, shown, refusal] = ["chat", "chat-log", "chat-lines", "chat-shown", "chat-refusal"].map((id) =>
+  document.getElementById(id),
+);
+const field = chat.querySelector("#chat-form input");
+const idsIn = (parent) => [...parent.children].map((line) => line.id);
+
+const read = new Set(idsIn(lines));
+let inView = false;
+let atBottom = true;
+
+function refresh() {
+  if (atBottom) log.scrollTop = log.scrollHeight;
+  if (inView) for (const id of idsIn(lines)) read.add(id);
+  const unread = [...lines.querySelectorAll(".chat-line:not(.mine)")].filter((line) => !read.has(line.id)).length;
+  for (const badge of document.querySelectorAll("[data-chat-unread]")) badge.textContent = (shown.checked && unread) || "";
+}
+
+log.addEventListener("scroll", () => (atBottom = log.scrollHeight - log.scrollTop - log.clientHeight < 30));
+new ResizeObserver(refresh).observe(log);
+new IntersectionObserver((changes) => {
+  inView = changes.at(-1).isIntersecting;
+  refresh();
+}).observe(log);
+new MutationObserver(() => {
+  // A line can come both by the socket and in a fetched log.
+  const seen = new Set();
+  for (const line of [...lines.children]) seen.has(line.id) ? line.remove() : seen.add(line.id);
+  while (lines.children.length > MOST_LINES) lines.firstElementChild.remove();
+  refresh();
+}).observe(lines, { childList: true });
+
+// A log that is on its way may be older than what the socket has just changed.
+lines.addEventListener("htmx:oobBeforeSwap", () => lines.matches(".htmx-request") && htmx.trigger(lines, "stale"));
+// Swapping in the same lines would have a screen reader say them all again.
+lines.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+  if (target !== lines) return;
+  const fetched = new DOMParser().parseFromString(detail.serverResponse, "text/html").body;
+  if (idsIn(fetched).join() === idsIn(lines).join()) detail.shouldSwap = false;
+});
+
+function loadChoice() {
+  try {
+    shown.checked = localStorage.getItem(STORED_AS) !== "off";
+  } catch {
+    // Storage is blocked, so the choice lasts for this page only.
+  }
+  refresh();
+}
+shown.addEventListener("change", () => {
+  refresh();
+  try {
+    localStorage.setItem(STORED_AS, shown.checked ? "on" : "off");
+  } catch {
+    // As above.
+  }
+});
+addEventListener("storage", loadChoice);
+loadChoice();
+
+// The field empties at once, so that the next line can be typed, and gets a refused line back.
+const entry = chat.querySelector(".chat-entry");
+entry.addEventListener("htmx:beforeSend", ({ target }) => {
+  refusal.textContent = "";
+  atBottom = true;
+  if (target === field?.form) field.value = "";
+});
+entry.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (!detail.successful && target === field?.form) field.value ||= detail.requestConfig.parameters.text;
+});
+entry.addEventListener("htmx:responseError", (event) => {
+  const { xhr } = event.detail;
+  if (!xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;
+  event.stopPropagation();
+  refusal.textContent = xhr.responseText.trim();
+});
+
+lines.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
+  const name = target.dataset.blocks;
+  if (name && detail.xhr.status === 204) toast(`You have blocked ${name}. Undo it under Blocked players, in your menu.`);
+});
+
+// Keys typed here are not for the game, and a quick phrase must not take the keyboard from it.
+field?.addEventListener("keydown", (event) => {
+  event.stopPropagation();
+  if (event.key === "Escape") field.blur();
+});
+chat.querySelector(".chat-phrases")?.addEventListener("mousedown", (event) => event.preventDefault());
