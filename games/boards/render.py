@@ -39,11 +39,12 @@ def swaps(regions: Regions) -> str:
     return "".join([f'<div id="{name}" hx-swap-oob="innerHTML">{html(piece)}</div>' for name, piece in regions.items()])
 
 
-def cues(scene: Scene, events: Iterable[Event], names: Pair[str]) -> list[SafeString]:
+def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool = False) -> list[SafeString]:
     """The events in words, as far as this viewer may know them. The scene is from after them.
 
-    A cue with a `seat` also gets `mine`, and `name` unless the viewer is seated: "you" and "your opponent" serve then.
+    A cue with a `seat` also gets `name` for spectators or `by_name`, and otherwise `mine`.
     """
+    by_name = by_name or not isinstance(scene.viewer, int)
     told = []
     for event in events:
         heard = scene.game.overhear(event, scene.viewer)
@@ -51,8 +52,7 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str]) -> list[SafeSt
             template, context = cue
             seat = dict(context).get("seat")
             if isinstance(seat, int):
-                name = "" if isinstance(scene.viewer, int) else names[seat]
-                context += (("mine", seat == scene.viewer), ("name", name))
+                context += (("name", names[seat]),) if by_name else (("mine", seat == scene.viewer),)
             told.append(html((template, context)))
     return told
 

@@ -13,8 +13,7 @@ from games.matches.models import Match
 @receiver(account_deleting)
 def leave_every_table(player: Player, **_: Any) -> None:
     """Resigns what has been dealt. Tables that have not, and challenges to the player, are abandoned."""
-    unfinished = Match.objects.filter(status__in=[Match.Status.OPEN, Match.Status.RUNNING]).order_by("pk")
-    for match in unfinished.filter(seats__player=player):
+    for match in seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING).order_by("pk"):
         log.resign(match, player.pk)
-    for match in unfinished.filter(invited=player):
+    for match in Match.objects.filter(invited=player, status=Match.Status.OPEN):
         seating.cancel(match)

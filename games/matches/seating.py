@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
@@ -42,7 +43,7 @@ def open_table(
     _lock(host, opponent)
     _admit(host)
     if isinstance(host, Player):
-        if not opponent and Match.objects.filter(status=Match.Status.OPEN, seats__player=host).count() >= MAX_OPEN:
+        if not opponent and sitting_at(host, Match.Status.OPEN).count() >= MAX_OPEN:
             raise CannotSit("too_many")
         if invited and invited.pk in Block.estranged_from(host.pk):
             raise CannotSit("blocked")
@@ -81,6 +82,11 @@ def take_seat(match: Match, occupant: Occupant) -> None:
     match_seated.send(Match, match=match)
 
 
+def sitting_at(player: Player, *statuses: str) -> QuerySet[Match]:
+    """Found through the few unfinished matches. A join would walk through every seat that the player ever had."""
+    return Match.objects.filter(Exists(Seat.objects.filter(match=OuterRef("pk"), player=player)), status__in=statuses)
+
+
 def cancel(match: Match) -> bool:
     """False if somebody sat down first."""
     return log.act(match, lambda state: [] if state.seated else [ABANDONED])
@@ -98,7 +104,7 @@ def _admit(occupant: Occupant) -> None:
     occupant.refresh_from_db(fields=["suspended_until", "is_active"])
     if occupant.is_suspended or not occupant.is_active:
         raise CannotSit("suspended")
-    if Match.objects.filter(status=Match.Status.RUNNING, seats__player=occupant).count() >= MAX_UNFINISHED:
+    if sitting_at(occupant, Match.Status.RUNNING).count() >= MAX_UNFINISHED:
         raise CannotSit("too_many")
 
 
