@@ -40,7 +40,7 @@ export function arranging({ suggestion, faces }, repaint) {
   }
 
   function changed() {
-    if (!waiting && !resting && String(unsaved) === String(saved())) unsaved = null;
+    if (!waiting && String(unsaved) === String(saved())) unsaved = null;
   }
 
   function become(cards) {

@@ -55,7 +55,7 @@ function paint() {
 /** Makes a change to the task and shows it. `dropped` says where a dragged card was let go. */
 function act(change, dropped) {
   const before = survey();
-  if (dropped) before.get(dropped.code).box = dropped.box;
+  if (dropped) before.set(dropped.code, { box: dropped.box });
   const outcome = change();
   paint();
   glide(before);

@@ -3,6 +3,7 @@
 import { board, hand, kindOf, pile, places, slots, target } from "./own.js";
 
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const TYPED_IN = "input:not([type=checkbox]), textarea, select, [contenteditable]";
 const BUTTON_KEYS = { s: "suggest", l: "lay", d: "draw" };
 
 const inUse = (spot) => kindOf(spot) !== "held" || Boolean(spot.querySelector(".token"));
@@ -51,11 +52,14 @@ export function followKeys(input) {
 
   document.addEventListener("keydown", (event) => {
     const { key, target: focused } = event;
-    const elsewhere = focused.closest("input, textarea, select, [contenteditable]") || document.querySelector("dialog[open]");
+    const elsewhere = focused.closest(TYPED_IN) || document.querySelector("dialog[open]");
     if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.repeat && !(key in ARROWS)) return void (board.contains(focused) && key === "Enter" && event.preventDefault());
+    const onBoard = board.contains(focused);
+    // An Enter that is held down would go on to confirm what it has only just picked.
+    if (event.repeat && onBoard && key === "Enter") event.preventDefault();
     // Away from the board, arrows scroll the page as usual unless there is a move to make.
-    if (key in ARROWS && !board.contains(focused) && !(board.querySelector("[data-may]") && focused.matches("body, main"))) return;
+    const steering = onBoard || (focused.matches("body, main") && board.querySelector("[data-may]"));
+    if (key in ARROWS ? !steering : event.repeat) return;
     if (obey(key.length === 1 ? key.toLowerCase() : key, focused) && key !== "Escape") event.preventDefault();
   });
 

@@ -1,0 +1,291 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+SET_UP = """
+from datetime import timedelta
+from django.utils import timezone
+from games.engine.state import stamp
+from tests.support.dash import Race
+
+match = make_match(occupant("ada"), occupant("bob"), game="dash", options={"timed": bool(seconds_gone)})
+race = Race().to_turn(turn) if turn else Race()
+log.append(match.id, stamp(log.current_state(match), race.events, 0))
+Match.objects.filter(pk=match.id).update(created_at=timezone.now() - timedelta(seconds=seconds_gone))
+result = match.id
+"""
+
+
+def seated(page):
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+    return page
+
+
+@pytest.fixture
+def race(site, visit):
+    """Ada's page of the race in tests/support/dash.py: at her edge on that turn, or with none, just dealt."""
+    site.player("ada"), site.player("bob")
+
+    def race(turn=0, size="laptop", seconds_gone=0, **options):
+        match = site.run(SET_UP, turn=turn, seconds_gone=seconds_gone)
+        page = seated(visit(f"/matches/{match}/", "ada", size, **options))
+        page.match = match
+        page.logged = lambda kind: [
+            {name: value for name, value in event.items() if name not in ("seq", "at", "type")}
+            for event in site.events(match)
+            if event["type"] == kind
+        ]
+        return page
+
+    return race
+
+
+def place(page, name):
+    return page.locator(f"[data-place={name}]")
+
+
+def holding(page, card):
+    """The place that shows this card now."""
+    return page.locator(f".place:has([data-card='{card}']:visible)")
+
+
+def expect_in(page, name, card):
+    expect(place(page, name).locator(".card:visible")).to_have_attribute("data-card", card)
+
+
+def does(page, name):
+    return page.locator(f"[data-does={name}]")
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, source, destination):
+    page.mouse.move(*middle(source))
+    page.mouse.down()
+    page.mouse.move(*middle(destination), steps=3)
+    page.mouse.up()
+
+
+def swipe(page, source, destination):
+    (x, y), (to_x, to_y) = middle(source), middle(destination)
+    session = page.context.new_cdp_session(page)
+    path = [{"x": x + (to_x - x) * step / 3, "y": y + (to_y - y) * step / 3} for step in range(4)]
+    for kind, points in [("Start", path[:1]), *(("Move", [point]) for point in path[1:]), ("End", [])]:
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
+def keys(page, presses):
+    for key in presses.split():
+        page.keyboard.press(key)
+
+
+def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
+    site.player("ada"), site.player("bob")
+    match = site.match("ada", "bob", game="dash", seed=3)
+    seats = [("ada", "laptop"), ("bob", "phone")]
+    players = [seated(visit(f"/matches/{match}/", *seat, reduced_motion="reduce")) for seat in seats]
+    watcher = seated(visit(f"/matches/{match}/"))
+    for page in players:
+        page.locator("[data-move=ready]").click()
+    for page in players:
+        does(page, "suggest").click()
+        does(page, "lay").click()
+
+    for turn in range(1, 10):
+        watcher.wait_for_selector(f".turns > .run:nth-child({turn})", state="attached")
+        winner = watcher.locator(".turns > b").nth(turn - 1).get_attribute("data-car")
+        if winner:
+            page = players[int(winner)]
+            page.wait_for_selector(f"[data-may=edge][data-turn='{turn}']", state="attached")
+            place(page, f"hand-{winner}-1").click()
+            place(page, "target").click()
+            does(page, "confirm").click()
+
+    expect(watcher.locator(".banner")).to_be_attached()
+    events = site.events(match)
+    last_cards, ending = events[-2]["cards"], events[-1]["reason"]
+    for page in (*players, watcher):
+        expect(page.locator(".turns")).to_have_attribute("data-ending", ending)
+        for seat, card in enumerate(last_cards):
+            expect_in(page, f"slot-{seat}-10", card)
+    won = [event["winner"] for event in events if event["type"] == "revealed" and event["winner"] is not None]
+    assert [(event["seat"], event["kind"]) for event in events if "kind" in event] == [(seat, "target") for seat in won]
+    assert watcher.locator(".hand [data-card]").count() == 0
+
+
+def test_a_strip_is_arranged_by_mouse_and_survives_a_reload(race):
+    page = race()
+    drag(page, holding(page, "KH"), place(page, "slot-0-10"))
+    drag(page, holding(page, "AS"), place(page, "slot-0-3"))
+    drag(page, place(page, "slot-0-3"), place(page, "slot-0-9"))
+    holding(page, "QS").dblclick()
+    drag(page, holding(page, "2C"), place(page, "slot-0-2"))
+    drag(page, place(page, "slot-0-2"), page.locator("button.held:not(:has(.trial > .token))").first)
+    drag(page, holding(page, "JD"), page.locator(".words"))
+    expect(page.locator("#slot-0-1 [data-card=QS]")).to_be_attached()
+    drag(page, holding(page, "4H"), place(page, "slot-0-1"))
+
+    page.reload()
+
+    for slot, card in [(1, "4H"), (9, "AS"), (10, "KH")]:
+        expect_in(page, f"slot-0-{slot}", card)
+    expect(page.locator(".lane.near .card:visible")).to_have_count(3)
+    expect(page.locator(".hand.near .card:visible")).to_have_count(12)
+    expect(does(page, "lay")).to_be_disabled()
+
+
+def test_a_strip_is_laid_by_touch(race):
+    page = race(size="phone")
+    strip = ["7S", "7H", "7D", "7C", "AS", "AH", "AD", "AC", "KH", "6S"]
+    place(page, "slot-0-1").tap()
+    for card in strip:
+        holding(page, card).tap()
+    expect(page.locator("[data-when=faceless]")).to_be_visible()
+    swipe(page, place(page, "slot-0-9"), place(page, "slot-0-10"))
+    expect(page.locator("[data-when=full]")).to_be_visible()
+    does(page, "lay").tap()
+
+    expect(page.locator("#commentary")).to_contain_text("On the starting line")
+    assert page.logged("strip_set") == [{"seat": 0, "cards": [*strip[:8], "6S", "KH"]}]
+
+
+def test_a_strip_is_laid_by_keyboard_and_quick_changes_are_saved_as_one(race):
+    page = race(reduced_motion="reduce")
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
+    keys(page, "h" + " 1 ArrowRight 2 ArrowRight 3 ArrowRight 4 ArrowRight 5 ArrowRight 6 ArrowRight 7 ArrowRight 8")
+    keys(page, "ArrowRight 9 ArrowRight 0 ArrowUp Delete l")
+    expect(does(page, "lay")).to_be_disabled()
+    keys(page, "Enter ArrowDown ArrowRight Enter 0 8 l")
+
+    expect(page.locator("#commentary")).to_contain_text("On the starting line")
+    assert page.logged("strip_set")[0]["cards"] == ["7C", "6S", "7S", "QS", "AH", "4H", "7H", "2C", "AC", "KH"]
+    assert len(page.logged("arranged")) == 2
+
+
+def test_the_suggestion_fills_the_strip_in_every_tab_and_can_be_cleared(race):
+    page = race()
+    other = page.context.new_page()
+    other.goto(page.url)
+    does(page, "suggest").click()
+
+    expect(other.locator(".lane.near .card:visible")).to_have_count(10)
+    expect(other.locator("[data-when=full]")).to_be_visible()
+    does(seated(other), "clear").click()
+    expect(page.locator(".lane.near .card:visible")).to_have_count(0)
+
+
+def test_the_clock_lays_the_arrangement_in_progress(site, race):
+    page = race(seconds_gone=1)
+    drag(page, holding(page, "2C"), place(page, "slot-0-10"))
+    expect(page.locator("#slot-0-10 [data-card='2C']")).to_be_attached()
+
+    site.run(
+        "from games.engine import clocks, state as s\n"
+        "now = log.current_state(Match.objects.get(pk=id))\n"
+        "log.append(id, s.stamp(now, clocks.ring(now, clocks.next_clock(now).at, None), now.at))",
+        id=page.match,
+    )
+
+    expect(page.locator("#commentary")).to_contain_text("On the starting line")
+    expect_in(page, "slot-0-10", "2C")
+    expect(page.locator(".hand.near .card:visible")).to_have_count(5)
+
+
+def by_mouse(page, one, other):
+    drag(page, place(page, one), place(page, other))
+
+
+def by_touch(page, one, other):
+    for name in (one, other):
+        place(page, name).tap()
+
+
+@pytest.mark.parametrize(("size", "join"), [("laptop", by_mouse), ("phone", by_touch)])
+def test_each_kind_of_edge_is_previewed_and_only_the_confirmed_one_is_taken(race, size, join):
+    page = race(turn=1, size=size)
+    lamp, prompts = page.locator(".lamp:visible"), page.locator(".prompts")
+    expect(page.locator("#commentary")).to_contain_text("The ace beats the 5")
+    expect(lamp).to_have_attribute("data-matches", "no")
+
+    for one, other, arrives, question, matches in [
+        ("hand-0-3", "slot-0-10", "QS", "Put the queen of spades in slot 10?", "yes"),
+        ("slot-0-1", "slot-0-9", "AS", "Switch slots 1 and 9?", "no"),
+        ("hand-0-2", "target", "9D", "Make the nine of diamonds the Target?", "no"),
+        ("hand-0-1", "target", "4H", "Make the four of hearts the Target?", "yes"),
+    ]:
+        if does(page, "cancel").is_visible():
+            does(page, "cancel").click()
+        expect_in(page, "target", "9S")
+        join(page, one, other)
+        expect_in(page, other, arrives)
+        expect(prompts).to_contain_text(question, use_inner_text=True)
+        expect(lamp).to_have_attribute("data-matches", matches)
+    assert page.logged("edge_taken") == []
+    does(page, "confirm").click()
+
+    expect(page.locator("#outlook .lamp")).to_have_attribute("data-matches", "yes")
+    expect_in(page, "hand-0-1", "9S")
+    expect(place(page, "hand-0-1").get_by_label("seen by the opponent")).to_be_visible()
+    assert page.logged("edge_taken") == [{"seat": 0, "kind": "target", "card": "4H"}]
+
+
+def test_each_kind_of_edge_is_taken_by_keyboard(race):
+    page = race(turn=1)
+    for turn, presses in enumerate(["t 0 Escape 1 9", "h ArrowRight ArrowRight Space 0", "t h Enter", "d"], 1):
+        page.wait_for_selector(f"[data-may=edge][data-turn='{turn}']", state="attached")
+        keys(page, presses)
+        expect(does(page, "confirm")).to_be_focused()
+        keys(page, "Enter")
+
+    expect(page.locator("#hand-0-6 .card")).to_be_attached()
+    assert page.logged("edge_taken") == [
+        {"seat": 0, "kind": "in_strip", "slots": [1, 9]},
+        {"seat": 0, "kind": "from_hand", "slot": 10, "card": "QS"},
+        {"seat": 0, "kind": "target", "card": "KH"},
+        {"seat": 0, "kind": "draw", "card": "3S"},
+    ]
+
+
+def test_keys_do_nothing_in_a_dialog_or_a_text_field(race):
+    page = race(turn=1)
+    keys(page, "?")
+    expect(page.locator("#dash-help")).to_be_visible()
+    keys(page, "d Escape")
+    page.evaluate("document.body.appendChild(document.createElement('input')).focus()")
+    keys(page, "d 1 2")
+
+    expect(page.locator("body > input")).to_have_value("d12")
+    expect(page.locator("[data-when=choosing]")).to_be_visible()
+
+
+MISFITS = """() => [...document.querySelectorAll(".stage button, .stage .card, .stage p")].flatMap((element) => {
+  if (!element.checkVisibility({ visibilityProperty: true })) return [];
+  const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+  const outside = left < -0.5 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5;
+  const corners = [[left + 3, top + 3], [right - 3, top + 3], [left + 3, bottom - 3], [right - 3, bottom - 3]];
+  const covered = corners.some((corner) => document.elementFromPoint(...corner)?.closest("button") !== element);
+  const hardToHit = element.matches("button") && (Math.min(width, height) < 43.99 || covered);
+  return outside || hardToHit ? [`${element.outerHTML.slice(0, 90)} ${[left, top, width, height]}`] : [];
+})"""
+SERIOUS = ("serious", "critical")
+BOXES = "[...document.querySelectorAll('button.place')].map((spot) => JSON.stringify(spot.getBoundingClientRect()))"
+
+
+@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("laptop", "dark")])
+def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, size, scheme):
+    boxes = []
+    for turn, press, cards in [(0, "", 15), (9, "d", 14)]:
+        page = race(turn, size, reduced_motion="reduce", color_scheme=scheme)
+        keys(page, press)
+        expect(page.locator(".hand.near .card:visible")).to_have_count(cards)
+
+        assert page.evaluate(MISFITS) == []
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        serious = [found for found in Axe().run(page).response["violations"] if found["impact"] in SERIOUS]
+        assert [(found["id"], node["target"]) for found in serious for node in found["nodes"]] == []
+        boxes.append(page.evaluate(BOXES))
+    assert boxes[0] == boxes[1]
