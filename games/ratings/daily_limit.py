@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.matches.models import Match, Seat
 from games.matches.signals import match_seated
-from games.ratings.models import Standing
+from games.ratings.models import Result, Standing
 from games.ratings.results import UNDECIDED
 from games.rules import GAMES
 
@@ -22,11 +22,14 @@ def make_casual_beyond_the_limit(match: Match, **_: Any) -> None:
     first, second = sorted(seat.player_id for seat in match.seats.all() if seat.player_id)
     # The same row whatever the game and whoever hosts, so two matches cannot both be the pair's tenth.
     Standing.locked(first, min(GAMES))
-    theirs = Match.objects.filter(_seats(first), _seats(second), rated=True).exclude(pk=match.pk)
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    running = theirs.filter(status=Match.Status.RUNNING).values("pk")
-    played = theirs.filter(ended_at__gte=midnight).exclude(reason__in=UNDECIDED).values("pk")
-    if running.union(played).count() >= RATED_A_DAY:
+    running = Match.objects.filter(_seats(first), _seats(second), status=Match.Status.RUNNING, rated=True)
+    played = Result.objects.filter(player=first, opponent=second, match__rated=True, match__ended_at__gte=midnight)
+    # One query, so that a match which ends meanwhile is counted once.
+    others = (
+        running.exclude(pk=match.pk).values("pk").union(played.exclude(match__reason__in=UNDECIDED).values("match"))
+    )
+    if others.count() >= RATED_A_DAY:
         match.rated = False
         match.save(update_fields=["rated"])
 
