@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 # Lets a test keep a page's moves from the server, as a slow link would, and see what was sent.
 LINK = """
-window.link = {sent: [], held: null, release() { const held = link.held; link.held = null; held.forEach((go) => go()); }};
+window.link = {sent: [], held: null};
+link.release = () => { link.held.forEach((go) => go()); link.held = null; };
 const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (text) {
   const {id, ...move} = JSON.parse(text);
@@ -93,10 +94,15 @@ class Seat:
     def release_moves(self):
         self.page.evaluate("link.release()")
 
+    def release_moves_once_covered(self, pile, code):
+        """From within the page, so that a busy machine cannot make them too late to count as beaten."""
+        script = """(covered) => document.addEventListener("board:changed",
+            () => link.held && document.querySelector(covered) && link.release())"""
+        self.page.evaluate(script, f"#pile-{pile} [data-card='{code}']")
+
     def stop_time(self):
         """The page's clock and timers then move only by `page.clock.run_for`."""
-        self.page.clock.install(time=0)
-        self.page.clock.pause_at(1_000)
+        self.page.clock.pause_at(0)
 
 
 def middle(locator):

@@ -42,11 +42,11 @@ function say(word) {
 
 async function throwCard(shout) {
   const card = Object.assign(document.createElement("span"), { className: "card back" });
-  const [angle, reach] = [Math.random() * 2 * Math.PI, shout.clientWidth * (0.5 + Math.random() / 2)];
+  const [angle, reach] = [Math.random() * 2 * Math.PI, Math.hypot(shout.clientWidth, shout.clientHeight) * 0.6];
   const translate = ["0 0", `${Math.cos(angle) * reach}px ${Math.sin(angle) * reach}px`];
   shout.append(card);
-  const timing = { duration: 900 + Math.random() * 700, easing: "cubic-bezier(.1, .6, .4, 1)" };
-  await animate(card, { translate, rotate: ["0deg", `${Math.random() * 1440 - 720}deg`], opacity: [1, 1, 0] }, timing);
+  const timing = { duration: 800 + Math.random() * 500, easing: "ease-out", delay: Math.random() * 500, fill: "backwards" };
+  await animate(card, { translate, rotate: ["0deg", `${Math.random() * 1440 - 720}deg`], scale: [0.4, 1.3] }, timing);
   card.remove();
 }
 

@@ -1,10 +1,10 @@
 // The player's moves, from the press until the server's answer. Meanwhile the board shows them as made.
 
 import { listen } from "../board.js";
-import { animate, fly, shake } from "../motion.js";
+import { animate, shake } from "../motion.js";
 import { send } from "../seat.js";
 import { play } from "../sound.js";
-import { cardIn, codeIn, face, find, flash, land, lockOf, pileAt, showBeaten, slotsOf, topOf } from "./places.js";
+import { codeIn, face, find, flash, land, lockOf, pileAt, showBeaten, slotsOf, topOf, withdraw } from "./places.js";
 import { aimedAt, noteOwn, noteTops, noteWithdrawn } from "./sight.js";
 
 const seat = document.getElementById("speed").dataset.near;
@@ -53,11 +53,7 @@ function dispatch() {
 function takeBack(moves) {
   waiting = waiting.filter((move) => !moves.includes(move));
   paint();
-  for (const { pile, cards = [] } of moves) {
-    for (const slot of cards.map(slotOf).filter(Boolean)) {
-      fly(cardIn(slot), pileAt(pile), slot, { duration: 200, hide: cardIn(slot) });
-    }
-  }
+  for (const { pile, cards } of moves) if (cards) withdraw(pile, cards.map(slotOf).filter(Boolean));
 }
 
 /** Lays cards of the hand on a pile, flying them from `places`. False if they have to stay where they are. */

@@ -30,9 +30,10 @@ export function pick(slot) {
   play("pick");
 }
 
-/** The cards picked after it go down too, since they were to lie on it. */
+/** What stays picked is still a run: all after the first card, or all before any other. */
 export function putDown(code) {
-  if (run.includes(code)) setPicked(run.slice(0, run.indexOf(code)));
+  const place = run.indexOf(code);
+  if (place >= 0) setPicked(place ? run.slice(0, place) : run.slice(1));
 }
 
 export function toggle(slot) {

@@ -11,7 +11,7 @@ export const slotsOf = (seat) => [...(seatAt(seat)?.querySelectorAll(".speed-slo
 export const pileAt = (pile) => find(`.speed-pile[data-pile="${pile}"]`);
 
 /** The card that the server has in a slot or on a pile. */
-export const cardIn = (place) => place?.querySelector("[id] .card");
+export const cardIn = (place) => place?.querySelector(":scope [id] .card");
 export const codeIn = (place) => cardIn(place)?.dataset.card;
 
 /** The top that the player sees: their own card if it still waits for the server's word. */
@@ -30,6 +30,19 @@ export function land(pile, codes, places, covered, duration = FLIGHT) {
   target.querySelector(".speed-under").replaceChildren(...(covered ? [face(covered)] : []));
   const hide = target.querySelector(".speed-top");
   codes.forEach((code, index) => fly(face(code), places[index], target, { duration, delay: index * BETWEEN_CARDS, hide }));
+}
+
+/** Slides cards back from a pile to their slots, turning round any that are still on their way there. */
+export function withdraw(pile, slots) {
+  const from = pileAt(pile);
+  const under = from.querySelector(".speed-under .card");
+  if ([from, ...slots].map(codeIn).includes(under?.dataset.card)) under?.remove();
+  from.querySelector(".speed-top").getAnimations().forEach((hiding) => hiding.cancel());
+  for (const slot of slots) {
+    const flying = document.querySelector(`.in-flight:has(> [data-card="${codeIn(slot)}"])`);
+    fly(cardIn(slot), flying ?? from, slot, { duration: 200, hide: cardIn(slot) });
+    flying?.remove();
+  }
 }
 
 const timers = new WeakMap();

@@ -204,8 +204,8 @@ def test_matches_share_so_few_parts_that_they_stay_in_the_render_cache():
     [
         (Refusal("beaten", late_by=0), "Beaten by 0 ms."),
         (Refusal("beaten", late_by=1234), "Beaten by 1234 ms."),
-        (Refusal("misplay"), "That does not fit, so your hand is locked for a moment."),
-        (Refusal("locked"), "Your hand is still locked after that misplay."),
+        (Refusal("misplay"), "That does not fit. Locked for a moment."),
+        (Refusal("locked"), "Still locked after that misplay."),
         (Refusal("illegal", "one_at_a_time"), "This table plays one card at a time."),
         (Refusal("illegal", "hand_full"), "Your hand is full."),
         (Refusal("illegal", "reserve_empty"), "Your reserve is empty."),

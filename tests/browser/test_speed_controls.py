@@ -1,0 +1,236 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.speed_table import Seat, logged, middle, start
+
+
+@pytest.fixture
+def sit(site, visit):
+    def sit(size="laptop", options=None, **position):
+        match = start(site, options, **position)
+        return match, Seat(visit(f"/matches/{match}/", "ada", size), 0)
+
+    return sit
+
+
+def drag(page, source, target):
+    page.mouse.move(**middle(source))
+    page.mouse.down()
+    page.mouse.move(**middle(target), steps=3)
+    page.mouse.up()
+
+
+def picked(seat):
+    return seat.page.locator("[aria-pressed=true] [id] .card").evaluate_all("all => all.map((c) => c.dataset.card)")
+
+
+def test_mouse(site, sit):
+    match, ada = sit()
+    ada.pile(0).click()
+    expect(ada.page.get_by_text("Pick a card first")).to_be_visible()
+
+    drag(ada.page, ada.card("KD"), ada.page.locator(".far .speed-hand"))
+    assert (ada.hand(), picked(ada), ada.sent()) == ("7H 8S 9C KD 2C", [], [])
+    drag(ada.page, ada.card("KD"), ada.pile(1))
+    ada.expect_top(1, "KD")
+
+    # The 2 does not lead to the 7, so this is a change of mind and not a run.
+    for target in (ada.card("2C"), ada.card("7H"), ada.card("8S"), ada.card("9C"), ada.card("9C")):
+        target.click()
+    assert picked(ada) == ["7H", "8S"]
+    drag(ada.page, ada.card("7H"), ada.pile(0))
+    ada.expect_top(0, "8S")
+    assert ada.hand() == ". . 9C . 2C"
+
+    ada.reserve.click()
+    ada.card("8D").click()
+    ada.pile(0).click()
+    ada.expect_top(0, "8D")
+    assert ada.hand() == "AS . 9C 3H 2C"
+    assert logged(site, match, "played", "drew") == ["played KD", "played 7H 8S", "drew AS 8D 3H", "played 8D"]
+
+
+def test_touch_with_one_finger_and_with_two(site, sit):
+    match, ada = sit("phone")
+    screen = ada.page.context.new_cdp_session(ada.page)
+
+    def touch(kind, *fingers):
+        points = [{"id": number, **finger} for number, finger in enumerate(fingers)]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    ada.card("KD").tap()
+    ada.pile(1).tap()
+    ada.expect_top(1, "KD")
+
+    touch("Start", middle(ada.card("7H")))
+    touch("Move", middle(ada.pile(0)))
+    touch("End")
+    ada.expect_top(0, "7H")
+
+    held = middle(ada.card("8S"))
+    touch("Start", held)
+    touch("Start", held, middle(ada.pile(0)))
+    touch("End")
+    ada.expect_top(0, "8S")
+
+    touch("Start", middle(ada.card("9C")))
+    touch("Move", middle(ada.pile(0)))
+    touch("Start", middle(ada.pile(0)), middle(ada.reserve))
+    touch("End")
+    ada.expect_top(0, "9C")
+
+    # A hurried tap, which slides.
+    spot = middle(ada.card("8D"))
+    touch("Start", spot)
+    touch("Move", {**spot, "x": spot["x"] + 22})
+    touch("End")
+    ada.pile(0).tap()
+    ada.expect_top(0, "8D")
+    moves = ["played KD", "played 7H", "played 8S", "drew AS 8D 3H", "played 9C", "played 8D"]
+    assert logged(site, match, "played", "drew", "misplayed") == moves
+    assert ada.page.evaluate("scrollY") == 0
+
+
+def test_keyboard(site, sit):
+    match, ada = sit()
+    assert ada.page.locator("#speed kbd:visible").all_inner_texts() == [*"JKASDFG", "Space"]
+    ada.press("g Escape")
+    assert picked(ada) == []
+    ada.press("a s d j")
+    ada.expect_top(0, "9C")
+    ada.press("Space f ArrowRight")
+    ada.expect_top(1, "KD")
+
+    # A French keyboard has its Q in this place.
+    ada.page.locator("body").dispatch_event("keydown", {"code": "KeyA", "key": "q"})
+    expect(ada.slots.first.locator("kbd")).to_have_text("Q")
+    ada.press("k")
+    ada.expect_top(1, "AS")
+
+    ada.page.get_by_role("button", name="two of clubs").press("Space")
+    ada.page.get_by_role("button", name="Right pile: ace of spades").press("Enter")
+    ada.expect_top(1, "2C")
+    expect(ada.pile(1)).to_be_focused()
+    expect(ada.page.locator("#cues")).to_have_text("You played the two of clubs on the right.")
+    moves = ["played 7H 8S 9C", "drew AS 8D 3H", "played KD", "played AS", "played 2C"]
+    assert logged(site, match, "played", "drew", "misplayed") == moves
+
+
+def test_keys_do_nothing_while_typing_in_a_dialog_or_as_shortcuts(sit):
+    _, ada = sit()
+    ada.page.evaluate("document.body.append(Object.assign(document.createElement('input'), {id: 'field'}))")
+    ada.page.locator("#field").press_sequentially("a j")
+    expect(ada.page.locator("#field")).to_have_value("a j")
+    ada.page.locator("#resign").click()
+    ada.press("a j Escape Alt+a")
+    assert (picked(ada), ada.sent()) == ([], [])
+    ada.press("a j")
+    assert ada.sent() == ["7H onto 6D"]
+
+
+def test_without_batches_a_second_pick_replaces_the_first_and_quick_plays_go_singly(site, sit):
+    match, ada = sit(options={"batches": False})
+    ada.press("s a")
+    assert picked(ada) == ["7H"]
+    ada.hold_moves()
+    ada.press("j s j d j")
+    ada.release_moves()
+    ada.expect_top(0, "9C")
+    assert logged(site, match, "played") == ["played 7H", "played 8S", "played 9C"]
+
+
+def test_cards_move_before_the_server_answers_and_play_goes_on_from_there(sit):
+    _, ada = sit()
+    ada.hold_moves()
+    ada.press("a j f k s j d j Space")
+    assert (ada.top(0), ada.top(1), ada.hand()) == ("9C", "KD", "? ? ? . 2C")
+    assert ada.sent() == ["7H onto 6D", "KD onto AH"]
+    ada.release_moves()
+    ada.expect_answered()
+    assert (ada.top(0), ada.top(1), ada.hand()) == ("9C", "KD", "AS 8D 3H . 2C")
+    assert ada.sent()[2:] == ["8S 9C onto 7H", "draw"]
+
+
+def test_a_beaten_play_slides_back_with_those_behind_it_and_nothing_is_locked(site, visit, sit):
+    match, ada = sit()
+    bob = Seat(visit(f"/matches/{match}/", "bob"), 1)
+    ada.stop_time()
+    ada.hold_moves()
+    ada.press("a j s j")
+    ada.release_moves_once_covered(0, "5D")
+    bob.press("a j")
+    expect(ada.page.locator("#refusal")).to_contain_text("Beaten")
+    [beaten] = [event for event in site.events(match) if event["type"] == "beaten"]
+    expect(ada.pile(0).locator(".speed-late")).to_have_text(f"Beaten by {beaten['late_by']} ms", use_inner_text=True)
+    assert (ada.top(0), ada.hand()) == ("5D", "7H 8S 9C KD 2C")
+
+    # These fingers were already on their way to the 8.
+    ada.press("d j")
+    ada.press("f k")
+    ada.expect_top(1, "KD")
+    assert ada.sent() == ["7H onto 6D", "KD onto AH"]
+    assert logged(site, match, "misplayed") == []
+
+
+@pytest.mark.parametrize(("ms_ago", "onto"), [(100, "6D"), (1000, "5D")])
+def test_a_top_that_landed_a_blink_ago_was_not_the_one_aimed_at(visit, sit, ms_ago, onto):
+    match, ada = sit()
+    ada.stop_time()
+    Seat(visit(f"/matches/{match}/", "bob"), 1).press("a j")
+    ada.expect_top(0, "5D")
+    ada.page.clock.run_for(ms_ago)
+    ada.press("a j")
+    assert ada.sent() == [f"7H onto {onto}"]
+
+
+def test_a_misplay_locks_plays_but_not_draws(site, sit):
+    match, ada = sit()
+    ada.stop_time()
+    ada.press("f k d j")
+    expect(ada.page.locator("#refusal")).to_contain_text("does not fit")
+    expect(ada.lock).to_be_visible()
+    ada.press("a j Space")
+    ada.expect_answered()
+    assert (ada.top(0), ada.hand()) == ("6D", "7H 8S 9C AS 2C")
+    assert logged(site, match, "played", "misplayed", "drew") == ["played KD", "misplayed 9C", "drew AS"]
+    assert ada.sent() == ["KD onto AH", "9C onto 6D", "draw"]
+    ada.page.clock.run_for(749)
+    expect(ada.lock).to_be_visible()
+    ada.page.clock.run_for(1)
+    expect(ada.lock).to_be_hidden()
+
+
+def test_unanswered_moves_slide_back_when_the_connection_is_lost(site, sit):
+    match, ada = sit()
+    ada.hold_moves()
+    ada.press("a j s j Space")
+    ada.page.route("**/socket.js", lambda knock: knock.abort())
+    ada.page.evaluate("link.socket.close()")
+    expect(ada.page.locator("#table")).to_have_attribute("data-connection", "lost")
+    ada.press("f k")
+    assert (ada.top(0), ada.top(1), ada.hand()) == ("6D", "AH", "7H 8S 9C KD 2C")
+
+    ada.release_moves()
+    ada.page.unroute("**/socket.js")
+    expect(ada.page.locator("#table")).to_have_attribute("data-connection", "open")
+    ada.press("g k")
+    ada.expect_top(1, "2C")
+    assert logged(site, match, "played", "drew") == ["played 2C"]
+
+
+def test_no_press_is_lost_while_the_opponent_plays_flat_out_on_the_same_pile(site, visit, sit):
+    # Not a real deck: every card fits every other, and each player keeps drawing the one just played.
+    match, ada = sit(hands=("6C 6D 5C X1 X2", "5S 5H 5D 6S 6H"), reserves=("6C " * 20, "5S " * 1500))
+    bob = Seat(visit(f"/matches/{match}/", "bob"), 1)
+    bob.send({"type": "play", "pile": 0, "cards": ["5S"]})
+    bob.page.evaluate(
+        "setInterval(() => [{type: 'draw'}, {type: 'play', pile: 0, cards: ['5S']}].forEach(sendMove), 80)"
+    )
+    spots = [middle(target) for target in (ada.slots.first, ada.pile(0), ada.reserve)]
+    for left in range(19, 7, -1):
+        for spot in spots:
+            ada.page.mouse.click(**spot, delay=90)
+        expect(ada.page.locator("#reserve-0")).to_have_text(str(left))
+    plays = logged(site, match, "played")
+    assert plays.count("played 6C") == 12
+    assert plays.count("played 5S") > 24
