@@ -1,0 +1,54 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from games.rules import GAMES
+from tests.support import bots
+from tests.support.server import ROOT, Server
+
+pytestmark = pytest.mark.process
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
+    assert "Traceback" not in server.log
+
+
+def apitoken(server):
+    command = [sys.executable, ROOT / "manage.py", "apitoken", "robo"]
+    return subprocess.check_output(command, env=server.environment, text=True).strip()
+
+
+def test_the_bot_in_the_docs_plays_each_game_to_its_end(server):
+    (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bot-api.md").read_text(), re.DOTALL)
+    environment = server.environment | {"TOKEN": (key := apitoken(server)), "no_proxy": "*"}
+    runs = [
+        subprocess.Popen([sys.executable, "-c", program, server.url, game], env=environment, stdout=subprocess.PIPE)
+        for game in GAMES
+    ]
+    try:
+        printed = [run.communicate(timeout=180)[0].decode() for run in runs]
+    finally:
+        for run in runs:
+            run.kill()
+    for text in printed:
+        events = bots.audit(server, re.search(r"/matches/(\w+)/", text)[1], [])
+        assert json.loads(text.rpartition("Result:")[2]).items() <= events[-1].items()
+        assert events[-1]["reason"] not in ("timeout", "abandoned")
+        assert not any(event.get("auto") for event in events)
+    assert key not in server.log
+
+
+async def test_a_new_token_closes_the_sockets_of_the_old_one(server):
+    key = bots.token(server, "robo")
+    _, opened = bots.fetch(f"{server.url}/api/v1/matches", key, {"game": "speed"})
+    async with bots.socket(server, opened["id"], key) as socket:
+        await socket.recv()
+        apitoken(server)
+        await bots.until(lambda: socket.close_code)
+    assert socket.close_code == 4003

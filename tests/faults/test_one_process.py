@@ -1,0 +1,84 @@
+import asyncio
+import json
+import resource
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support import bots
+
+pytestmark = pytest.mark.process
+
+
+def database_of(server):
+    return server.folder / "data" / "cardgames.sqlite3"
+
+
+def health(server):
+    return bots.fetch(f"{server.url}/healthz")
+
+
+async def test_kill_9_and_restart(lone, mid_match):
+    game = await mid_match([lone], [lone])
+    lone.stop(signal.SIGKILL)
+    lone.start()
+    assert {"paused", "resumed"} <= set(await game.finish())
+
+
+async def test_sigterm_pauses_the_match_tells_the_players_and_exits_0(lone, mid_match):
+    game = await mid_match([lone], [lone])
+    assert await asyncio.to_thread(lone.stop) == 0
+    assert lone.events(game.id)[-1]["type"] == "paused"
+    assert [player.close_codes for player in game.players] == [[1012], [1012]]
+    lone.start()
+    await game.finish()
+    assert "Traceback" not in lone.log
+
+
+async def test_a_locked_database(lone, mid_match):
+    game = await mid_match([lone], [lone])
+    with closing(sqlite3.connect(database_of(lone), timeout=30)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        (status, report), _ = await asyncio.gather(asyncio.to_thread(health, lone), game.refused("unavailable"))
+        assert (status, report["database"]) == (503, "failing")
+    assert "paused" in await game.finish()
+    assert health(lone) == (200, {"database": "ok", "writer": "ok"})
+    assert f"{game.id}: database is locked" in lone.log
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit the files of a running process")
+async def test_a_full_disk(lone, mid_match):
+    game = await mid_match([lone], [lone])
+    before = resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE, (0, before[1]))
+    try:
+        await game.refused("unavailable")
+        status, report = health(lone)
+    finally:
+        resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE, before)
+    assert (status, report["writer"]) == (503, "failing")
+    assert "paused" in await game.finish()
+    assert health(lone)[0] == 200
+
+
+async def test_a_client_that_stops_reading_and_a_match_that_fails_trouble_no_other_table(lone, mid_match):
+    broken, ignored = await mid_match([lone], "easy"), lone.match("north")
+    broken.players[0].resting = True
+    async with bots.socket(lone, ignored, lone.keys["south"]) as deaf:
+        game = await mid_match([lone], [lone])
+        # Each refusal echoes the id, which soon fills every buffer between the server and this client.
+        deaf.transport.pause_reading()
+        for _ in range(500):
+            await deaf.send(json.dumps({"id": "x" * 16_000}))
+        with closing(sqlite3.connect(database_of(lone), timeout=30)) as database, database:
+            database.execute(
+                "INSERT INTO matches_event (match_id, seq, at, type, data) "
+                "SELECT match_id, max(seq) + 1, max(at), 'played', '{}' FROM matches_event WHERE match_id = ?",
+                [broken.id],
+            )
+        await bots.until(lambda: f"Match {broken.id} failed" in lone.log)
+        assert "paused" not in await game.finish()
+        deaf.transport.abort()
+    assert health(lone)[0] == 200

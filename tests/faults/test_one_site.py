@@ -1,0 +1,93 @@
+"""Two processes are one site."""
+
+import asyncio
+import signal
+import subprocess
+import sys
+import urllib.parse
+import urllib.request
+
+import pytest
+from websockets.asyncio.client import connect
+
+from games.accounts.passwords import GUESSES_A_NAME_AND_ADDRESS
+from tests.support import bots
+from tests.support.server import ROOT
+
+pytestmark = pytest.mark.process
+
+CSRF = "c" * 32
+
+
+def post(server, path, login="", **fields):
+    headers = {"Cookie": f"sessionid={login}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+    request = urllib.request.Request(server.url + path, urllib.parse.urlencode(fields).encode(), headers)
+    with bots.DIRECT.open(request) as reply:
+        return reply.read().decode()
+
+
+def page_socket(server, login, page=None):
+    """The socket of that page, following what the page follows."""
+    html = bots.fetch(server.url + page, Cookie=f"sessionid={login}")[1] if page else ""
+    topics = [("follow", piece.partition('"')[0]) for piece in html.split('data-follow="')[1:]]
+    url = f"ws://127.0.0.1:{server.port}/socket/?{urllib.parse.urlencode(topics)}"
+    return connect(url, proxy=None, origin=server.url, additional_headers={"Cookie": f"sessionid={login}"})
+
+
+async def hear(socket, text):
+    async with asyncio.timeout(60):
+        while text not in (frame := await socket.recv()):
+            pass
+    return frame
+
+
+def test_starting_together_migrates_once(cluster):
+    applied = cluster.a.run("result = list(connection.cursor().execute('SELECT app, name FROM django_migrations'))")
+    assert len(applied) == len(set(map(tuple, applied))) > 10
+    assert "ERROR" not in cluster.a.log + cluster.b.log
+
+
+def test_a_process_with_another_key_is_refused(cluster):
+    environment = cluster.a.environment | {"CARDGAMES_SECRET_KEY": "another"}
+    command = [sys.executable, ROOT / "manage.py", "serve", "--port", "0"]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert "same CARDGAMES_SECRET_KEY" in run.stderr
+
+
+async def test_the_lobby_pairing_chat_and_presence_are_shared(cluster):
+    a, b = cluster.a, cluster.b
+    ada, bob = a.player("ada"), a.player("bob")
+    async with page_socket(b, bob, "/") as lobby, page_socket(a, ada) as adas_page:
+        await hear(adas_page, "connected")
+        post(a, "/play/dash/table/", ada, listed="on", timed="on")
+        await hear(lobby, "ada")
+    post(a, "/play/speed/pair/", ada)
+    async with page_socket(a, ada, "/pairing/") as waiting:
+        post(b, "/play/speed/pair/", bob)
+        async with page_socket(b, bob, "/pairing/"):
+            table = "/matches/" + (await hear(waiting, "/matches/")).split("/matches/")[1][:13]
+    async with page_socket(b, bob, table) as chat:
+        await hear(chat, "connected")
+        post(a, f"{table}chat/say/", ada, text="from afar")
+        await hear(chat, "from afar")
+
+
+def test_rate_limits_are_shared(cluster):
+    servers = [cluster.a, cluster.b] * GUESSES_A_NAME_AND_ADDRESS
+    answers = [post(server, "/accounts/login/", username="eve", password="x") for server in servers]
+    assert ["Too many" in answer for answer in answers].index(True) == GUESSES_A_NAME_AND_ADDRESS
+
+
+async def test_a_logout_closes_sockets_on_the_other_process_even_if_redis_was_away(cluster, redis):
+    login = cluster.a.player("cy")
+    async with page_socket(cluster.b, login) as page:
+        await hear(page, "connected")
+        redis.stop(signal.SIGKILL)
+        try:
+            post(cluster.a, "/accounts/logout/", login)
+            await bots.until(lambda: "Cannot reach the other processes" in cluster.a.log)
+        finally:
+            redis.start()
+        await bots.until(lambda: page.close_code)
+    assert page.close_code == 4001
