@@ -90,6 +90,8 @@ class SiteServer(Server):  # type: ignore[misc]
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)
         self._port = port
+        # So that a message which is too large gets its close code, not just a dead line.
+        self.ws_factory.setProtocolOptions(failByDrop=False)
         build = self.http_factory.buildProtocol
 
         def build_bounded(address: Any) -> Any:

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from channels.db import database_sync_to_async
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import OuterRef, Subquery
 
 from games.engine import clocks
@@ -60,6 +61,9 @@ class Hall:
     async def sweep(self) -> None:
         sleepers = self._clear_away()
         held = [match_id for match_id, table in self.tables.items() if not table.state.result]
+        # First, or the tables just cleared away would look unattended. Reading goes on even if this cannot be written.
+        with suppress(OperationalError):
+            await database_sync_to_async(_set_wake_times)(held, sleepers, self.clock.now())
         last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.now())
         for match_id, seq in last_seqs.items():
             # Whatever the bridge dropped, or a command stored, is found here.
@@ -71,8 +75,7 @@ class Hall:
             except Exception as error:
                 logger.error("Could not take up match %s: %r", match_id, error)
                 # If the database is to blame, this cannot be stored either, and the next sweep tries again.
-                sleepers[match_id] = self.clock.now() + RETRY_AFTER
-        await database_sync_to_async(_set_wake_times)(held, sleepers, self.clock.now())
+                await database_sync_to_async(_set_wake_times)([], {match_id: self.clock.now() + RETRY_AFTER}, 0)
 
     async def pause_all(self) -> None:
         """Before this process stops. A match whose players are all on other processes plays on."""

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import Any, TypeAlias
 
 from asgiref.sync import async_to_sync
@@ -152,7 +153,7 @@ def is_down() -> bool:
 def send(topic: str, message: dict[str, Any]) -> None:
     """From any thread. In a server it never waits."""
     if _bridge:
-        _bridge.loop.call_soon_threadsafe(_bridge.post, topic, message)
+        _bridge.loop.call_soon_threadsafe(_bridge.post, topic, message, context=Context())
     elif is_shared():
         try:
             async_to_sync(_send)({"batch": [(topic, message)]})
