@@ -1,0 +1,97 @@
+"""The load benchmark. docs/performance.md explains the method. Linux only, since it reads /proc."""
+
+import argparse
+import asyncio
+import json
+import resource
+import statistics
+from functools import partial
+
+from tests.bench.load import fairness, proxy
+from tests.bench.load.run import measure
+from tests.bench.load.servers import Peer, Relay, Site
+
+# The server, the number of matches and the number of spectators.
+RUNS = {
+    "site": (Site, 100, 0),
+    "relay": (Relay, 100, 0),
+    "peer_in_memory": (partial(Peer, durable=False), 100, 0),
+    "peer_durable": (partial(Peer, durable=True), 100, 0),
+    "site_20": (Site, 20, 0),
+    "site_200": (Site, 200, 0),
+    "spectators_200": (Site, 1, 200),
+    "two_processes": (partial(Site, processes=2), 100, 0),
+}
+RATIOS = {
+    "cpu_vs_relay": ("cpu_ms", "site", "relay"),
+    "cpu_vs_peer_durable": ("cpu_ms", "site", "peer_durable"),
+    "p99_vs_relay": ("p99_ms", "site", "relay"),
+    "cpu_growth": ("cpu_ms", "site_200", "site_20"),
+    "memory_vs_peer": ("kb_a_match", "site", "peer_in_memory"),
+    "cpu_vs_peer_in_memory": ("cpu_ms", "site", "peer_in_memory"),
+}
+CAPACITY_STEPS = (300, 450, 600, 800, 1000, 1300)
+P99_LIMIT = 100
+PARTS = [*RUNS, "capacity", "fairness", "proxy"]
+
+
+def run(name, make_server, count, seconds, spectators=0):
+    with make_server() as server:
+        figures = asyncio.run(measure(server, count, seconds, spectators))
+    show(f"{name}, {count} matches", figures)
+    return figures
+
+
+def show(title, figures):
+    print(f"{title:34}", *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ", flush=True)
+
+
+def capacity(seconds):
+    """The first step at which p99 passes the limit, or None if none does."""
+    return next((n for n in CAPACITY_STEPS if run("capacity", Site, n, seconds)["p99_ms"] > P99_LIMIT), None)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON on the last line")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=10, help="of play in each run; a match lasts about 15")
+    options = parser.parse_args()
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    if any(name.startswith("peer") for name in options.only):
+        Peer.install()
+
+    rounds = {name: [] for name in RUNS if name in options.only}
+    for _ in range(options.rounds):
+        for name, results in rounds.items():
+            make_server, count, spectators = RUNS[name]
+            results.append(run(name, make_server, count, options.seconds, spectators))
+    medians = {
+        name: {figure: statistics.median(result[figure] for result in results) for figure in results[0]}
+        for name, results in rounds.items()
+    }
+    summary = {
+        ratio: medians[ours][figure] / medians[theirs][figure]
+        for ratio, (figure, ours, theirs) in RATIOS.items()
+        if ours in medians and theirs in medians
+    }
+    if "capacity" in options.only:
+        summary["matches_at_p99_over_100_ms"] = capacity(options.seconds)
+    if "fairness" in options.only:
+        summary |= asyncio.run(fairness.measure())
+    if "proxy" in options.only:
+        with Site() as site:
+            summary |= asyncio.run(proxy.measure(site))
+
+    print("\nMedians")
+    for name, figures in medians.items():
+        show(name, figures)
+    for name, value in summary.items():
+        print(f"{name:34}", round(value, 3) if value else value)
+    if options.json:
+        print(json.dumps(summary | {"runs": medians}))
+
+
+main()

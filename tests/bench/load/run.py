@@ -1,0 +1,89 @@
+"""One run: warm a fresh server up, then measure it while every match plays at four moves a second."""
+
+import asyncio
+import gc
+import random
+import re
+import statistics
+import time
+from pathlib import Path
+
+MOVE_EVERY = 0.25
+# After a stall a match hurries to get back to its average, but no quicker than this.
+SHORTEST_GAP = 0.1
+WARM_MATCHES, WARM_SECONDS = 30, 6.0
+
+
+def cpu_seconds(pids):
+    """Of all threads, living or dead. This is how Linux numbers a process's CPU clock."""
+    return sum(time.clock_gettime(~pid << 3 | 2) for pid in pids)
+
+
+def resident_kb(pids):
+    return sum(int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) for pid in pids)
+
+
+async def play(players, until, delays, rng):
+    loop = asyncio.get_running_loop()
+    due = loop.time() + rng.uniform(0, MOVE_EVERY)
+    await asyncio.sleep(due - loop.time())
+    while loop.time() < until and not players[0].ended:
+        choices = [(player, move) for player in players if (move := player.choose())]
+        if choices:
+            mover, move = rng.choice(choices)
+            for player in players:
+                player.shown = loop.create_future()
+            sent = time.perf_counter()
+            await mover.send(move)
+            async with asyncio.timeout(30):
+                delays.append(await players[1 - mover.seat].shown - sent)
+                await mover.shown
+            due += MOVE_EVERY * rng.uniform(0.5, 1.5)
+        await asyncio.sleep(min(max(due - loop.time(), SHORTEST_GAP * rng.uniform(1, 1.5)), until - loop.time()))
+
+
+async def seat(server, count, spectators=0):
+    matches = server.prepare(count)
+    tables = [await server.sit(match) for match in matches]
+    crowd = [await server.watch(matches[0]) for _ in range(spectators)]
+    if hasattr(server, "say_ready"):
+        for players in tables:
+            await server.say_ready(players)
+    async with asyncio.timeout(60):
+        while not all(player.playing for players in tables for player in players):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return tables, crowd
+
+
+async def play_all(tables, seconds):
+    delays, until = [], asyncio.get_running_loop().time() + seconds
+    await asyncio.gather(*(play(players, until, delays, random.Random(n)) for n, players in enumerate(tables)))
+    return delays
+
+
+async def measure(server, count, seconds, spectators=0):
+    warm, _ = await seat(server, WARM_MATCHES)
+    await play_all(warm, WARM_SECONDS)
+    # The warm matches stay connected, or the new ones would move into their memory and seem to need none.
+    before = resident_kb(server.pids)
+    tables, crowd = await seat(server, count, spectators)
+    gc.disable()  # A pause in the driver would be charged to the server.
+    try:
+        cpu = cpu_seconds(server.pids)
+        delays = await play_all(tables, seconds)
+        cpu = cpu_seconds(server.pids) - cpu
+    finally:
+        gc.enable()
+    grown = resident_kb(server.pids) - before
+    players = [player for table in warm + tables for player in table]
+    for player in players + crowd:
+        await player.close()
+    assert not sum(player.refusals for player in players), "a move was refused"
+    percentiles = statistics.quantiles(delays, n=100, method="inclusive")
+    return {
+        "cpu_ms": cpu / len(delays) * 1000,
+        "p50_ms": percentiles[49] * 1000,
+        "p99_ms": percentiles[98] * 1000,
+        "kb_a_match": grown / count,
+        "moves_a_second": len(delays) / seconds / count,
+    }
