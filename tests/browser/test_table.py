@@ -146,7 +146,7 @@ def test_the_mute_switch_silences_every_sound_and_is_remembered(table, sit):
         sound.play("win");
         return voices;
     }"""
-    ada.locator("h1").click()
+    ada.keyboard.press("x")  # Browsers allow no audio before a press.
     assert ada.evaluate(voices_started) > 0
     ada.get_by_label("Table sound").uncheck()
     assert ada.evaluate(voices_started) == 0
