@@ -5,10 +5,10 @@ from weakref import WeakValueDictionary
 
 from games.boards import render
 from games.engine.cards import Seat
-from games.engine.events import Entry
+from games.engine.events import Deed, Entry
 from games.engine.parts import Regions
 from games.engine.scene import scene
-from games.live.regions import all_regions, room
+from games.live.regions import all_regions, clocks, room
 from games.live.table import Table
 from games.push import presence
 
@@ -17,9 +17,11 @@ class Screen:
     def __init__(self, table: Table, seat: Seat | None) -> None:
         self._table, self._seat = table, seat
         self._regions: Regions = {}
-        self._drawn_for: object = None
+        self._seq = -1
+        self._company: object = None
         self._news = ""
         self.edition = 0
+        """Counts the frames, so that a socket can tell whether it has sent the latest."""
 
     def everything(self) -> str:
         self.news(())
@@ -28,16 +30,29 @@ class Screen:
     def news(self, entries: Sequence[Entry]) -> str:
         """The regions that the latest change touched, and its cues. Every socket that asks gets the same."""
         table = self._table
-        present = presence.members(room(table.terms.id))
-        moment = (table.state.seq, table.outage, present)
-        if moment != self._drawn_for:
-            now = scene(table.state, self._seat)
-            regions = all_regions(now, table.terms, present, table.outage)
-            self._news = render.swaps(render.changed(self._regions, regions))
-            if cues := render.cues(now, [entry.event for entry in entries], table.terms.names):
-                self._news += f'<div id="cues" hx-swap-oob="innerHTML">{"".join(cues)}</div>'
-            self._regions, self._drawn_for = regions, moment
-            self.edition += 1
+        if entries and table.state.seq == self._seq:
+            return self._news
+        events = [entry.event for entry in entries]
+        # Most changes are a player's move and nothing else, which cannot touch what surrounds the board.
+        only_moves = bool(events) and all(isinstance(event, Deed) for event in events)
+        if not only_moves:
+            present = presence.members(room(table.terms.id))
+            company = (table.outage, dict(present))
+            if (table.state.seq, company) == (self._seq, self._company):
+                return self._news
+            self._company = company
+        seen = scene(table.state, self._seat)
+        if only_moves:
+            regions = seen.game.regions(seen) | clocks(seen)
+        else:
+            regions = all_regions(seen, table.terms, present, table.outage)
+        changed = render.changed(self._regions, regions)
+        self._regions.update(changed)
+        self._news = render.swaps(changed)
+        if cues := render.cues(seen, events, table.terms.names):
+            self._news += f'<div id="cues" hx-swap-oob="innerHTML">{"".join(cues)}</div>'
+        self._seq = table.state.seq
+        self.edition += 1
         return self._news
 
 
