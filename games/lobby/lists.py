@@ -10,6 +10,7 @@ from games.accounts.models import Block, Player
 from games.live.regions import SPECTATOR, room
 from games.lobby import hosts, pairing, tables
 from games.lobby.models import Seeker
+from games.matches import seating
 from games.matches.models import Match, Seat
 from games.push import pages, presence
 from games.ratings.models import Standing
@@ -43,7 +44,7 @@ def running_ids() -> list[str]:
 
 def own_ids(player: Player) -> list[str]:
     """Matches under way, then the player's open tables, then challenges to them."""
-    own = tables.seated(player, Match.Status.OPEN, Match.Status.RUNNING)
+    own = seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING)
     return [*own.order_by("-status", "-created_at", "pk").values_list("pk", flat=True), *invitation_ids(player)]
 
 

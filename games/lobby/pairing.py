@@ -38,7 +38,7 @@ def enter(player: Player, game: AnyGame, rating: int) -> None:
     tables.hold(player.pk)
     if player.is_suspended:
         raise seating.CannotSit("suspended")
-    if tables.seated(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED:
+    if seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED:
         raise seating.CannotSit("too_many")
     place = place_of(player)
     if place and place.match and timezone.now() - place.match.created_at < SAME_WISH:
@@ -110,5 +110,5 @@ def _seat(first: Seeker, second: Seeker) -> None:
 
 def _may_play(player: Player) -> bool:
     player.refresh_from_db()
-    busy = tables.seated(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED
+    busy = seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED
     return player.is_active and not player.is_suspended and not busy

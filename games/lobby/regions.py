@@ -19,7 +19,7 @@ RUNNING_SHOWN = 6
 def render(estranged: Collection[int] = ()) -> dict[str, SafeString]:
     """Each region's contents, by its id."""
     open_ids, running_ids, seeking = lists.open_ids(estranged), lists.running_ids(), lists.seeking()
-    contexts = {
+    contexts: dict[str, dict[str, object]] = {
         "online": {"count": lists.online()},
         "open": {"rows": lists.rows_with_ratings(open_ids[:OPEN_SHOWN]), "more": len(open_ids) > OPEN_SHOWN},
         "running": {"rows": lists.rows(running_ids[:RUNNING_SHOWN]), "more": len(running_ids) > RUNNING_SHOWN},

@@ -28,11 +28,6 @@ class Refused(Exception):
         self.cause = cause
 
 
-def seated(player: Player, *statuses: str) -> QuerySet[Match]:
-    """Not a join, which would let the database walk through every match that the player has ever had."""
-    return Match.objects.filter(Exists(Seat.objects.filter(match=OuterRef("pk"), player=player)), status__in=statuses)
-
-
 def awaiting(player: Player) -> QuerySet[Match]:
     """Both seats are taken, and this player has yet to say ready."""
     matches = Match.objects.filter(status=Match.Status.RUNNING)
@@ -51,7 +46,8 @@ def barred(path: str = "") -> Q:
 
 def hold(*player_ids: int | None) -> None:
     """Lock these players until the transaction ends. In id order, so that two such calls cannot deadlock."""
-    list(Player.objects.select_for_update(no_key=True).filter(pk__in=player_ids).order_by("pk").values_list("pk"))
+    ids = list(filter(None, player_ids))
+    list(Player.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk").values_list("pk"))
 
 
 @transaction.atomic
@@ -68,7 +64,9 @@ def offer(
     hold(host.pk)
     options = game.options(options)
     rated = rated and options["timed"] and host.is_person and (invited is None or invited.is_person)
-    for match in seated(host, Match.Status.OPEN).filter(game=game.name, listed=listed, rated=rated, rematch_of=None):
+    for match in seating.sitting_at(host, Match.Status.OPEN).filter(
+        game=game.name, listed=listed, rated=rated, rematch_of=None
+    ):
         if (match.options, match.invited_id) == (options, invited and invited.pk):
             return match
     if invited:
@@ -89,7 +87,7 @@ def clear_way(host: Player, rival: Player) -> None:
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
     if sum(invited == rival.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
-    for match in seated(host, Match.Status.OPEN):
+    for match in seating.sitting_at(host, Match.Status.OPEN):
         if match.invited_id == rival.pk:
             cancel(match)
 
@@ -112,7 +110,7 @@ def join(match: Match, player: Player) -> None:
     hold(player.pk, host_id)
     if match.seats.filter(player=player).exists():
         return
-    if Player.objects.filter(barred(), pk=host_id).exists():
+    if host_id and Player.objects.filter(barred(), pk=host_id).exists():
         raise seating.CannotSit("taken")
     seating.take_seat(match, player)
 
@@ -130,7 +128,7 @@ def cancel(match: Match, *, declined: bool = False) -> bool:
 
 def make_room(host: Player) -> None:
     """A host at the limit of open tables gives up the oldest that they have walked away from."""
-    own = list(seated(host, Match.Status.OPEN).order_by("-listed", "created_at"))
+    own = list(seating.sitting_at(host, Match.Status.OPEN).order_by("-listed", "created_at"))
     if len(own) >= seating.MAX_OPEN:
         for match in own:
             if match.created_at < timezone.now() - STALE_AFTER and not presence.members(room(match.id))["0"]:
