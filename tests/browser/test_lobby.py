@@ -1,31 +1,11 @@
 """Finding an opponent, in real browsers."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
+from tests.support.lobby import at_one_table, button, card, id_of, row
 from tests.support.server import PASSWORD
-
-TABLE = re.compile(r"/matches/\w{12}/$")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def card(page, game):
-    return page.locator(f".game[data-game={game}]")
-
-
-def row(page, match_id):
-    return page.locator(f".table-row[data-match='{match_id}']")
-
-
-def id_of(page):
-    expect(page).to_have_url(TABLE)
-    return page.url.split("/")[-2]
 
 
 def reload_and_listen(page):
@@ -38,13 +18,6 @@ def sign_up(page, name):
     page.locator("[name=username]").fill(name)
     page.locator("[name=password1]").fill(PASSWORD)
     page.locator("main").get_by_role("button", name="Sign up").click()
-
-
-def at_one_table(*pages):
-    for page in pages:
-        expect(button(page, "Ready")).to_be_visible()
-    assert len({id_of(page) for page in pages}) == 1
-    return id_of(pages[0])
 
 
 def finish(site, match_id, loser):

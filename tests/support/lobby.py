@@ -1,0 +1,31 @@
+"""Finding things on the lobby's pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+TABLE = re.compile(r"/matches/\w{12}/$")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def card(page, game):
+    return page.locator(f".game[data-game={game}]")
+
+
+def row(page, match_id):
+    return page.locator(f".table-row[data-match='{match_id}']")
+
+
+def id_of(page):
+    expect(page).to_have_url(TABLE)
+    return page.url.split("/")[-2]
+
+
+def at_one_table(*pages):
+    for page in pages:
+        expect(button(page, "Ready")).to_be_visible()
+    assert len({id_of(page) for page in pages}) == 1
+    return id_of(pages[0])
