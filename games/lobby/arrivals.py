@@ -29,6 +29,7 @@ def player_or_guest(request: HttpRequest) -> Player:
         return player
     if not (browser := _browser(request)):
         return player_or_new_guest(request)
+    secret = request.META["CSRF_COOKIE"]
     Arrival.objects.filter(at__lt=timezone.now() - SAME_CLICK).delete()
     with transaction.atomic():
         arrival, _ = Arrival.objects.select_for_update().get_or_create(browser=browser)
@@ -37,10 +38,13 @@ def player_or_guest(request: HttpRequest) -> Player:
         else:
             arrival.guest = player_or_new_guest(request)
             arrival.save()
-        return arrival.guest
+    # Logging in has replaced the secret, which would void the form that is still on screen, and those in other tabs.
+    # It is replaced when the guest signs up and has something to lose.
+    request.META["CSRF_COOKIE"] = secret
+    return arrival.guest
 
 
 def _browser(request: HttpRequest) -> str:
-    """The CSRF secret is the one thing that a visitor's requests share, and logging in replaces it."""
+    """The CSRF secret is the one thing that a visitor's requests share."""
     secret = request.META.get("CSRF_COOKIE")
     return sha256(secret.encode()).hexdigest() if secret else ""

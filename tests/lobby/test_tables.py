@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from games.accounts import guests
@@ -161,3 +162,10 @@ def test_a_host_is_fetched_from_the_lobby_and_told_anywhere_else(browser_of, ada
     assert "is waiting" not in client.get("/lobby/notices/", {"at": match.id}).text
     play(match, until=lambda state: state.nonces[0] is not None)
     assert "is waiting" not in client.get("/lobby/notices/").text
+
+
+def test_a_page_loaded_as_a_visitor_still_works_once_they_are_a_guest(db):
+    client = Client(enforce_csrf_checks=True)
+    form = {"level": "easy", "csrfmiddlewaretoken": str(client.get("/").context["csrf_token"])}
+    first, second = (client.post("/play/speed/bot/", form) for _ in range(2))
+    assert (second.status_code, second.get("Location")) == (302, first.url)
