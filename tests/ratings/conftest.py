@@ -1,0 +1,28 @@
+import pytest
+
+from games.engine.events import Ended
+from games.matches import log
+from tests.support.matches import make_match, play
+
+
+@pytest.fixture
+def dealt(db):
+    def dealt(host, opponent, rated=True, **terms):
+        match = make_match(host, opponent, rated=rated, **terms)
+        play(match, until=lambda state: state.board is not None)
+        return match
+
+    return dealt
+
+
+@pytest.fixture
+def finish(dealt):
+    """`finish(ada, bob)` is a rated match that the host has won, unless the arguments say otherwise."""
+
+    def finish(host, opponent, winner=0, reason="resigned", **terms):
+        match = dealt(host, opponent, **terms)
+        log.act(match, lambda state: [Ended(winner, reason)])
+        match.refresh_from_db()
+        return match
+
+    return finish
