@@ -1,5 +1,6 @@
 """What the lobby lists. Every query starts from the unfinished matches, so finished ones cost nothing."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -25,10 +26,15 @@ class Row(NamedTuple):
 
 
 def open_ids(estranged: Collection[int] = ()) -> list[str]:
-    """Tables that anybody may join, oldest first."""
+    """Tables that anybody may join: oldest first, but everybody's first before anybody's second."""
     now = timezone.now()
-    public = (table for table in _joinable(estranged) if table.listed and table.invited_id is None)
-    return [table.match_id for table in public if table.attended(now)]
+    opened: Counter[int | None] = Counter()
+    turns = {}
+    for table in _joinable(estranged):
+        if table.listed and table.invited_id is None and table.attended(now):
+            opened[table.host_id] += 1
+            turns[table.match_id] = opened[table.host_id]
+    return sorted(turns, key=turns.__getitem__)
 
 
 def invitation_ids(player: Player) -> list[str]:

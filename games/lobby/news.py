@@ -21,8 +21,8 @@ def idle_topic(player_id: int) -> str:
 
 
 @receiver(post_save, sender=Seat)
-def _opened(instance: Seat, created: bool, **_: Any) -> None:
-    if created and instance.number == 0:
+def _opened(instance: Seat, created: bool, raw: bool, **_: Any) -> None:
+    if created and not raw and instance.number == 0:
         for player_id in filter(None, (instance.player_id, instance.match.invited_id)):
             pages.nudge(player_topic(player_id), "tables")
 

@@ -20,6 +20,12 @@ from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
 
 
+@pytest.fixture(autouse=True)
+def _time_to_arrive(monkeypatch):
+    """More than a slow machine needs to run a test."""
+    monkeypatch.setattr(hosts, "PERSON_ARRIVES", timedelta(minutes=5))
+
+
 def listed(response):
     return re.findall(r'<li class="table-row" data-match="(\w+)"', response.text)
 
@@ -50,9 +56,17 @@ def test_tables_of_blocked_and_suspended_hosts_are_left_out(client, browser_of, 
     assert listed(browser_of(ada).get("/")) == listed(browser_of(ada).get("/tables/")) == []
 
 
+def test_one_host_cannot_crowd_the_others_out(ada, bob):
+    Match.objects.filter(pk__in=[make_match(ada).pk for _ in range(3)]).update(
+        created_at=timezone.now() - timedelta(seconds=2)
+    )
+    newest = make_match(bob)
+    assert lists.open_ids().index(newest.id) == 1
+
+
 def test_a_table_hides_while_its_host_is_away_and_comes_back_with_them(ada, later, present):
     match = make_match(ada)
-    later(seconds=11)
+    later(minutes=6)
     assert lists.open_ids() == []
     assert hosts.cancel_deserted(hosts.cancel_deserted({})).keys() == {match.id}
     present(f"player:{ada.pk}")
