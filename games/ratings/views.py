@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.models import Player
 from games.matches.models import Match
-from games.ratings.models import Standing
+from games.ratings.models import RatingChange, Standing
 from games.ratings.paging import page_of
 from games.rules import GAMES
 
@@ -32,11 +32,18 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
-    """For the result screen: what the match did to both ratings, the viewer's first."""
+    """Both players' ratings, the viewer's first: as they stand before the match, and after it with their changes."""
     match = get_object_or_404(Match, pk=match_id)
-    changes = match.rating_changes.filter(is_refund=False).select_related("standing__player").order_by("id")
-    own_first = sorted(changes, key=lambda change: change.standing.player_id != request.user.pk)
-    return render(request, "ratings/_changes.html", {"match": match, "changes": own_first})
+    rows: list[tuple[Player, Standing | RatingChange]]
+    if match.status == Match.Status.ENDED:
+        changes = match.rating_changes.filter(is_refund=False).select_related("standing__player").order_by("id")
+        rows = [(change.standing.player, change) for change in changes]
+    else:
+        players = Player.objects.filter(seats__match=match).order_by("pk")
+        standings = {each.player_id: each for each in Standing.objects.filter(player__in=players, game=match.game)}
+        rows = [(player, standings.get(player.pk, Standing())) for player in players]
+    rows.sort(key=lambda row: row[0] != request.user)
+    return render(request, "ratings/_both.html", {"match": match, "rows": rows})
 
 
 def _ladder(game_name: str) -> QuerySet[Standing]:

@@ -55,7 +55,7 @@ def fetch(server, path, login, expected):
 
 
 def measure(sites):
-    """The median milliseconds of each page on each site."""
+    """The milliseconds that each page took on each site, in every round."""
     times = {(page, size): [] for page in PAGES for size in SIZES}
     for number in range(WARM_UP + ROUNDS):
         for page in PAGES:
@@ -63,7 +63,7 @@ def measure(sites):
             for size in SIZES if number % 2 else reversed(SIZES):
                 server, logins = sites[size]
                 times[page, size].append(fetch(server, path, logins.get(viewer), expected))
-    return {page: [median(times[page, size][WARM_UP:]) for size in SIZES] for page in PAGES}
+    return {page: [times[page, size][WARM_UP:] for size in SIZES] for page in PAGES}
 
 
 def main():
@@ -76,11 +76,17 @@ def main():
             variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
             sites[size] = stack.enter_context(Server(f"{folder}/{size}", **variables))
         # The largest first, so that no table has been waiting for minutes.
-        medians = measure({size: (sites[size], stock(sites[size], size)) for size in reversed(SIZES)})
-    print(f"| Page | Viewer | {SIZES[0]:,} matches | {SIZES[1]:,} matches | Ratio |\n|---|---|---|---|---|")
-    for (path, viewer, _), (few, many) in medians.items():
-        print(f"| `{path}` | {viewer or 'visitor'} | {few:.1f} ms | {many:.1f} ms | {many / few:.2f} |")
-    return int(any(many / few > LIMIT for few, many in medians.values()))
+        times = measure({size: (sites[size], stock(sites[size], size)) for size in reversed(SIZES)})
+    print(f"| Page | Viewer | Median at {SIZES[0]:,} | At {SIZES[1]:,} | Ratio | Ratio of the quickest |")
+    print("|---" * 6 + "|")
+    worst = 0
+    for (path, viewer, _), (few, many) in times.items():
+        # On a busy machine the quickest rounds show the work itself, without the wait for a core.
+        ratios = median(many) / median(few), min(many) / min(few)
+        cells = [f"{median(few):.1f} ms", f"{median(many):.1f} ms", *(f"{ratio:.2f}" for ratio in ratios)]
+        print(f"| `{path}` | {viewer or 'visitor'} | {' | '.join(cells)} |")
+        worst = max(worst, *ratios)
+    return int(worst > LIMIT)
 
 
 if __name__ == "__main__":

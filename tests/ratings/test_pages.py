@@ -152,6 +152,12 @@ def test_the_result_screen_puts_the_viewers_change_first(finish, ada, bob):
     assert "81" not in words(seen(path, bob))
 
 
+def test_before_a_match_both_ratings_are_shown_as_they_stand(finish, ada, bob, eve):
+    finish(ada, bob)
+    shown = words(seen(f"/matches/{make_match(ada, eve, rated=True).id}/ratings/", eve))
+    assert re.fullmatch(r"Your rating 1500\? \(provisional\) .* ada 1581\? \(provisional\)", shown)
+
+
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("path", ["/players/regular/", "/leaderboard/"])
 def test_longer_lists_take_no_more_queries(client, monkeypatch, path):
