@@ -32,6 +32,12 @@ def test_the_page_for_a_server_error_needs_no_request_and_no_database(django_ass
         assert "We dropped the cards" in render_to_string("500.html")
 
 
+def test_a_request_refused_before_its_login_is_read_still_gets_a_page(client):
+    response = client.get("/rules/speed/", headers={"host": "not a host"})
+    assert response.status_code == 400
+    assert "That request made no sense" in response.text
+
+
 def test_a_form_without_its_token_is_explained():
     response = Client(enforce_csrf_checks=True).post("/rules/speed/")
     assert response.status_code == 403
