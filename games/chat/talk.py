@@ -36,11 +36,16 @@ def say(match: Match, author: Player, text: str) -> Line:
     # Read afresh and held: a sanction, a seat being taken or the match's end comes wholly before or after this.
     author = Player.objects.select_for_update(no_key=True).get(pk=author.pk)
     match = Match.objects.select_for_update(no_key=True).get(pk=match.pk)
-    by_spectator = author.pk not in players_of(match)
+    players = players_of(match)
+    by_spectator = author.pk not in players
     if cause := _objection(match, author, text, by_spectator):
         raise CannotSay(cause)
     line = Line.objects.create(match=match, author=author, text=text, by_spectator=by_spectator)
-    _tell(line, _frame(line, mine=False), {author.pk, *Block.estranged_from(author.pk)})
+    topic, not_for = topics.everybody(match.id), {author.pk, *Block.estranged_from(author.pk)}
+    if by_spectator and match.status != Match.Status.ENDED:
+        # A player may still have a tab open from before they sat down.
+        topic, not_for = topics.spectators(match.id), not_for | players
+    pages.swap(topic, _frame(line, mine=False), not_for=not_for)
     pages.swap(topics.one_player(match.id, author.pk), _frame(line, mine=True))
     return line
 
@@ -50,7 +55,7 @@ def hide(line: Line) -> bool:
     line.hidden = True
     if not Line.objects.filter(pk=line.pk, hidden=False).update(hidden=True):
         return False
-    _tell(line, f'<div hx-swap-oob="delete:#chat-line-{line.pk}"></div>', set())
+    pages.swap(topics.everybody(line.match_id), f'<div hx-swap-oob="delete:#chat-line-{line.pk}"></div>')
     return True
 
 
@@ -94,15 +99,6 @@ def _objection(match: Match, author: Player, text: str, by_spectator: bool) -> C
     if not all(limits.allow(f"chat-{seconds}", author.pk, times, seconds) for times, seconds in RATES):
         return "too_fast"
     return None
-
-
-def _tell(line: Line, frame: str, not_for: set[int]) -> None:
-    match = line.match
-    if line.by_spectator and match.status != Match.Status.ENDED:
-        # A player may still have a tab open from before they sat down.
-        pages.swap(topics.spectators(match.id), frame, not_for=not_for | players_of(match))
-    else:
-        pages.swap(topics.everybody(match.id), frame, not_for=not_for)
 
 
 def _frame(line: Line, *, mine: bool) -> str:

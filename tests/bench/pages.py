@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 from statistics import median
 
 from tests.support.server import Server
-from tests.support.services import Postgres
+from tests.support.services import Postgres, Redis
 
 SIZES = (10_000, 100_000)
 LIMIT = 1.5
@@ -68,12 +68,14 @@ def measure(sites):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--postgres", action="store_true", help="use a private PostgreSQL instead of SQLite")
+    parser.add_argument("--postgres", action="store_true", help="use a private PostgreSQL and Redis instead of SQLite")
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres()) if parser.parse_args().postgres else None
         folder, sites = stack.enter_context(tempfile.TemporaryDirectory()), {}
         for size in SIZES:
-            variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            variables = {}
+            if postgres:
+                variables = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": stack.enter_context(Redis()).url}
             sites[size] = stack.enter_context(Server(f"{folder}/{size}", **variables))
         # The largest first, so that no table has been waiting for minutes.
         times = measure({size: (sites[size], stock(sites[size], size)) for size in reversed(SIZES)})

@@ -45,14 +45,17 @@ async def heard(match, *open_pages):
     return everything
 
 
-async def test_a_line_is_pushed_whole_and_once_and_only_others_can_block_its_author(open_page, ada, bob):
+async def test_a_line_is_pushed_whole_and_once_and_so_is_its_removal(open_page, ada, bob):
     match = await in_thread(make_match)(ada, bob)
     viewers = [await open_page(match, viewer) for viewer in (ada, bob, None)]
-    await say(match, ada, "howdy")
+    line = await say(match, ada, "howdy")
     frames = await heard(match, *viewers)
     assert [frame.count("howdy") for frame in frames] == [1, 1, 1]
     assert [f"/blocked/{ada.pk}/add/" in frame for frame in frames] == [False, True, True]
     assert "nudge" not in "".join(frames)
+
+    await in_thread(talk.hide)(line)
+    assert all(f"delete:#chat-line-{line.pk}" in frame for frame in await heard(match, *viewers))
 
 
 async def test_spectators_lines_reach_no_page_that_is_or_may_be_a_players(open_page, ada, bob, eve):
@@ -63,10 +66,10 @@ async def test_spectators_lines_reach_no_page_that_is_or_may_be_a_players(open_p
     spectators = [await open_page(match, eve), await open_page(match)]
     await heard(match, *players, visitor_before, *spectators)
 
-    await in_thread(talk.hide)(await say(match, eve, "psst"))
+    await say(match, eve, "psst")
     frames = await heard(match, *players, visitor_before, *spectators)
     assert frames[:4] == [""] * 4
-    assert all("psst" in frame and "delete:#chat-line-" in frame for frame in frames[4:])
+    assert all("psst" in frame for frame in frames[4:])
 
     await in_thread(log.stop)(match)
     await say(match, eve, "well played")
