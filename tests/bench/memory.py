@@ -1,0 +1,74 @@
+"""A real server's memory as thousands of matches pass through it. On Linux, run `python -m tests.bench.memory`."""
+
+import argparse
+import asyncio
+import json
+import re
+import tempfile
+from pathlib import Path
+
+from websockets.asyncio.client import connect
+
+from tests.support import bots
+from tests.support.server import Server
+
+TABLES = 100
+SAMPLES = 10
+LONGEST_RUN = 30 * 60
+
+
+def resident_mb(server):
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return round(int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024, 1)
+
+
+async def one_match(server, key, number):
+    """A bot account against a built-in bot, with a browser watching. Most are cut short, to get through many."""
+    terms = {"game": "dash" if number % 2 else "speed", "bot": "hard"}
+    status, opened = await asyncio.to_thread(bots.fetch, f"{server.url}/api/v1/matches", key, terms)
+    assert status == 201, opened
+    page = f"ws://127.0.0.1:{server.port}/matches/{opened['id']}/socket/"
+    watching = connect(page, origin=server.url, proxy=None, max_queue=None, open_timeout=60)
+    async with watching, bots.socket(server, opened["id"], key) as line:
+        state, moves, to_the_end = json.loads(await line.recv()), 0, number % 49 == 0
+        if number % 21 == 1:
+            return  # Left idle, and never finished.
+        while not state["result"]:
+            if moves == 3 and not to_the_end:
+                await line.send('{"type": "resign"}')
+            elif state["legal"]:
+                moves += 1
+                await line.send(json.dumps(state["legal"][0]))
+            if (message := json.loads(await line.recv()))["type"] == "state":
+                state = message
+
+
+async def measure(server, matches):
+    numbers, done, samples = iter(range(matches)), 0, {0: resident_mb(server)}
+
+    async def table(key):
+        nonlocal done
+        for number in numbers:
+            await one_match(server, key, number)
+            done += 1
+            if done % max(matches // SAMPLES, 1) == 0:
+                samples[done] = resident_mb(server)
+                print(f"{done:>6} matches {samples[done]:>7} MB", flush=True)
+
+    async with asyncio.timeout(LONGEST_RUN):
+        await asyncio.gather(*(table(bots.token(server, f"north{number}")) for number in range(TABLES)))
+    return samples
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, default=5_000)
+    matches = parser.parse_args().matches
+    with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
+        samples = asyncio.run(measure(server, matches))
+        assert "Traceback" not in server.log, server.log[server.log.find("Traceback") :][:5_000]
+    print(json.dumps({"resident_mb": samples}))
+
+
+if __name__ == "__main__":
+    main()
