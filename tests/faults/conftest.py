@@ -52,7 +52,7 @@ def redis():
         yield service
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def cluster(tmp_path_factory, postgres, redis):
     """Two processes, started at the same moment on an empty database."""
     variables = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k" * 50}
@@ -61,7 +61,7 @@ def cluster(tmp_path_factory, postgres, redis):
         with ThreadPoolExecutor() as threads:
             a, b = threads.map(stack.enter_context, servers)
         a.keys = b.keys = {name: bots.token(a, name) for name in ("north", "south")}
-        yield SimpleNamespace(a=a, b=b, variables=variables)
+        yield SimpleNamespace(a=a, b=b, logged_at_start=a.log + b.log)
 
 
 class Game:

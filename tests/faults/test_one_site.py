@@ -44,7 +44,7 @@ async def hear(socket, text):
 def test_starting_together_migrates_once(cluster):
     applied = cluster.a.run("result = list(connection.cursor().execute('SELECT app, name FROM django_migrations'))")
     assert len(applied) == len(set(map(tuple, applied))) > 10
-    assert "ERROR" not in cluster.a.log + cluster.b.log
+    assert cluster.logged_at_start == ""
 
 
 def test_a_process_with_another_key_is_refused(cluster):
@@ -60,7 +60,7 @@ async def test_the_lobby_pairing_chat_and_presence_are_shared(cluster):
     ada, bob = a.player("ada"), a.player("bob")
     async with page_socket(b, bob, "/") as lobby, page_socket(a, ada) as adas_page:
         await hear(adas_page, "connected")
-        post(a, "/play/dash/table/", ada, listed="on", timed="on")
+        post(a, "/play/dash/table/", ada, seen="listed", timed="on")
         await hear(lobby, "ada")
     post(a, "/play/speed/pair/", ada)
     async with page_socket(a, ada, "/pairing/") as waiting:
