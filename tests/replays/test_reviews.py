@@ -1,0 +1,64 @@
+"""The reviews as pages. Their figures are tested with the rules."""
+
+import re
+
+import pytest
+
+from games.engine.simulate import simulate
+from games.replays.records import store
+from games.rules import GAMES
+from tests.contract.matches import play_out
+from tests.replays.pages import address, words
+
+pytestmark = pytest.mark.django_db
+
+
+def reviewed(client, record, step=1, view="all"):
+    page = client.get(address(store(record, imported=False, listed=False), step, view))
+    return page.text, record.game.review(list(record.steps()))
+
+
+def test_speed_gives_both_players_figures(client):
+    page, review = reviewed(client, simulate(GAMES["speed"], levels=("hard", "easy")))
+    first, second = review.figures
+    assert f"Best reaction {first.best_reaction / 1000:.2f} s {second.best_reaction / 1000:.2f} s" in words(page)
+    assert f"Longest run {first.longest_run} cards {second.longest_run} card" in words(page)
+
+
+def test_a_marked_moment_leads_to_the_position_before_it_with_that_hand_in_view(client):
+    records = (play_out("speed", {}, dice).record() for dice in range(50))
+    record = next(r for r in records if len({moment.kind for moment in r.game.review(r.steps()).moments}) == 4)
+    page, review = reviewed(client, record, view=0)
+    rows = re.findall(r'<li><a href="\?step=(\d+)&amp;view=(\w+)"[^>]*data-needs.*?<b>(.*?)\.</b>', page, re.S)
+    titles = {"missed": "Missed play", "longer_run": "Longer run", "clash": "Clash", "misplay": "Misplay"}
+    assert rows == [(str(moment.seq - 1), str(moment.seat), titles[moment.kind]) for moment in review.moments]
+    clash = next(moment for moment in review.moments if moment.kind == "clash")
+    assert f"pile by {clash.ms} ms" in words(page)
+
+
+def test_the_graph_falls_from_twenty_cards_to_none_for_the_winner(client):
+    record = simulate(GAMES["speed"])
+    page, _ = reviewed(client, record)
+    heights = re.findall(
+        r"[ V](-?\d+)h", re.search(rf'line seat-{record.entries[-1].event.winner}" d="(.*?)"', page)[1]
+    )
+    assert (heights[0], heights[-1]) == ("-20", "0")
+    assert heights == sorted(heights, key=int)
+
+
+@pytest.mark.parametrize(
+    ("cause", "said"), [("edge", "The edge on turn"), ("joker", "The joker on turn"), ("strips", "The strips as")]
+)
+def test_dash_links_to_what_decided_it(client, cause, said):
+    records = (simulate(GAMES["dash"], {"jokers": True}, ("easy", "easy"), key) for key in range(300))
+    page, review = reviewed(client, next(r for r in records if r.game.review(r.steps()).decided_by == cause))
+    assert f'data-step="{review.decided_at}">{said}' in page
+
+
+def test_dash_says_what_the_bot_would_have_done_and_who_would_win_now(client):
+    records = (simulate(GAMES["dash"], levels=("easy", "easy"), key=key) for key in range(100))
+    record = next(r for r in records if r.entries[-1].event.winner == 1)
+    page, review = reviewed(client, record, step=len(record.entries))
+    assert page.count("The bot would have") == sum(edge.verdict != "same" for edge in review.edges) > 0
+    now = re.search(r'review-now.*?aria-current="step">(.*?)</span>', page, re.S)[1]
+    assert now == '<bdi class="who seat-1">easy</bdi> wins'
