@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,7 +17,7 @@ from games.accounts.models import Player
 from games.engine.game import LEVELS
 from games.engine.simulate import simulate
 from games.engine.verify import CALLED_OFF
-from games.matches.models import Match, whole_second
+from games.matches.models import Match, Seat, whole_second
 from games.replays.address import Address
 from games.replays.records import store, with_seats
 from games.replays.reel import deal_step
@@ -49,13 +49,7 @@ class Search(forms.Form):
     def matches(self) -> QuerySet[Match]:
         game, name, result = (self.cleaned_data[field] for field in ("game", "player", "result"))
         wanted = (Q(game=game) if game else Q()) & (RESULTS[result][1] if result else Q())
-        if name:
-            wanted &= _seated(name)
-        if name and result in ("won", "lost"):
-            wanted &= Q(winner=F("seats__number") if result == "won" else 1 - F("seats__number"))
-        # One filter, so that every condition is about the same seat.
-        found = public().filter(wanted)
-        return found.distinct() if name.lower() in LEVELS else found
+        return public().filter(wanted & _seated(name, result) if name else wanted)
 
 
 def public() -> QuerySet[Match]:
@@ -89,11 +83,16 @@ def bots_play(request: HttpRequest) -> HttpResponse:
     return redirect(f"{reverse('replay', args=[match.id])}{Address(deal_step(record), 'all', playing=True)}")
 
 
-def _seated(name: str) -> Q:
+def _seated(name: str, result: str) -> Q:
+    """Matches in which this player or built-in bot sat, and won or lost if that is asked. Never by an imported name."""
     if name.lower() in LEVELS:
-        return Q(seats__label=name.lower(), imported=False)
+        # A bot sits in so many that it is quicker to go through the newest matches than through its seats.
+        seats = Seat.objects.filter(match=OuterRef("pk"), label=name.lower())
+        number = {"won": Q(number=OuterRef("winner")), "lost": Q(number=1 - OuterRef("winner"))}
+        return Q(Exists(seats.filter(number.get(result, Q()))), imported=False)
     player = Player.objects.named(name).exclude(kind=Player.Kind.DELETED).first()
-    return Q(seats__player=player) if player else Q(pk__in=[])
+    winner = {"won": Q(winner=F("seats__number")), "lost": Q(winner=1 - F("seats__number"))}
+    return Q(seats__player=player) & winner.get(result, Q()) if player else Q(pk__in=[])
 
 
 def _page(search: Search) -> dict[str, Any]:

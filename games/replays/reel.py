@@ -97,7 +97,7 @@ def _frames(record: Record, viewer: Viewer) -> Iterator[Frame]:
         seen = scene(state, viewer)
         drawn = regions(seen)
         changes, shown = render.changed(shown, drawn), drawn
-        cues = render.cues(seen, [event], names)
+        cues = render.cues(seen, [event], names, by_name=True)
         is_stop = seq == 1 or (bool(changes or cues) and not isinstance(event, Pinged | Unknown))
         time = stop_time + (UNTIMED_STEP if untimed and seq > 1 else min(at - stop_at, LONGEST_WAIT))
         if is_stop:

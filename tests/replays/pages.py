@@ -17,7 +17,7 @@ def every_step(data):
 
 
 def words(markup):
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
 def link(response, label):

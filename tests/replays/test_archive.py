@@ -48,6 +48,7 @@ def test_filters(client, ada, bob, eve):
     won, lost = ended(ada, bob), ended(bob, ada, 0, "timeout")
     crash, stopped = ended(eve, ada, None, "crash", game="dash"), ended(bob, eve, None, "stopped")
     bots = ended("hard", "hard", 1, "resigned")
+    beaten = ended(eve, "easy", 0, "matched", game="dash")
     ended("ada", "hard", imported=True, reason="matched", game="dash")
     for query, expected in {
         "player=ADA": [crash, lost, won],
@@ -61,6 +62,9 @@ def test_filters(client, ada, bob, eve):
         "result=resigned": [bots],
         "game=speed&result=won": [bots, lost, won],
         "player=hard": [bots],
+        "player=hard&result=won": [bots],
+        "player=easy&result=won": [],
+        "player=Easy&result=lost": [beaten],
         "player=nobody": [],
     }.items():
         assert listed(client.get(f"/replays/?{query}")) == expected, query

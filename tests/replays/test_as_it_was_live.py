@@ -1,6 +1,7 @@
 """The replay from a seat shows exactly what that seat had at the table."""
 
 import re
+from collections import Counter
 from itertools import groupby
 from types import SimpleNamespace
 
@@ -10,6 +11,8 @@ from django.test import Client
 
 from games.engine import bots
 from games.engine.cards import SEATS
+from games.engine.scene import scene
+from games.live.regions import surroundings
 from games.live.screen import Screen
 from games.matches.terms import Sitter, Terms
 from games.replays.reel import Reel
@@ -19,8 +22,9 @@ from tests.replays.pages import address, every_step
 from tests.support.matches import make_match
 
 SWAP = re.compile(r'<div id="([^"]+)" hx-swap-oob="innerHTML">(.*?)</div>(?=<div id="[^"]+" hx-swap-oob|$)')
+TERMS = Terms("k3v9x2mq7a1b", GAMES["speed"], {}, "", 0, False, (Sitter("ada", 1), Sitter("bob", 2)))
 # These tell who is connected and what can be pressed, which is no part of the match.
-LIVE_ONLY = ("status", "spectators", "seat-0", "seat-1", "cues")
+LIVE_ONLY = {"cues", *surroundings(scene(TERMS.blank_state(), None), TERMS, Counter(), outage=False)}
 
 
 def swaps(frame):
@@ -43,7 +47,7 @@ def distinct(pictures):
 @pytest.mark.parametrize(("name", "options"), EVERY_SET_UP)
 def test_every_step_under_every_option(name, options):
     record = play_out(name, options, dice=len(str(options)), careless=0.15).record()
-    terms = Terms("test", record.game, record.options, "", 0, False, (Sitter("ada", 1), Sitter("bob", 2)))
+    terms = TERMS._replace(game=record.game, options=record.options)
     for seat in SEATS:
         table = SimpleNamespace(terms=terms, outage=False)
         screen, live, data = Screen(table, seat), {}, Reel(record, seat).as_data()

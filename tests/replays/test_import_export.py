@@ -126,9 +126,9 @@ def test_names_stay_text(client, upload, game):
         (lambda: lines(sample())[:1500], "cut off"),
         (lambda: lines(illegal()), "invalid: event 4: `dealt` does not follow from the seed"),
         (lambda: lines(sample(version=2)), "unsupported: record version 2"),
-        (lambda: lines(sample(), illegal()), "2"),
+        (lambda: lines(sample(), illegal()), "ecord 2"),
         (lambda: b"[" * 50_000, "nested more than"),
-        (lambda: b"\x89PNG\r\n\x1a\n\0\0", "not JSON"),
+        (lambda: b"\x89PNG\r\n\x1a\n\0\0", "not a match record"),
     ],
     ids=["cut off", "illegal", "newer", "second record", "deep", "picture"],
 )

@@ -3,6 +3,7 @@
 import json
 import re
 from io import BytesIO
+from itertools import pairwise
 
 import pytest
 from channels.db import database_sync_to_async
@@ -102,7 +103,7 @@ def test_playback_keeps_short_waits_and_cuts_long_ones():
     record = play_out("speed", {}, dice=1, careless=0, sleepy=0.1, outages=0).record()
     reel = Reel(record, "all")
     stops = [reel[step] for step in reel.stops]
-    waits = [(b.at - a.at, b.time - a.time) for a, b in zip(stops, stops[1:], strict=False)]
+    waits = [(b.at - a.at, b.time - a.time) for a, b in pairwise(stops)]
     assert all(shown == min(real, LONGEST_WAIT) for real, shown in waits)
     assert any(real > LONGEST_WAIT for real, _ in waits)
 
@@ -213,11 +214,8 @@ def test_a_deleted_player_is_named_nowhere(client, finish, bob):
 
 
 def test_the_receipt_is_worked_out_from_the_log(client, db):
-    record = next(
-        record
-        for key in range(200)
-        if any(entry.event.type == "reshuffled" for entry in (record := simulate(GAMES["speed"], key=key)).entries)
-    )
+    records = (simulate(GAMES["speed"], key=key) for key in range(200))
+    record = next(r for r in records if any(entry.event.type == "reshuffled" for entry in r.entries))
     match = store(record, imported=False, listed=False)
     page = words(client.get(address(match)).text)
     assert re.search(r"The deal and \d reshuffles? follow from the seed", page)
