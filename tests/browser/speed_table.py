@@ -46,10 +46,16 @@ def start(site, options=None, **position):
 
 
 class Seat:
-    def __init__(self, page, number):
-        self.page, self.number = page, number
+    def __init__(self, visit, match, name, size="laptop", frozen=False, **options):
+        """If `frozen`, the page's clock and timers move only by `page.clock.run_for`."""
+        self.page = page = visit("about:blank", name, size, **options)
+        self.number = ("ada", "bob").index(name)
+        page.add_init_script(LINK)
+        if frozen:
+            page.clock.install(time=0)
+            page.clock.pause_at(3600)
+        page.goto(f"/matches/{match}/")
         expect(page.locator("#table")).to_have_attribute("data-connection", "open")
-        page.evaluate(f"() => {{ {LINK} }}")
         self.slots = page.locator("button.speed-slot")
         self.reserve = page.locator("button.speed-reserve")
         self.lock = page.locator(".near .speed-lock")
@@ -99,10 +105,6 @@ class Seat:
         script = """(covered) => document.addEventListener("board:changed",
             () => link.held && document.querySelector(covered) && link.release())"""
         self.page.evaluate(script, f"#pile-{pile} [data-card='{code}']")
-
-    def stop_time(self):
-        """The page's clock and timers then move only by `page.clock.run_for`."""
-        self.page.clock.pause_at(0)
 
 
 def middle(locator):

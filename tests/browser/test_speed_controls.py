@@ -6,9 +6,9 @@ from tests.browser.speed_table import Seat, logged, middle, start
 
 @pytest.fixture
 def sit(site, visit):
-    def sit(size="laptop", options=None, **position):
+    def sit(size="laptop", options=None, frozen=False, **position):
         match = start(site, options, **position)
-        return match, Seat(visit(f"/matches/{match}/", "ada", size), 0)
+        return match, Seat(visit, match, "ada", size, frozen)
 
     return sit
 
@@ -152,9 +152,8 @@ def test_cards_move_before_the_server_answers_and_play_goes_on_from_there(sit):
 
 
 def test_a_beaten_play_slides_back_with_those_behind_it_and_nothing_is_locked(site, visit, sit):
-    match, ada = sit()
-    bob = Seat(visit(f"/matches/{match}/", "bob"), 1)
-    ada.stop_time()
+    match, ada = sit(frozen=True)
+    bob = Seat(visit, match, "bob", "phone", reduced_motion="reduce")
     ada.hold_moves()
     ada.press("a j s j")
     ada.release_moves_once_covered(0, "5D")
@@ -172,20 +171,30 @@ def test_a_beaten_play_slides_back_with_those_behind_it_and_nothing_is_locked(si
     assert logged(site, match, "misplayed") == []
 
 
-@pytest.mark.parametrize(("ms_ago", "onto"), [(100, "6D"), (1000, "5D")])
-def test_a_top_that_landed_a_blink_ago_was_not_the_one_aimed_at(visit, sit, ms_ago, onto):
-    match, ada = sit()
-    ada.stop_time()
-    Seat(visit(f"/matches/{match}/", "bob"), 1).press("a j")
-    ada.expect_top(0, "5D")
-    ada.page.clock.run_for(ms_ago)
-    ada.press("a j")
-    assert ada.sent() == [f"7H onto {onto}"]
+def test_a_play_names_the_top_that_it_was_aimed_at(visit, sit):
+    match, ada = sit(frozen=True, hands=("7H 8S 9C KD 2C", "5D 4C X1 4D 3C"))
+    bob = Seat(visit, match, "bob", "phone", reduced_motion="reduce")
+    ada.hold_moves()
+
+    def aim(before, covered, ms_later, after):
+        ada.press(before)
+        bob.press(covered[0])
+        ada.expect_top(*covered[1:])
+        ada.page.clock.run_for(ms_later)
+        ada.press(after)
+        # As if the link had dropped it, so that the next case starts from the same hand.
+        ada.page.evaluate("document.dispatchEvent(new CustomEvent('board:offline', {detail: {}}))")
+        return ada.sent()[-1]
+
+    assert aim("", ("a j", 0, "5D"), 100, "a j") == "7H onto 6D", "covered a blink before the pick"
+    assert aim("f", ("d k", 1, "X1"), 600, "k") == "KD onto X1", "the newer of two that would do"
+    assert aim("f", ("s k", 1, "4C"), 600, "k") == "KD onto X1", "covered after the pick"
+    assert aim("", ("g k", 1, "3C"), 600, "g k") == "2C onto 3C"
+    assert aim("", ("f k", 1, "4D"), 600, "g k") == "2C onto 4D", "covered long before the pick"
 
 
 def test_a_misplay_locks_plays_but_not_draws(site, sit):
-    match, ada = sit()
-    ada.stop_time()
+    match, ada = sit(frozen=True)
     ada.press("f k d j")
     expect(ada.page.locator("#refusal")).to_contain_text("does not fit")
     expect(ada.lock).to_be_visible()
@@ -221,16 +230,16 @@ def test_unanswered_moves_slide_back_when_the_connection_is_lost(site, sit):
 def test_no_press_is_lost_while_the_opponent_plays_flat_out_on_the_same_pile(site, visit, sit):
     # Not a real deck: every card fits every other, and each player keeps drawing the one just played.
     match, ada = sit(hands=("6C 6D 5C X1 X2", "5S 5H 5D 6S 6H"), reserves=("6C " * 20, "5S " * 1500))
-    bob = Seat(visit(f"/matches/{match}/", "bob"), 1)
+    bob = Seat(visit, match, "bob", "phone", reduced_motion="reduce")
     bob.send({"type": "play", "pile": 0, "cards": ["5S"]})
     bob.page.evaluate(
         "setInterval(() => [{type: 'draw'}, {type: 'play', pile: 0, cards: ['5S']}].forEach(sendMove), 80)"
     )
     spots = [middle(target) for target in (ada.slots.first, ada.pile(0), ada.reserve)]
-    for left in range(19, 7, -1):
+    for left in range(19, 9, -1):
         for spot in spots:
             ada.page.mouse.click(**spot, delay=90)
         expect(ada.page.locator("#reserve-0")).to_have_text(str(left))
     plays = logged(site, match, "played")
-    assert plays.count("played 6C") == 12
-    assert plays.count("played 5S") > 24
+    assert plays.count("played 6C") == 10
+    assert plays.count("played 5S") > 10

@@ -5,7 +5,7 @@ Both run for every viewer on every move, so the parts that come up again and aga
 
 from functools import cache
 
-from games.engine.cards import RANKS, SEATS, Card, Cards, deck
+from games.engine.cards import RANKS, SEATS, Card, Cards, Pair, Viewer, deck
 from games.engine.events import Event, Started
 from games.engine.parts import Part, Regions, part
 from games.engine.scene import Scene
@@ -22,21 +22,20 @@ _RESERVES = ("reserve-0", "reserve-1")
 _SIDES = ("side-0", "side-1")
 
 _PLACE, _STACK, _CALL, _CUE = (f"rules/speed/{name}.html" for name in ("place", "stack", "call", "cue"))
-
-
-def _leading(card: Card, doubles: bool) -> str:
-    """The ranks that carry on a run from this card. With these the page tells a run from a change of mind."""
-    return "".join([rank for rank in RANKS if fits(f"{rank}S", card, doubles)]) + "X"
-
-
 _GAP = part(_PLACE)
 _BACK = part(_PLACE, back=True)
 _FACES: dict[Card | None, Part] = {None: _GAP} | {card: part(_PLACE, card=card) for card in deck(True)}
-_RUN_FACES = {
-    doubles: _FACES | {card: part(_PLACE, card=card, leads=_leading(card, doubles)) for card in deck(True)}
-    for doubles in (False, True)
-}
 _SILENCE = part(_CALL)
+
+
+@cache
+def _own_faces(doubles: bool, batches: bool) -> dict[Card | None, Part]:
+    """With each card's neighbours the page can tell a run from a change of mind, and which top was aimed at."""
+    faces = _FACES.copy()
+    for card in deck(True):
+        neighbours = "".join([rank for rank in RANKS if fits(f"{rank}S", card, doubles)]) + "X"
+        faces[card] = part(_PLACE, card=card, neighbours=neighbours, runs=batches)
+    return faces
 
 
 @cache
@@ -50,8 +49,11 @@ def _backs(seat: int, size: int) -> Regions:
 
 
 @cache
-def _stuck(stuck: tuple[bool, bool]) -> Part:
-    return part(_CALL, stuck=stuck.index(True)) if True in stuck else _SILENCE
+def _stuck(stuck: Pair[bool], viewer: Viewer) -> Part:
+    if True not in stuck:
+        return _SILENCE
+    seat = stuck.index(True)
+    return part(_CALL, stuck=seat, mine=seat == viewer, seated=viewer in SEATS)
 
 
 _EMPTY_TABLE: Regions = {
@@ -70,8 +72,7 @@ def regions(scene: Scene) -> Regions:
         return shown
     for side in SEATS:
         if hand := view.hands[side]:
-            runs = side == view.viewer and view.options["batches"]
-            faces = _RUN_FACES[view.options["doubles"]] if runs else _FACES
+            faces = _own_faces(view.options["doubles"], view.options["batches"]) if side == view.viewer else _FACES
             for name, card in zip(_SLOTS[side], hand, strict=True):
                 shown[name] = faces[card]
         else:
@@ -99,11 +100,11 @@ def _call(scene: Scene, view: View) -> Part:
             return part(_CALL, stall_ends_at=view.stall_ends_at, flips=view.side_sizes[0] > 0)
         if isinstance(view.hint, Play):
             return part(_CALL, hint=True, card=view.hint.cards[0], pile=view.hint.pile)
-        return part(_CALL, hint=True) if view.hint else _stuck(view.stuck)
+        return part(_CALL, hint=True) if view.hint else _stuck(view.stuck, view.viewer)
     if scene.phase == "countdown":
         return part(_CALL, go_at=view.go_at, seconds=COUNTDOWN // 1000)
     if scene.result and scene.result.reason == "out_of_cards":
-        return part(_CALL, winner=scene.result.winner, mine=scene.result.winner == view.viewer)
+        return part(_CALL, won=scene.result.winner == view.viewer)
     return _SILENCE
 
 

@@ -57,5 +57,3 @@ export function yell() {
   say(shout.textContent.toLowerCase());
   for (let thrown = shout.querySelectorAll(".card").length; thrown < CONFETTI; thrown++) throwCard(shout);
 }
-
-document.addEventListener("click", ({ target }) => target.closest("[data-yell]") && yell());

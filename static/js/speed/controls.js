@@ -1,5 +1,7 @@
 // Mouse, touch and keyboard. Pointers act on going down: it is quicker, and a second finger makes no click.
 
+import { send } from "../seat.js";
+import { yell } from "./calls.js";
 import { dropOn, pressCard } from "./drags.js";
 import { draw } from "./moves.js";
 import { layOn, picked, setPicked, toggle } from "./picks.js";
@@ -33,6 +35,10 @@ board.addEventListener("pointerdown", (event) => {
 board.addEventListener("click", ({ target, detail, pointerType }) => {
   const control = target.closest("[data-key]");
   if (control && !detail && !pointerType && inPlay()) use(control);
+  if (target.closest("[data-yell]")) {
+    yell();
+    send({ type: "cheer" });
+  }
 });
 
 board.addEventListener("contextmenu", (event) => {

@@ -5,7 +5,7 @@ import { animate, shake } from "../motion.js";
 import { send } from "../seat.js";
 import { play } from "../sound.js";
 import { codeIn, face, find, flash, land, lockOf, pileAt, showBeaten, slotsOf, topOf, withdraw } from "./places.js";
-import { aimedAt, noteOwn, noteTops, noteWithdrawn } from "./sight.js";
+import { aimedAt, forgetCovered, noteTops, noteWithdrawn } from "./sight.js";
 
 const seat = document.getElementById("speed").dataset.near;
 export const slots = slotsOf(seat);
@@ -21,8 +21,11 @@ const isComing = (slot) => waiting.some(({ gaps }) => gaps?.includes(slot));
 /** The card in a slot, as the player sees it. */
 export const heldIn = (slot) => (isLaid(codeIn(slot)) ? undefined : codeIn(slot));
 
-/** Whether `next` carries on a run from `code`. The server says so on each card of the hand. */
-export const leadsTo = (code, next) => slotOf(code)?.querySelector("[data-leads]")?.dataset.leads.includes(next[0]);
+// The server marks each card of the hand with the ranks it goes with. That tells what a press meant, and no more:
+// whether a play stands is never decided here.
+const marksOn = (code) => slotOf(code)?.querySelector("[data-neighbours]")?.dataset ?? {};
+const goesWith = (code, other) => marksOn(code).neighbours?.includes(other[0]);
+export const leadsTo = (code, next) => "runs" in marksOn(code) && goesWith(code, next);
 
 function paint() {
   for (const slot of slots) {
@@ -53,12 +56,15 @@ function dispatch() {
 function takeBack(moves) {
   waiting = waiting.filter((move) => !moves.includes(move));
   paint();
-  for (const { pile, cards } of moves) if (cards) withdraw(pile, cards.map(slotOf).filter(Boolean));
+  for (const { pile, cards } of moves.filter((move) => move.cards)) {
+    withdraw(pile, cards.map(slotOf).filter(Boolean));
+    forgetCovered(pile);
+  }
 }
 
 /** Lays cards of the hand on a pile, flying them from `places`. False if they have to stay where they are. */
 export function lay(cards, pile, places, pickedAt) {
-  const onto = aimedAt(pile, pickedAt);
+  const onto = aimedAt(pile, pickedAt, (top) => goesWith(cards[0], top));
   if (!onto || !lockOf(seat).hidden) {
     cards.forEach((code) => shake(slotOf(code)));
     return false;
@@ -70,7 +76,7 @@ export function lay(cards, pile, places, pickedAt) {
   if (last && !last.id && leadsTo(last.cards.at(-1), cards[0])) last.cards.push(...cards);
   else waiting.push({ pile, cards: [...cards], onto });
   paint();
-  noteOwn(pile);
+  forgetCovered(pile);
   dispatch();
   return true;
 }

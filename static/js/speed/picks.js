@@ -25,8 +25,8 @@ export function pick(slot) {
   const code = heldIn(slot);
   if (!code) return leftToDraw() > 0 && draw();
   if (run.includes(code)) return;
-  pickedAt = performance.now();
   setPicked(run.length && leadsTo(run.at(-1), code) ? [...run, code] : [code]);
+  if (run.length === 1) pickedAt = performance.now();
   play("pick");
 }
 

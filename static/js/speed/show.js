@@ -76,6 +76,7 @@ const SHOWS = {
     flash(lockOf(seat), Number(ms));
     shake(lockOf(seat));
   },
+  cheered: yell,
   hinted: () => play("turn"),
   ended: ({ reason }) => reason === "out_of_cards" && yell(),
 };

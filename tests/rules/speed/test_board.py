@@ -94,10 +94,11 @@ def test_a_play_leaves_a_gap_and_changes_two_regions_for_each_viewer():
 
 
 @pytest.mark.parametrize(
-    ("options", "leads"), [({}, ["AQKX"]), ({"doubles": False}, ["AQX"]), ({"batches": False}, [])]
+    ("options", "marks"),
+    [({}, '"AQKX" data-runs>'), ({"doubles": False}, '"AQX" data-runs>'), ({"batches": False}, '"AQKX">')],
 )
-def test_a_card_in_hand_says_which_ranks_carry_on_a_run(options, leads):
-    assert re.findall(r'data-leads="(\w+)"', shown(position(**options), 0)["hand-0-3"]) == leads
+def test_a_king_in_hand_is_marked_with_its_neighbours(options, marks):
+    assert shown(position(**options), 0)["hand-0-3"].startswith(f"<span data-neighbours={marks}")
 
 
 def hinted(regions):
@@ -109,7 +110,13 @@ def test_a_hint_marks_the_card_and_the_pile_for_that_player_alone():
     table.wait(5_000)
     assert [hinted(shown(table, viewer)) for viewer in (0, 1, None)] == [[], ["hand-1-1", "pile-1"], []]
     assert words(shown(table, 1)["call"]) == "Hint: the three fits on the right"
-    assert shown(table, 0)["call"] == '<p class="speed-stuck" data-seat="0">Stuck</p>'
+
+
+def test_everyone_sees_who_is_stuck():
+    table = speed(hands=("KS", "9H 3C"), centre=("6D", "4D"))
+    calls = [shown(table, viewer)["call"] for viewer in VIEWERS]
+    assert [words(call) for call in calls] == ["You are stuck", "Opponent stuck", "Stuck", "Stuck"]
+    assert all('data-seat="0"' in call for call in calls)
 
 
 def test_a_hint_to_draw_marks_the_reserve():
