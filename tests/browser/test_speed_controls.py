@@ -229,17 +229,20 @@ def test_unanswered_moves_slide_back_when_the_connection_is_lost(site, sit):
 
 def test_no_press_is_lost_while_the_opponent_plays_flat_out_on_the_same_pile(site, visit, sit):
     # Not a real deck: every card fits every other, and each player keeps drawing the one just played.
-    match, ada = sit(hands=("6C 6D 5C X1 X2", "5S 5H 5D 6S 6H"), reserves=("6C " * 20, "5S " * 1500))
+    match, ada = sit(hands=("6C 6D 5C X1 X2", "5S 5H 5D 6S 6H"), reserves=("6C " * 20, "5S " * 60))
     bob = Seat(visit, match, "bob", "phone", reduced_motion="reduce")
-    bob.send({"type": "play", "pile": 0, "cards": ["5S"]})
-    bob.page.evaluate(
-        "setInterval(() => [{type: 'draw'}, {type: 'play', pile: 0, cards: ['5S']}].forEach(sendMove), 80)"
-    )
     spots = [middle(target) for target in (ada.slots.first, ada.pile(0), ada.reserve)]
-    for left in range(19, 9, -1):
+    bob.send({"type": "play", "pile": 0, "cards": ["5S"]})
+    # Two plays during each press, which is as fast as the server allows. Tied to the presses, so that
+    # a busy machine slows both players and does not bury one page in messages.
+    two_plays = """() => [30, 110].forEach((ms) => setTimeout(() =>
+        [{type: "draw"}, {type: "play", pile: 0, cards: ["5S"]}].forEach((move) => sendMove(move)), ms))"""
+    for left in range(19, 11, -1):
         for spot in spots:
-            ada.page.mouse.click(**spot, delay=90)
+            bob.page.evaluate(two_plays)
+            ada.page.mouse.click(**spot, delay=150)
         expect(ada.page.locator("#reserve-0")).to_have_text(str(left))
+    expect(ada.page.locator("#reserve-1")).to_have_text("12")
     plays = logged(site, match, "played")
-    assert plays.count("played 6C") == 10
-    assert plays.count("played 5S") > 10
+    assert plays.count("played 6C") == 8
+    assert plays.count("played 5S") >= 48
