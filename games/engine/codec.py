@@ -8,9 +8,14 @@ from typing import Any
 
 import msgspec
 
+from games.engine.cards import T
 from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown, is_aside
 from games.engine.game import AnyGame
 from games.engine.moves import COMMON_MOVES, Move
+
+# Bounds a message's nesting before it is parsed. No move needs more than two.
+MAX_BRACKETS = 32
+_ANY_OBJECT = msgspec.json.Decoder(dict[str, Any])
 
 # Marks an event that has the name and shape of one of ours, but came from elsewhere and cannot mean the same.
 FOREIGN = "foreign"
@@ -52,17 +57,21 @@ def entry_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Entry:
 
 def move_from_json(game: AnyGame, text: str | bytes) -> Move | None:
     """None if the text is no move of this game."""
-    try:
-        return _move_decoder(game).decode(text)
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
-        return None
+    return _decode(_move_decoder(game), text)
 
 
 def id_from_json(text: str | bytes) -> Any:
     """The `id` of a message that may be malformed in every other way."""
+    return (_decode(_ANY_OBJECT, text) or {}).get("id")
+
+
+def _decode(decoder: msgspec.json.Decoder[T], text: str | bytes) -> T | None:
+    data = text.encode(errors="replace") if isinstance(text, str) else text
+    if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
+        return None
     try:
-        return msgspec.json.decode(text, type=dict).get("id")
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        return decoder.decode(data)
+    except (msgspec.DecodeError, UnicodeError):
         return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 SCOPE_KEY = "cardgames.link"
+MAX_BACKLOG = 1024 * 1024
 SAMPLES = 10
 # The first few pings come quickly, so that the round trip is known before the cards turn over.
 QUICK_SAMPLES = 3
@@ -29,8 +30,14 @@ class Link:
         self._timer: asyncio.TimerHandle | None = None
 
     def send(self, text: str) -> None:
-        if self._protocol.state == self._protocol.STATE_OPEN:
-            self._protocol.sendMessage(text.encode())
+        protocol = self._protocol
+        if protocol.state != protocol.STATE_OPEN:
+            return
+        # Twisted has no public way to ask how much it is holding back.
+        if len(protocol.transport.dataBuffer) + protocol.transport._tempDataLen > MAX_BACKLOG:
+            protocol.dropConnection(abort=True)
+        else:
+            protocol.sendMessage(text.encode())
 
     def close(self, code: int) -> None:
         """Unlike an ASGI close, this may use the server's own codes, such as 1012."""
@@ -38,7 +45,7 @@ class Link:
             self._protocol.sendCloseFrame(code=code)
 
     def keep_pinging(self, interval: float, patience: float, measured: Callable[[int], None]) -> None:
-        """A peer that stops reading cannot answer, so `patience` also bounds what is buffered for it."""
+        """Hangs up on a peer that has not answered after `patience` seconds."""
         self._interval, self._patience, self._measured = interval, patience, measured
         self._protocol.onPong = self._pong
         self._ping()

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 
 from django.core import signing
 
-from games.push import topics
+from games.push import bridge, topics
 from games.push.sockets import Socket, player_topic
 
 SITE = "site"
@@ -51,6 +51,10 @@ class PageSocket(Socket):
                 continue
             self.follow(topic, self._pass_on)
             self.enter(topic, member)
+        self.follow(bridge.MISSED, self._start_afresh)
+        self._start_afresh({})
+
+    def _start_afresh(self, message: topics.Message) -> None:
         self.push(_nudge_frame("connected"))
 
     def _pass_on(self, message: topics.Message) -> None:

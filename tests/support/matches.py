@@ -1,5 +1,7 @@
 """Players and matches for tests, written straight to the database."""
 
+from django.db import transaction
+
 from games.accounts.models import Player
 from games.engine import bots, clocks, referee, shuffle
 from games.engine.state import fold, stamp
@@ -12,6 +14,7 @@ def make_player(name, **fields):
     return Player.objects.create_user(name, password=PASSWORD, **fields)
 
 
+@transaction.atomic  # Or a running server could load the table before its seed is set.
 def make_match(host, opponent=None, game="speed", options=None, seed=None, **terms):
     """An open table, or with an opponent (a player or a bot's level) one that waits for both to say ready."""
     match = seating.open_table(GAMES[game], options or {}, host, opponent, **terms)
