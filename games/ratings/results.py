@@ -10,6 +10,7 @@ from games.engine.state import MatchState, evolve
 from games.matches import log
 from games.matches.models import Match
 from games.matches.signals import match_ended
+from games.push import pages
 from games.ratings import ledger, skill
 from games.ratings.models import Outcome, Result, Standing
 
@@ -47,6 +48,7 @@ def count(match: Match, **_: Any) -> None:
         standing.count(result.outcome)
         standing.save()
     Result.objects.bulk_create(results)
+    _refresh_pages(match, results)
 
 
 @transaction.atomic
@@ -55,13 +57,22 @@ def void(match: Match) -> bool:
     if not Match.objects.filter(pk=match.pk, status=Match.Status.ENDED, voided=False).update(voided=True):
         return False
     match.voided = True
-    for result in match.results.order_by("player_id"):
+    results = list(match.results.order_by("player_id"))
+    for result in results:
         standing = Standing.locked(result.player_id, match.game)
         ledger.refund(standing, match)
         standing.count(result.outcome, -1)
         standing.save()
     match.results.update(outcome=Outcome.NONE, points=None, winning_ms=None)
+    _refresh_pages(match, results)
     return True
+
+
+def _refresh_pages(match: Match, results: list[Result]) -> None:
+    for result in results:
+        pages.nudge(f"profile:{result.player_id}", "standings")
+    if match.rated:
+        pages.nudge(f"leaderboard:{match.game}", "standings")
 
 
 def _outcome(match: Match, seat: int) -> Outcome:

@@ -40,6 +40,9 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     dora.get_by_label("Chat and match details").click()
     expect(dora.locator("[data-chat-unread]")).to_be_empty()
 
+    expect(cleo.locator("#both-ratings")).to_contain_text("dora 1500?")
+    eve.goto("/leaderboard/")
+    expect(eve.get_by_text("The top spot is free")).to_be_visible()
     for page in (cleo, dora):
         page.locator("[data-move=ready]").click()
     expect(dora.locator("[data-phase=waiting]")).to_have_count(0)
@@ -49,6 +52,7 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     expect(dora.locator("[data-rating-change]").first).to_contain_text("Your rating 1419? (provisional) −81")
     expect(texts(cleo)).to_have_text(["psst", "Good luck!"])
     assert serious_faults(cleo) == []
+    expect(eve.locator(".ladder tbody th")).to_have_text(["cleo", "dora"])
 
     dora.goto("/leaderboard/")
     assert serious_faults(dora) == []
