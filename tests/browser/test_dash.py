@@ -14,6 +14,11 @@ log.append(match.id, stamp(log.current_state(match), race.events, 0))
 Match.objects.filter(pk=match.id).update(created_at=timezone.now() - timedelta(seconds=seconds_gone))
 result = match.id
 """
+COUNT_FLIGHTS = """() => {
+  window.flights = 0;
+  new MutationObserver(() => (flights += document.querySelectorAll(".in-flight").length))
+    .observe(document.body, { childList: true });
+}"""
 
 
 def seated(page):
@@ -88,6 +93,8 @@ def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     seats = [("ada", "laptop"), ("bob", "phone")]
     players = [seated(visit(f"/matches/{match}/", *seat, reduced_motion="reduce")) for seat in seats]
     watcher = seated(visit(f"/matches/{match}/"))
+    for page in (*players, watcher):
+        page.evaluate(COUNT_FLIGHTS)
     for page in players:
         page.locator("[data-move=ready]").click()
     for page in players:
@@ -114,6 +121,8 @@ def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     won = [event["winner"] for event in events if event["type"] == "revealed" and event["winner"] is not None]
     assert [(event["seat"], event["kind"]) for event in events if "kind" in event] == [(seat, "target") for seat in won]
     assert watcher.locator(".hand [data-card]").count() == 0
+    assert [page.evaluate("flights > 0") for page in (*players, watcher)] == [False, False, True]
+    assert middle(players[0].locator(".car.near"))[0] > middle(place(players[0], "slot-0-8"))[0]
 
 
 def test_a_strip_is_arranged_by_mouse_and_survives_a_reload(race):

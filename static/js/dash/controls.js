@@ -1,7 +1,7 @@
 // A seated player's side of the board. Every action is "pick two places": a task says what that means just now.
 //
-// A task has open(place), pick(place), join(from, to), joins(from, to), `buttons` and look(). It only keeps state;
-// `paint` draws what look() returns.
+// A task has open(place), pick(place), join(from, to), joins(from, to), escape(), `buttons` and look(). It only keeps
+// state, and `paint` draws what look() returns. An action returns the name of its sound, or false if it was dropped.
 
 import { listen } from "../board.js";
 import { shake } from "../motion.js";
@@ -68,6 +68,7 @@ function act(change, dropped) {
 const input = {
   task: () => task,
   pick: (spot) => task.open(spot) && act(() => task.pick(spot)),
+  pickAfresh: (spot) => act(() => task.escape() ?? task.pick(spot)),
   join: (from, to, dropped) => act(() => task.join(from, to), dropped),
   press(name, ...details) {
     if (task.buttons[name] && enabled(name)) act(() => task.buttons[name](...details));

@@ -3,7 +3,7 @@
 import { board, places } from "./own.js";
 import { shown } from "./places.js";
 
-const DRAG_FROM = 8;
+const DRAG_FROM = 10;
 const NEAR_ENOUGH = 16;
 
 function distance(spot, { clientX: x, clientY: y }) {
@@ -23,8 +23,7 @@ export function followPointer(input) {
   }
 
   function lift(card) {
-    // A drag starts a new choice, on the cards as they really lie.
-    input.escape();
+    input.pickAfresh(press.from);
     const ghost = Object.assign(document.createElement("div"), { className: "in-flight dash-dragged", inert: true });
     ghost.append(card.cloneNode(true));
     ghost.style.setProperty("--card-width", `${press.box.width}px`);
@@ -68,9 +67,9 @@ export function followPointer(input) {
     letGo();
     releasedAt = event.timeStamp;
     if (task !== input.task()) return;
-    // A press that slid a little is still a press.
-    if (!ghost || distance(from, event) === 0) input.pick(from);
-    else input.join(from, to, dropped);
+    // A card that is put straight back stays picked.
+    if (!ghost) input.pick(from);
+    else if (distance(from, event)) input.join(from, to, dropped);
   });
 
   addEventListener("pointercancel", (event) => event.pointerId === press?.id && letGo());
