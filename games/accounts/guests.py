@@ -34,7 +34,8 @@ def player_or_new_guest(request: HttpRequest) -> Player:
 def clear_unused() -> None:
     """Each new guest clears away old ones who never played, so they cannot pile up."""
     unused = Player.objects.filter(kind=Player.Kind.GUEST, date_joined__lt=timezone.now() - UNUSED_FOR, seats=None)
-    for guest in unused[:CLEARED_AT_ONCE]:
+    # Newest first, or those that something protects, such as a report, would fill the batch for ever.
+    for guest in unused.order_by("-date_joined")[:CLEARED_AT_ONCE]:
         try:
             guest.delete()
         except ProtectedError:

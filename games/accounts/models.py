@@ -15,7 +15,11 @@ class Players(UserManager["Player"]):
         return self.none() if "\0" in name else self.filter(folded_name=folded(name))
 
     def get_by_natural_key(self, username: str | None) -> "Player":
-        return self.named(username or "").get()
+        """A name that was taken away still logs its owner in, or they could never learn of it."""
+        name = username or ""
+        if "\0" not in name and (barred := self.filter(barred_shape=shape(name)).exclude(barred_shape="").first()):
+            return barred
+        return self.named(name).get()
 
     def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "Player":
         from games.accounts import names
@@ -44,7 +48,7 @@ class Player(AbstractUser):
     folded_name = models.CharField(max_length=150, unique=True, editable=False)
     name_shape = models.CharField(max_length=150, unique=True, editable=False)
     # The shape of a name that a moderator took away, until its owner has picked another.
-    barred_shape = models.CharField(max_length=150, blank=True, editable=False)
+    barred_shape = models.CharField(max_length=150, blank=True, editable=False, db_index=True)
     muted_until = models.DateTimeField(null=True, blank=True)
     suspended_until = models.DateTimeField(null=True, blank=True)
 
@@ -58,7 +62,8 @@ class Player(AbstractUser):
 
     def lose_name(self) -> None:
         """The name goes at once. They play on under a placeholder until they pick another."""
-        self.barred_shape, self.username = self.name_shape, Player.objects.unused_name("Player")
+        self.barred_shape = self.barred_shape or self.name_shape
+        self.username = Player.objects.unused_name("Player")
         self.save(update_fields=["barred_shape", "username"])
 
     @property

@@ -32,8 +32,8 @@ def check(name: str, owner: Player | None = None, *, staff: bool = False) -> str
         if twin.folded_name == folded(name):
             raise ValidationError("That name is taken. Capitals make no difference.", "taken")
         raise ValidationError("That looks too much like %(twin)s, which is taken.", "lookalike", {"twin": twin.name})
-    if owner and owner.barred_shape == shape(name):
-        raise ValidationError("That is the name that a moderator asked you to change.", "barred")
+    if Player.objects.filter(barred_shape=shape(name)).exists():
+        raise ValidationError("A moderator has taken that name out of use.", "barred")
     return name
 
 

@@ -61,6 +61,7 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["status", "-created_at"], name="match_by_status"),
+            models.Index(fields=["-created_at", "-id"], name="match_by_age"),
             models.Index(fields=["-ended_at"], name="match_by_end"),
             models.Index(fields=["game", "-ended_at"], name="match_by_game"),
         ]

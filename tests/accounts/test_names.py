@@ -5,7 +5,7 @@ from django.db import IntegrityError
 
 from games.accounts import names
 from games.accounts.models import Player
-from tests.support.matches import make_player
+from tests.support.matches import PASSWORD, make_player
 
 pytestmark = pytest.mark.django_db
 
@@ -74,6 +74,8 @@ def test_a_name_taken_away_cannot_be_taken_back_but_another_can(client, ada):
 
     ada.lose_name()
     assert Player.objects.get().username.startswith("Player")
-    assert "asked you to change" in client.post("/accounts/name/", {"username": "ADA"}).text
+    assert client.login(username="Ada", password=PASSWORD)
+    assert not client.login(username="", password=PASSWORD)
+    assert "out of use" in client.post("/accounts/name/", {"username": "ADA"}).text
     client.post("/accounts/name/", {"username": "grace"})
     assert not Player.objects.named("GRACE").get().must_rename

@@ -71,7 +71,7 @@ class Migration(migrations.Migration):
                 ),
                 ("folded_name", models.CharField(editable=False, max_length=150, unique=True)),
                 ("name_shape", models.CharField(editable=False, max_length=150, unique=True)),
-                ("barred_shape", models.CharField(blank=True, editable=False, max_length=150)),
+                ("barred_shape", models.CharField(blank=True, db_index=True, editable=False, max_length=150)),
                 ("muted_until", models.DateTimeField(blank=True, null=True)),
                 ("suspended_until", models.DateTimeField(blank=True, null=True)),
                 (
