@@ -2,14 +2,10 @@
 
 import asyncio
 import re
-import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Barrier
 
 import pytest
 from channels.db import database_sync_to_async
-from django.db import connection
 from django.test import Client
 
 from games.accounts.models import Player
@@ -19,30 +15,9 @@ from games.matches import log
 from games.matches.models import Match, Seat
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
+from tests.support.races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def together(*actions):
-    """Every query is followed by a pause, which holds open the gap between looking and writing."""
-    start = Barrier(len(actions))
-
-    def dawdle(execute, *query):
-        result = execute(*query)
-        time.sleep(0.002)
-        return result
-
-    def run(action):
-        try:
-            connection.ensure_connection()
-            start.wait()
-            with connection.execute_wrapper(dawdle):
-                return action()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(actions)) as pool:
-        return list(pool.map(run, actions))
 
 
 @pytest.fixture
