@@ -1,7 +1,7 @@
 // Mouse, touch and keyboard. Pointers act on going down: it is quicker, and a second finger makes no click.
 
 import { send } from "../seat.js";
-import { yell } from "./calls.js";
+import { SHOUT_LASTS, yell } from "./calls.js";
 import { dropOn, pressCard } from "./drags.js";
 import { draw } from "./moves.js";
 import { layOn, picked, setPicked, toggle } from "./picks.js";
@@ -37,6 +37,8 @@ board.addEventListener("click", ({ target, detail, pointerType }) => {
   if (control && !detail && !pointerType && inPlay()) use(control);
   if (target.closest("[data-yell]")) {
     yell();
+    // The result steps aside for the winner's own yell only: the loser can always reach theirs.
+    document.querySelector(".table-call").animate({ opacity: [0, 0] }, SHOUT_LASTS);
     send({ type: "cheer" });
   }
 });
