@@ -1,0 +1,19 @@
+"""Every page of the Django admin. Nothing is edited in it: rows are read, and `decisions.decide` changes things."""
+
+from games.accounts.models import Player
+from games.chat.models import Line
+from games.matches.models import Match
+from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
+from games.moderation.admin.cases import CaseAdmin
+from games.moderation.admin.front import Desk
+from games.moderation.admin.players import PlayerAdmin
+from games.moderation.admin.tables import LineAdmin, MatchAdmin
+from games.moderation.models import Action, Case, Sanction
+
+site = Desk()
+site.register(Case, CaseAdmin)
+site.register(Sanction, SanctionAdmin)
+site.register(Player, PlayerAdmin)
+site.register(Match, MatchAdmin)
+site.register(Line, LineAdmin)
+site.register(Action, ActionAdmin)

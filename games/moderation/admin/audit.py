@@ -1,0 +1,91 @@
+"""The audit log, and the sanctions that came of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import Truncator
+
+from games.accounts.models import Player
+from games.moderation import evidence, steps
+from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation.admin.tables import match_named
+from games.moderation.decisions import SANCTIONS
+from games.moderation.models import Action, Kind, Sanction
+from games.moderation.templatetags.moderation import admin_link
+
+
+class ActionAdmin(Pages[Action]):
+    title, page_template = "Audit log", "admin/action.html"
+    search_help_text = "Words of a reason, a whole name, or a match's ID"
+    list_display = ["what", "about", "by", "why", "created_at"]
+    list_filter = [choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Kind.choices})]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
+        actions = super().get_queryset(request).exclude(kind=Kind.DISMISS, player=viewer(request))
+        return actions.select_related("moderator", "player", "match")
+
+    def search(self, request: HttpRequest, term: str) -> Q:
+        named = list(Player.objects.named(term))
+        return Q(reason__icontains=term) | Q(player__in=named) | Q(moderator__in=named) | Q(match=match_named(term))
+
+    def what(self, action: Action) -> str:
+        return action.get_kind_display()
+
+    def about(self, action: Action) -> str:
+        return admin_link(action.player or action.match)
+
+    def by(self, action: Action) -> str:
+        return action.moderator.name
+
+    def why(self, action: Action) -> str:
+        return Truncator(action.reason).chars(80)
+
+    def facts(self, request: HttpRequest, row: Action) -> dict[str, Any]:
+        return {"action": row, "line": evidence.readable_chat(viewer(request)).filter(pk=row.line_id or 0).first()}
+
+
+class SanctionAdmin(Pages[Sanction]):
+    title, page_template = "Sanctions", "admin/sanction.html"
+    search_help_text = "Words of a reason, or a player's whole name"
+    list_display = ["sanction", "state", "why", "given"]
+    list_filter = [
+        choice_filter(
+            "state",
+            appealed=("Appeal waiting", lambda: Q(pk__in=Sanction.objects.appealed())),
+            in_force=("In force", lambda: Q(pk__in=Sanction.objects.in_force())),
+            lifted=("Lifted", Q(lifted__isnull=False)),
+        ),
+        choice_filter("kind", **{kind.value: (str(kind.label), Q(action__kind=kind)) for kind in SANCTIONS}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Sanction]:
+        return Sanction.objects.in_full()
+
+    def search(self, request: HttpRequest, term: str) -> Q:
+        return Q(action__reason__icontains=term) | Q(player__in=list(Player.objects.named(term)))
+
+    def sanction(self, sanction: Sanction) -> str:
+        return str(sanction)
+
+    def state(self, sanction: Sanction) -> str:
+        marks = {"In force": sanction.is_in_force, "Appeal waiting": sanction.awaits_answer, "Lifted": sanction.lifted}
+        return ", ".join(mark for mark, applies in marks.items() if applies)
+
+    def why(self, sanction: Sanction) -> str:
+        return Truncator(sanction.action.reason).chars(80)
+
+    def given(self, sanction: Sanction) -> Any:
+        return sanction.action.created_at
+
+    def offer(self, request: HttpRequest, row: Sanction) -> Offer:
+        return Offer(steps.for_sanction(row), player=row.player)
+
+    def done(self, request: HttpRequest, row: Sanction, actions: Sequence[Action]) -> HttpResponse:
+        return redirect("admin:index") if row.awaits_answer else super().done(request, row, actions)
+
+    def facts(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
+        line = evidence.readable_chat(viewer(request)).filter(pk=row.action.line_id or 0).first()
+        return evidence.history(row.player, viewer(request)) | {"action": row.action, "line": line}

@@ -1,0 +1,61 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from games.accounts import passwords
+from games.accounts.models import Player
+from games.accounts.spelling import folded
+from games.moderation import evidence, steps
+from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation.models import Action, Kind
+
+
+class PlayerAdmin(Pages[Player]):
+    title, page_template = "Players", "admin/player.html"
+    search_help_text = "Part of a name"
+    list_display = ["player", "kind", "state", "date_joined"]
+    list_filter = [
+        choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Player.Kind.choices}),
+        choice_filter(
+            "state",
+            muted=("Muted", lambda: Q(muted_until__gt=timezone.now())),
+            suspended=("Suspended", lambda: Q(suspended_until__gt=timezone.now())),
+            staff=("Staff", Q(is_staff=True)),
+        ),
+    ]
+
+    def of_player(self, player: Player) -> Q:
+        return Q(pk=player.pk)
+
+    def search(self, request: HttpRequest, term: str) -> Q:
+        by_name = Q(folded_name__contains=folded(term))
+        return by_name | Q(email__iexact=term) if viewer(request).is_superuser else by_name
+
+    def player(self, player: Player) -> str:
+        return player.name
+
+    def state(self, player: Player) -> str:
+        marks = {"Staff": player.is_staff, "Suspended": player.is_suspended, "Muted": player.is_muted}
+        return ", ".join(mark for mark, applies in marks.items() if applies)
+
+    def offer(self, request: HttpRequest, row: Player) -> Offer:
+        return Offer([*steps.against(row), *steps.for_account(row)], player=row)
+
+    def facts(self, request: HttpRequest, row: Player) -> dict[str, Any]:
+        return evidence.history(row, viewer(request)) | {
+            "open_case": row.cases.filter(outcome="").exclude(player=viewer(request)).first(),
+            "record": evidence.track_record(row),
+        }
+
+    def done(self, request: HttpRequest, row: Player, actions: Sequence[Action]) -> HttpResponse:
+        if actions[-1].kind != Kind.RESET_LINK:
+            return super().done(request, row, actions)
+        # In this one answer only. A redirect or a message would leave it in an address or a cookie.
+        path = passwords.reset_path(row)
+        link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+        return render(request, "admin/reset_link.html", self._frame(request) | {"row": row, "link": link})

@@ -1,0 +1,95 @@
+"""What each action changes. The players' rows are held, and pages hear of it when the transaction commits."""
+
+from contextlib import suppress
+
+from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.template.loader import render_to_string
+
+from games.accounts import names
+from games.accounts.models import Player
+from games.chat import talk
+from games.chat import topics as chat_topics
+from games.chat.models import Line
+from games.matches import departures, log, seating
+from games.matches.models import Match
+from games.moderation import roles
+from games.moderation.models import Action, Kind, Sanction
+from games.moderation.steps import Step
+from games.push import pages
+from games.push.sockets import Close, close_sockets, player_topic
+from games.ratings import results
+
+NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_ADMINISTRATORS)
+
+
+def carry_out(step: Step, action: Action) -> bool:
+    """False if there was nothing left to do: somebody else was quicker, or the match ended."""
+    match step:
+        case Step(Kind.HIDE, line=Line() as line):
+            return talk.hide(line)
+        case Step(Kind.STOP, match=Match() as match):
+            return log.stop(match)
+        case Step(Kind.VOID, match=Match() as match):
+            return results.void(match)
+        case Step(Kind.TAKE_DOWN, match=Match() as match):
+            return bool(Match.objects.filter(pk=match.pk, has_replay=True).update(has_replay=False))
+        case Step(Kind.LIFT, sanction=Sanction() as sanction):
+            return _lift(sanction, action)
+        case Step(Kind.REFUSE, sanction=Sanction() as sanction):
+            return bool(Sanction.objects.appealed().filter(pk=sanction.pk).update(refused=action, seen=False))
+        case Step(Kind.MUTE, Player() as player):
+            _recount(player)
+        case Step(Kind.SUSPEND, Player() as player):
+            _recount(player)
+            _show_out(player)
+        case Step(Kind.RENAME, Player() as player):
+            player.lose_name()
+            close_sockets(player_topic(player.pk))
+        case Step(Kind.APPOINT | Kind.RETIRE, Player() as player):
+            player.is_staff = step.kind == Kind.APPOINT
+            player.save(update_fields=["is_staff"])
+            player.groups.set(Group.objects.filter(name=roles.GROUP) if player.is_staff else [])
+    return True
+
+
+def _recount(player: Player) -> None:
+    """Sanctions may overlap, so each end is worked out afresh from all that are in force."""
+    in_force = Sanction.objects.filter(player=player).in_force()
+    ends = dict(in_force.values_list("action__kind").annotate(Max("action__until")))
+    player.muted_until, player.suspended_until = ends.get(Kind.MUTE), ends.get(Kind.SUSPEND)
+    player.save(update_fields=["muted_until", "suspended_until"])
+
+
+def _show_out(player: Player) -> None:
+    running = seating.sitting_at(player, Match.Status.RUNNING)
+    for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
+        pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
+    departures.leave_every_table(player)
+    close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
+
+
+def _lift(sanction: Sanction, lifting: Action) -> bool:
+    if not Sanction.objects.filter(pk=sanction.pk, lifted=None).update(lifted=lifting, seen=False):
+        return False
+    player, action = sanction.player, sanction.action
+    if player.kind == Player.Kind.DELETED:
+        # What went with the account must not come back.
+        return True
+    if action.kind in (Kind.MUTE, Kind.SUSPEND):
+        _recount(player)
+    elif action.kind == Kind.HIDE and action.match_id:
+        Line.objects.filter(pk=action.line_id or 0).update(hidden=False)
+        pages.nudge(chat_topics.everybody(action.match_id), "chat")
+    elif action.kind == Kind.TAKE_DOWN:
+        Match.objects.filter(pk=action.match_id or "").update(has_replay=True)
+    elif action.kind == Kind.RENAME and player.must_rename:
+        player.barred_shape = ""
+        with suppress(ValidationError):
+            player.username = names.check(action.old_name, player, staff=player.is_staff)
+            player.save(update_fields=["username", "barred_shape"])
+    if action.kind in (Kind.SUSPEND, Kind.RENAME):
+        # An open socket knows the player as they were when it connected.
+        close_sockets(player_topic(player.pk))
+    return True

@@ -1,0 +1,100 @@
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.chat.text import clean
+from games.moderation.decisions import OVERTAKEN
+from games.moderation.models import FOR_GOOD, MAX_TEXT, Kind, Report
+from games.moderation.steps import Step
+
+LENGTHS = {
+    "hour": ("for an hour", timedelta(hours=1)),
+    "day": ("for a day", timedelta(days=1)),
+    "week": ("for a week", timedelta(weeks=1)),
+    "month": ("for 30 days", timedelta(days=30)),
+    "good": ("for good", None),
+}
+REASONS = [
+    (Report.Reason.ABUSE, "Abuse: insults, threats or spam"),
+    (Report.Reason.CHEATING, "Cheating: a program, or fixed results"),
+    (Report.Reason.STALLING, "Stalling: wasting time on purpose"),
+    (Report.Reason.NAME, "Name: offensive, or posing as somebody"),
+]
+# The button that takes the ticked steps and no other.
+TICKED_ONLY = "ticked"
+
+
+class Text(forms.CharField):
+    """Cleaned as chat is, so that it holds nothing invisible."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_TEXT, widget=forms.Textarea({"rows": 3}), label_suffix="", **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return clean(super().to_python(value) or "")
+
+
+class ReportForm(forms.Form):
+    player = forms.ChoiceField(label="Who?", label_suffix="", widget=forms.RadioSelect)
+    reason = forms.ChoiceField(label="What is wrong?", label_suffix="", choices=REASONS, widget=forms.RadioSelect)
+    note = Text(label="What happened? (optional)", required=False)
+
+    def __init__(self, suspects: Sequence[Player | None], data: QueryDict | None, **kwargs: Any) -> None:
+        super().__init__(data, auto_id="report-%s", **kwargs)
+        self.suspects = {str(player.pk if player else ""): player for player in suspects}
+        if len(suspects) > 1:
+            self.fields["player"].choices = [(p.pk, p.name) for p in suspects if p]  # type: ignore[attr-defined]
+        else:
+            del self.fields["player"]
+
+    @property
+    def suspect(self) -> Player | None:
+        return self.suspects[self.cleaned_data.get("player") or next(iter(self.suspects))]
+
+
+class AppealForm(forms.Form):
+    appeal = Text(label="Why should it be lifted?", help_text="You can appeal each decision once.")
+
+
+def _length(label: str, initial: str) -> forms.ChoiceField:
+    choices = [(key, words) for key, (words, _) in LENGTHS.items()]
+    return forms.ChoiceField(
+        choices=choices, initial=initial, required=False, widget=forms.Select({"aria-label": label})
+    )
+
+
+class DecisionForm(forms.Form):
+    """One button for each verdict, and a tick box for each step that can go along with it."""
+
+    reason = Text(error_messages={"required": "Give a reason."})
+    mute = _length("How long to mute", "day")
+    suspend = _length("How long to suspend", "week")
+    seen = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": OVERTAKEN, "invalid": OVERTAKEN})
+
+    def __init__(self, verdicts: Sequence[Step], extras: Sequence[Step], data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.verdicts, self.extras = verdicts, extras
+        self.pressed, self.ticked = (data.get("do"), data.getlist("also")) if data else (None, [])
+        self.steps: list[Step] = []
+        self.until: datetime | None = None
+
+    def clean(self) -> None:
+        extras = [step for step in self.extras if step.key in self.ticked]
+        verdict = [step for step in self.verdicts if step.key == self.pressed]
+        if len(extras) != len(set(self.ticked)) or not (verdict or (self.extras and self.pressed == TICKED_ONLY)):
+            raise forms.ValidationError(OVERTAKEN)
+        self.steps = extras + verdict
+        if not self.steps:
+            raise forms.ValidationError("Tick what is to be done, or press another button.")
+        if extras and self.pressed == Kind.DISMISS:
+            raise forms.ValidationError("To dismiss a case is to do nothing. Clear the ticks, or press another button.")
+        if self.pressed in (Kind.MUTE, Kind.SUSPEND):
+            if (chosen := self.cleaned_data.get(self.pressed or "")) not in LENGTHS:
+                raise forms.ValidationError("Choose for how long.")
+            length = LENGTHS[chosen][1]
+            self.until = timezone.now() + length if length else FOR_GOOD

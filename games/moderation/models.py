@@ -1,0 +1,204 @@
+from datetime import UTC, datetime
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.accounts.models import Player
+from games.chat.models import Line
+from games.matches.models import AppendOnly, Match
+
+FOR_GOOD = datetime(9999, 1, 1, tzinfo=UTC)
+MAX_TEXT = 1000
+
+
+class Case(models.Model):
+    """What has come in about one player since they were last judged."""
+
+    class Outcome(models.TextChoices):
+        UPHELD = "upheld"
+        DISMISSED = "dismissed"
+
+    # Empty for imports that nobody uploaded.
+    player = models.ForeignKey(Player, models.PROTECT, "cases", null=True, blank=True)
+    opened_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True, help_text="Empty while it is open.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player"], condition=models.Q(outcome=""), name="one_open_case")]
+        indexes = [models.Index(fields=["outcome", "id"], name="case_by_outcome")]
+
+    def __str__(self) -> str:
+        return f"Case {self.pk}: {self.subject}"
+
+    @classmethod
+    def open_for(cls, player_id: int | None) -> "Case":
+        """Inside a transaction. The player's row is held, so the case cannot be closed before that ends."""
+        hold(player_id)
+        return cls.objects.filter(player=player_id, outcome="").first() or cls.objects.create(player_id=player_id)
+
+    @property
+    def subject(self) -> str:
+        return self.player.name if self.player else "Imported matches"
+
+    @property
+    def topics(self) -> list[str]:
+        reasons = [report.get_reason_display() for report in self.reports.all()]
+        return list(dict.fromkeys(reasons + [signal.get_kind_display() for signal in self.signals.all()]))
+
+
+def hold(*player_ids: int | None) -> None:
+    """Lock these players' rows until the transaction ends, in the order that seating does."""
+    wanted = Player.objects.filter(pk__in=list(filter(None, player_ids)))
+    list(wanted.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+class Report(models.Model):
+    """Events and chat lines never change, so pointing at them keeps the evidence. Only a name has to be copied."""
+
+    class Reason(models.TextChoices):
+        ABUSE = "abuse"
+        CHEATING = "cheating"
+        STALLING = "stalling"
+        NAME = "name"
+
+    case = models.ForeignKey(Case, models.PROTECT, "reports")
+    reporter = models.ForeignKey(Player, models.SET_NULL, "reports_made", null=True, blank=True)
+    reason = models.CharField(max_length=10, choices=Reason)
+    note = models.TextField(blank=True)
+    name = models.CharField(max_length=150, blank=True, help_text="The reported player's, at the time.")
+    match = models.ForeignKey(Match, models.PROTECT, "reports", null=True, blank=True)
+    step = models.PositiveIntegerField(null=True, blank=True)
+    line = models.ForeignKey(Line, models.SET_NULL, "reports", null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    outcome_seen = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_reason_display()} in case {self.case_id}"
+
+
+class Sample(models.Model):
+    """What one finished match shows of how one person plays."""
+
+    player = models.ForeignKey(Player, models.PROTECT, "+", db_index=False)
+    match = models.ForeignKey(Match, models.PROTECT, "+", db_index=False)
+    rated_against = models.ForeignKey(Player, models.PROTECT, "+", null=True, blank=True, db_index=False)
+    reactions = models.JSONField(default=list)
+    timed_out = models.BooleanField(default=False)
+    gave_away = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "-id"], name="sample_by_player")]
+
+    def __str__(self) -> str:
+        return f"{self.player_id} in {self.match_id}"
+
+
+class Signal(models.Model):
+    """A pattern in somebody's play, for a person to judge."""
+
+    class Kind(models.TextChoices):
+        QUICK = "quick", "Very quick reactions"
+        EVEN = "even", "Very even reactions"
+        TIMEOUTS = "timeouts", "Frequent timeouts"
+        FEEDING = "feeding", "Feeding wins"
+
+    case = models.ForeignKey(Case, models.PROTECT, "signals")
+    kind = models.CharField(max_length=10, choices=Kind)
+    figures = models.JSONField()
+    matches = models.ManyToManyField(Match, related_name="+")
+    beneficiary = models.ForeignKey(Player, models.PROTECT, "+", null=True, blank=True)
+    # The next signal of this kind must rest on later play.
+    last_sample = models.ForeignKey(Sample, models.PROTECT, "+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} in case {self.case_id}"
+
+
+class Kind(models.TextChoices):
+    DISMISS = "dismiss", "Case dismissed"
+    WARN = "warn", "Warning"
+    HIDE = "hide", "Message hidden"
+    MUTE = "mute", "Muted"
+    SUSPEND = "suspend", "Suspended"
+    RENAME = "rename", "Name taken away"
+    STOP = "stop", "Match stopped"
+    VOID = "void", "Match voided"
+    TAKE_DOWN = "take_down", "Import taken down"
+    LIFT = "lift", "Sanction lifted"
+    REFUSE = "refuse", "Appeal refused"
+    APPOINT = "appoint", "Made a moderator"
+    RETIRE = "retire", "No longer a moderator"
+    RESET_LINK = "reset_link", "Password link made"
+
+
+class Action(AppendOnly):
+    """A line of the audit log. Names are looked up when it is shown, so that a deleted player's is gone."""
+
+    moderator = models.ForeignKey(Player, models.PROTECT, "actions_taken")
+    kind = models.CharField(max_length=10, choices=Kind)
+    reason = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    player = models.ForeignKey(Player, models.PROTECT, "actions_received", null=True, blank=True)
+    case = models.ForeignKey(Case, models.PROTECT, "actions", null=True, blank=True)
+    match = models.ForeignKey(Match, models.PROTECT, "actions", null=True, blank=True)
+    # A line goes with its author's account, and this row must not change when it does.
+    line = models.ForeignKey(Line, models.DO_NOTHING, "+", null=True, blank=True, db_constraint=False)
+    until = models.DateTimeField(null=True, blank=True)
+    old_name = models.CharField(max_length=150, blank=True)
+    reviews = models.ForeignKey("self", models.PROTECT, "+", null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "audit log"
+        indexes = [models.Index(fields=["kind", "-id"], name="action_by_kind")]
+
+    def __str__(self) -> str:
+        return f"Action {self.pk}: {self.get_kind_display()}"
+
+    @property
+    def is_for_good(self) -> bool:
+        return self.until == FOR_GOOD
+
+
+class Sanctions(models.QuerySet["Sanction"]):
+    def in_force(self) -> "Sanctions":
+        return self.filter(lifted=None, action__until__gt=timezone.now())
+
+    def appealed(self) -> "Sanctions":
+        """Waiting for an answer."""
+        return self.filter(appealed_at__isnull=False, lifted=None, refused=None)
+
+    def in_full(self) -> "Sanctions":
+        return self.select_related("player", "action__moderator", "action__line", "lifted", "refused").order_by("-id")
+
+
+class Sanction(models.Model):
+    """An action as one player meets it: they are told, they may appeal once, and it can be lifted."""
+
+    action = models.ForeignKey(Action, models.PROTECT, "sanctions")
+    player = models.ForeignKey(Player, models.PROTECT, "sanctions")
+    seen = models.BooleanField(default=False)
+    appeal = models.TextField(blank=True)
+    appealed_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    lifted = models.ForeignKey(Action, models.PROTECT, "+", null=True, blank=True, db_index=False)
+    refused = models.ForeignKey(Action, models.PROTECT, "+", null=True, blank=True, db_index=False)
+
+    objects = Sanctions.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.action.get_kind_display()}: {self.player.name}"
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('standing')}#sanction-{self.pk}"
+
+    @property
+    def is_in_force(self) -> bool:
+        return not self.lifted_id and self.action.until is not None and self.action.until > timezone.now()
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.appealed_at is not None and not self.lifted_id and not self.refused_id

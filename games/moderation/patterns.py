@@ -1,0 +1,93 @@
+"""Play that deserves a look. The thresholds were set on tests/bench/signals.py; docs/moderation.md has its figures."""
+
+from collections.abc import Callable, Sequence
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from games.engine.cards import SEATS, Pair
+from games.engine.events import Deed, Ended, Entry
+from games.engine.game import AnyGame, Options
+from games.engine.state import MatchState, steps
+from games.moderation.models import Sample, Signal
+
+# Each pattern is looked for in a player's latest matches.
+WINDOW = 20
+ENOUGH_REACTIONS = 40
+QUICK_MS = 250
+# The width of the middle half of the reactions, as a share of their median.
+EVEN_SPREAD = 0.15
+TIMEOUTS = 7
+GIFTS, GIFTS_SHARE = 8, 0.8
+# A loser who made fewer than this share of the winner's moves in a race was hardly playing.
+IDLE_SHARE = 0.2
+
+
+class Finding(NamedTuple):
+    figures: dict[str, int]
+    samples: Sequence[Sample]
+    beneficiary_id: int | None = None
+
+
+def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[Sample]:
+    """Each seat's side of a finished match, not yet saved."""
+    ended = entries[-1].event
+    assert isinstance(ended, Ended)
+    reactions = game.review(steps(MatchState(game, options), entries)).reactions if game.races else ((), ())
+    movers = [event.seat for _, _, event in entries if isinstance(event, Deed) and not event.auto]
+
+    def sample(seat: int) -> Sample:
+        lost = ended.winner == 1 - seat
+        idled = game.races and movers.count(seat) < IDLE_SHARE * movers.count(1 - seat)
+        return Sample(
+            reactions=[reaction.ms for reaction in reactions[seat]],
+            timed_out=lost and ended.reason == "timeout",
+            gave_away=lost and (idled or ended.reason in ("resigned", "timeout")),
+        )
+
+    return sample(SEATS[0]), sample(SEATS[1])
+
+
+def _quick(samples: Sequence[Sample]) -> Finding | None:
+    raced, times = _reactions(samples)
+    if len(times) >= ENOUGH_REACTIONS and median(times) < QUICK_MS:
+        return Finding({"median": round(median(times)), "reactions": len(times)}, raced)
+    return None
+
+
+def _even(samples: Sequence[Sample]) -> Finding | None:
+    raced, times = _reactions(samples)
+    if len(times) < ENOUGH_REACTIONS:
+        return None
+    low, middle, high = quantiles(times)
+    if high - low < EVEN_SPREAD * middle:
+        return Finding({"low": round(low), "high": round(high), "reactions": len(times)}, raced)
+    return None
+
+
+def _timeouts(samples: Sequence[Sample]) -> Finding | None:
+    lost = [sample for sample in samples if sample.timed_out]
+    return Finding({"count": len(lost), "of": len(samples)}, lost) if len(lost) >= TIMEOUTS else None
+
+
+def _feeding(samples: Sequence[Sample]) -> Finding | None:
+    if not samples or not (opponent_id := samples[0].rated_against_id):
+        return None
+    met = [sample for sample in samples if sample.rated_against_id == opponent_id]
+    gifts = [sample for sample in met if sample.gave_away]
+    if len(gifts) >= max(GIFTS, GIFTS_SHARE * len(met)):
+        return Finding({"count": len(gifts), "of": len(met)}, gifts, opponent_id)
+    return None
+
+
+def _reactions(samples: Sequence[Sample]) -> tuple[list[Sample], list[int]]:
+    raced = [sample for sample in samples if sample.reactions]
+    return raced, [ms for sample in raced for ms in sample.reactions]
+
+
+# Each is given the samples newest first.
+PATTERNS: dict[str, Callable[[Sequence[Sample]], Finding | None]] = {
+    Signal.Kind.QUICK: _quick,
+    Signal.Kind.EVEN: _even,
+    Signal.Kind.TIMEOUTS: _timeouts,
+    Signal.Kind.FEEDING: _feeding,
+}

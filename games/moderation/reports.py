@@ -1,0 +1,103 @@
+"""Reporting somebody. Each form is a page, or a dialog when htmx asks for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from games.accounts import limits
+from games.accounts.models import Player
+from games.chat import talk
+from games.chat.models import Line
+from games.matches.models import Match
+from games.moderation.forms import ReportForm
+from games.moderation.models import Case, Report
+from games.moderation.steps import uploader
+from games.replays.address import number
+
+REPORTS_AN_HOUR = 10
+# Guests cost nothing to make.
+REPORTS_AN_ADDRESS_AN_HOUR = 40
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@form_page
+@never_cache
+def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
+    """Only somebody with a profile: a guest is reported from their table or their line."""
+    player = get_object_or_404(Player, pk=player_id, kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
+    return _report(request, [player])
+
+
+@form_page
+@never_cache
+def of_line(request: HttpRequest, match_id: str, line_id: int) -> HttpResponse:
+    line = get_object_or_404(Line.objects.select_related("author", "match"), pk=line_id, match=match_id, hidden=False)
+    match = line.match
+    if line.by_spectator and match.status != Match.Status.ENDED and request.user.pk in talk.players_of(match):
+        raise Http404
+    return _report(request, [line.author], match=match, line=line, step=_last_step(match))
+
+
+@form_page
+@never_cache
+def of_match(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = get_object_or_404(Match, pk=match_id)
+    last, asked = _last_step(match), number(request.GET.get("step", ""))
+    step = last if asked is None or last is None else min(max(asked, 1), last)
+    if match.imported:
+        return _report(request, [uploader(match)] if match.has_replay else [], match=match, step=step)
+    seated = Player.objects.filter(seats__match=match).exclude(kind=Player.Kind.DELETED).order_by("seats__number")
+    return _report(request, list(seated), match=match, step=step)
+
+
+@transaction.atomic
+def file(reporter: Player, suspect: Player | None, reason: str, note: str = "", **evidence: Any) -> Report:
+    """The same report twice, as from a double click, is kept once."""
+    case = Case.open_for(suspect.pk if suspect else None)
+    # Read under the lock: the account may have been deleted while the form was open.
+    name = Player.objects.get(pk=suspect.pk).name if suspect else ""
+    fields = {"match": None, "line": None, "step": None, **evidence}
+    return Report.objects.get_or_create(
+        case=case, reporter=reporter, reason=reason, note=note, defaults={"name": name}, **fields
+    )[0]
+
+
+def _last_step(match: Match) -> int | None:
+    last: int | None = match.events.aggregate(last=Max("seq"))["last"]
+    return last
+
+
+def _report(request: HttpRequest, suspects: Sequence[Player | None], **evidence: Any) -> HttpResponse:
+    reporter, posted = request.user, request.method == "POST"
+    suspects = [suspect for suspect in suspects if suspect != reporter]
+    initial = {"reason": Report.Reason.ABUSE} if "line" in evidence else {}
+    form = ReportForm(suspects, request.POST if posted else None, initial=initial)
+    if not isinstance(reporter, Player):
+        stage, status = "visitor", 403
+    elif reporter.is_suspended:
+        stage, status = "suspended", 403
+    elif not suspects:
+        stage, status = "nobody", 403
+    elif not form.is_valid():
+        stage, status = "form", 400
+    elif not (
+        limits.allow("report", reporter.pk, REPORTS_AN_HOUR, 3600)
+        and limits.allow("report-address", limits.address(request), REPORTS_AN_ADDRESS_AN_HOUR, 3600)
+    ):
+        form.add_error(None, "You have sent a lot of reports. Try again in an hour.")
+        stage, status = "form", 429
+    else:
+        file(reporter, form.suspect, form.cleaned_data["reason"], form.cleaned_data["note"], **evidence)
+        stage, status = "sent", 200
+    context = {"stage": stage, "form": form, "suspects": suspects, **evidence}
+    if "HX-Request" in request.headers:
+        # htmx shows only what comes with a 200.
+        return render(request, f"moderation/report_{'form' if posted else 'dialog'}.html", context | {"dialog": True})
+    return render(request, "moderation/report.html", context, status=status if posted else 200)

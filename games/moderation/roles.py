@@ -1,0 +1,72 @@
+"""Who may do what. An administrator is a superuser; a moderator is staff in the Moderators group."""
+
+from typing import Any
+
+from django.apps import apps as installed
+from django.contrib.auth.management import create_permissions
+from django.db.models import Q
+
+from games.accounts.models import Player
+from games.moderation.models import Case, Kind
+from games.moderation.steps import Step
+
+GROUP = "Moderators"
+MAY_ACT = "moderation.add_action"
+# A change here reaches existing sites with the next migration, so it needs one, even an empty one.
+PERMISSIONS = {
+    "accounts": ["view_player"],
+    "chat": ["view_line"],
+    "matches": ["view_match"],
+    "moderation": ["view_case", "view_sanction", "view_action", "add_action"],
+}
+FOR_ADMINISTRATORS = (Kind.APPOINT, Kind.RETIRE, Kind.RESET_LINK)
+
+PART_OF_IT = "You are part of this case, so another moderator must judge it."
+
+
+def set_up_group(using: str, apps: Any = installed, **_: Any) -> None:
+    """After every migration the group has these permissions and no others."""
+    try:
+        groups, permissions = (apps.get_model("auth", name).objects.using(using) for name in ("Group", "Permission"))
+    except LookupError:
+        return
+    wanted = Q()
+    for label, codenames in PERMISSIONS.items():
+        # Django makes each app's permissions in turn, and has not yet come to the other apps.
+        create_permissions(installed.get_app_config(label), verbosity=0, using=using, apps=apps)
+        wanted |= Q(content_type__app_label=label, codename__in=codenames)
+    groups.get_or_create(name=GROUP)[0].permissions.set(permissions.filter(wanted))
+
+
+def is_party(moderator: Player, case: Case) -> bool:
+    """An administrator steps back only from a case about themselves: a small site may have nobody else."""
+    if case.player_id == moderator.pk or moderator.is_superuser:
+        return case.player_id == moderator.pk
+    return (
+        case.reports.filter(Q(reporter=moderator) | Q(match__seats__player=moderator)).exists()
+        or case.signals.filter(beneficiary=moderator).exists()
+    )
+
+
+def objection(moderator: Player, step: Step) -> str | None:
+    """Why this person may not take this step."""
+    if not moderator.has_perm(MAY_ACT):
+        return "Only moderators can act here."
+    touched = step.touched
+    if moderator in touched:
+        return "This concerns you, so somebody else must decide."
+    if moderator.is_superuser:
+        return None
+    if step.kind in FOR_ADMINISTRATORS:
+        return "Only an administrator can do that."
+    if step.kind != Kind.DISMISS and any(player.is_staff or player.is_superuser for player in touched):
+        return "Only an administrator can act against staff."
+    earlier = step.sanction.action if step.sanction else None
+    if earlier and step.kind == Kind.REFUSE and earlier.moderator_id == moderator.pk:
+        return "You gave this sanction. You may lift it, but only somebody else can refuse the appeal."
+    match = earlier.match if earlier else step.match
+    if match and match.seats.filter(player=moderator).exists():
+        return "You played in this match, so another moderator must decide."
+    # Or a moderator could go round a case of their own by acting from another page.
+    cases = [*Case.objects.filter(player__in=touched, outcome=""), *filter(None, [earlier and earlier.case])]
+    return PART_OF_IT if any(is_party(moderator, case) for case in cases) else None

@@ -1,0 +1,79 @@
+"""What could be done about a case, a player, a match, a line or a sanction, as each stands now."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from games.accounts.models import Player
+from games.chat.models import Line
+from games.matches.models import Match
+from games.moderation.models import Case, Kind, Sanction
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    player: Player | None = None
+    match: Match | None = None
+    line: Line | None = None
+    sanction: Sanction | None = None
+
+    @property
+    def key(self) -> str:
+        """Its name in a form."""
+        target = self.line or self.match
+        return f"{self.kind}:{target.pk}" if target else self.kind.value
+
+    @property
+    def touched(self) -> list[Player]:
+        if self.match and self.kind in (Kind.STOP, Kind.VOID):
+            return list(Player.objects.filter(seats__match=self.match))
+        return [self.player] if self.player else []
+
+
+def against(player: Player | None) -> list[Step]:
+    if player is None or player.kind == Player.Kind.DELETED:
+        return []
+    kinds = [Kind.WARN, Kind.MUTE, Kind.SUSPEND]
+    if player.is_person and not player.must_rename:
+        kinds.append(Kind.RENAME)
+    return [Step(kind, player) for kind in kinds]
+
+
+def for_account(player: Player) -> list[Step]:
+    if not player.is_person:
+        return []
+    rank = [] if player.is_superuser else [Kind.RETIRE if player.is_staff else Kind.APPOINT]
+    return [Step(kind, player) for kind in (*rank, Kind.RESET_LINK)]
+
+
+def for_match(match: Match, suspect: Player | None = None) -> list[Step]:
+    if match.imported:
+        return [Step(Kind.TAKE_DOWN, uploader(match), match)] if match.has_replay else []
+    if match.status != Match.Status.ENDED:
+        return [Step(Kind.STOP, suspect, match)]
+    return [Step(Kind.VOID, suspect, match)] if match.has_replay and not match.voided else []
+
+
+def for_line(line: Line) -> list[Step]:
+    return [] if line.hidden else [Step(Kind.HIDE, line.author, line.match, line)]
+
+
+def for_sanction(sanction: Sanction) -> list[Step]:
+    kinds = [] if sanction.lifted_id else [Kind.LIFT, Kind.REFUSE] if sanction.awaits_answer else [Kind.LIFT]
+    return [Step(kind, sanction.player, sanction=sanction) for kind in kinds]
+
+
+def for_evidence(case: Case, readable: QuerySet[Line]) -> list[Step]:
+    """These go along with a verdict."""
+    lines = readable.filter(pk__in=case.reports.values("line")).select_related("match").order_by("id")
+    matches = [report.match for report in case.reports.select_related("match") if report.match]
+    matches += [match for signal in case.signals.prefetch_related("matches") for match in signal.matches.all()]
+    return [
+        *(step for line in lines for step in for_line(line)),
+        *(step for match in dict.fromkeys(matches) for step in for_match(match, case.player)),
+    ]
+
+
+def uploader(match: Match) -> Player | None:
+    return Player.objects.filter(uploads__match=match).first()

@@ -1,0 +1,101 @@
+"""From a report to a suspension and its appeal, in real browsers."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.access import serious_faults
+
+MAKE_MODERATOR = "from tests.support.moderation import make_moderator; make_moderator(name)"
+
+
+@pytest.fixture
+def moderator(site, visit):
+    def moderator(name, size):
+        site.run(MAKE_MODERATOR, name=name)
+        return visit("/admin/", name, size)
+
+    return moderator
+
+
+def sound(page):
+    assert not serious_faults(page)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_from_a_report_to_a_suspension_and_back(site, visit, moderator):
+    site.player("ada"), site.player("bob")
+    table = f"/matches/{site.match('ada', 'bob', options={'timed': False})}/"
+    ada, bob = visit(table, "ada"), visit(table, "bob")
+    for page in (ada, bob):
+        page.click("[data-move=ready]")
+    expect(ada.locator("#resign")).to_be_visible()
+    bob.locator("#chat [name=text]").first.fill("you are a turnip")
+    bob.keyboard.press("Enter")
+
+    ada.get_by_label("Block or report bob").click()
+    button(ada, "Report").click()
+    ada.get_by_label("What happened?").fill("He will not stop")
+    button(ada, "Send the report").click()
+    expect(ada.get_by_role("dialog")).to_contain_text("Report sent")
+    button(ada, "Close").click()
+
+    mia = moderator("mia", "laptop")
+    mia.get_by_role("link", name="bob Abuse").click()
+    expect(mia.locator(".marked")).to_contain_text("you are a turnip")
+    expect(mia.locator(".replay-board")).to_be_visible()
+    expect(button(mia, "Suspend")).to_be_in_viewport()
+    sound(mia)
+    mia.get_by_label("Reason").click()
+    mia.keyboard.type("Insults in chat")
+    button(mia, "Suspend").click()
+    expect(mia.locator("main")).to_contain_text("Nothing is waiting")
+
+    expect(bob.locator("#moderation-news")).to_contain_text("suspended you until")
+    expect(bob.locator("#moderation-news")).to_contain_text("Insults in chat")
+    expect(ada.locator("[data-result]")).to_contain_text("You win")
+    expect(ada.locator("main")).to_contain_text("A moderator has removed bob from your table")
+    expect(ada.locator("main")).to_contain_text("Your report has been dealt with")
+    button(ada, "Got it").click()
+    expect(ada.locator("main")).not_to_contain_text("dealt with")
+
+    bob.get_by_role("link", name="Details and appeal").click()
+    bob.get_by_label("Why should it be lifted?").fill("I meant it kindly")
+    sound(bob)
+    button(bob, "Send the appeal").click()
+    expect(bob.locator("main")).to_contain_text("Appeal waiting")
+
+    noor = moderator("noor", "phone")
+    sound(noor)
+    noor.get_by_role("link", name="I meant it kindly").click()
+    noor.get_by_label("Reason").fill("A first offence")
+    sound(noor)
+    button(noor, "Lift it").click()
+    bob.goto("/")
+    expect(bob.locator("#moderation-news")).to_contain_text("A first offence")
+
+
+def test_a_replay_is_reported_at_the_step_on_screen(site, visit, moderator):
+    site.player("cy"), site.player("di")
+    match_id = site.match("cy", "di", game="dash")
+    site.run("play(Match.objects.get(pk=id))", id=match_id)
+    cy = visit(f"/matches/{match_id}/replay/?step=8&view=all", "cy", "phone")
+    cy.keyboard.press("End")
+    last = len(site.events(match_id))
+    cy.wait_for_url(f"**/?step={last}&view=all")
+    cy.get_by_role("link", name="Report this moment").click()
+    cy.get_by_label("Cheating").check()
+    sound(cy)
+    button(cy, "Send the report").click()
+    expect(cy.get_by_role("dialog")).to_contain_text("Report sent")
+
+    ole = moderator("ole", "phone")
+    ole.get_by_role("link", name="di Cheating").click()
+    expect(ole.locator("#moment")).to_contain_text(f"step {last} of {last}")
+    sound(ole)
+    for path in ("/admin/matches/match/", f"/admin/matches/match/{match_id}/change/"):
+        ole.goto(path)
+        sound(ole)

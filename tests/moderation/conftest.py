@@ -1,0 +1,57 @@
+import pytest
+
+from games.chat import talk
+from games.engine.simulate import simulate
+from games.moderation import reports
+from games.replays.models import Upload
+from games.replays.records import store
+from games.rules import GAMES
+from tests.support.matches import make_match, make_player, play
+from tests.support.moderation import make_moderator
+
+
+@pytest.fixture
+def mia(db):
+    return make_moderator("mia")
+
+
+@pytest.fixture
+def noor(db):
+    return make_moderator("noor")
+
+
+@pytest.fixture
+def boss(db):
+    return make_player("boss", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def running(ada, bob):
+    match = make_match(ada, bob, seed=1)
+    play(match, until=lambda state: state.seq > 12)
+    return match
+
+
+@pytest.fixture
+def finished(ada, bob):
+    match = make_match(ada, bob, rated=True, seed=2)
+    play(match)
+    return match
+
+
+@pytest.fixture
+def imported(bob):
+    match = store(simulate(GAMES["dash"]), imported=True, listed=False)
+    Upload.objects.create(match=match, player=bob)
+    return match
+
+
+@pytest.fixture
+def insult(running, bob):
+    return talk.say(running, bob, "you are a turnip")
+
+
+@pytest.fixture
+def case(ada, bob, running, insult):
+    """Ada has reported Bob's line."""
+    return reports.file(ada, bob, "abuse", "He keeps at it", match=running, line=insult, step=9).case

@@ -1,0 +1,71 @@
+import pytest
+
+from games.chat import talk
+from games.moderation import reports
+from games.moderation.admin import site
+from games.moderation.models import Action, Sanction
+from tests.support.matches import make_match
+from tests.support.moderation import browser_of, done, read
+
+SECTIONS = list(site._registry.values())
+
+
+def found(viewer, section, **query):
+    return browser_of(viewer).get(f"/admin/{section}/", query).context["cl"].result_list
+
+
+def test_the_front_page_holds_the_four_lists(mia, eve, case, running):
+    done(mia, eve, "warn")
+    browser_of(eve).post(f"/standing/{Sanction.objects.get().pk}/appeal/", {"appeal": "Why me"})
+    page = read(mia, "/admin/")
+    for shown in (f"/case/{case.pk}/", "Why me", f"/match/{running.id}/", f"/action/{Action.objects.get().pk}/"):
+        assert shown in page
+
+
+def test_searches_and_filters_find_what_they_should(mia, boss, ada, bob, eve, running, finished, insult, case):
+    other = make_match(eve, game="dash")
+    talk.say(running, ada, "good luck")
+    done(mia, eve, "mute", reason="Spam and eggs")
+    done(boss, ada, "warn")
+    muting, eve.email = Action.objects.get(kind="mute"), "eve@example.org"
+    eve.save(update_fields=["email"])
+    for section, query, expected in [
+        ("accounts/player", {"q": " AD "}, [ada]),
+        ("accounts/player", {"state": "muted"}, [eve]),
+        ("accounts/player", {"q": eve.email}, []),
+        ("matches/match", {"q": "EVE"}, [other]),
+        ("matches/match", {"q": f"https://example.org/matches/{running.id}/replay/"}, [running]),
+        ("matches/match", {"game": "dash"}, [other]),
+        ("matches/match", {"player": bob.pk, "status": "ended"}, [finished]),
+        ("chat/line", {"q": "TURNIP"}, [insult]),
+        ("chat/line", {"q": "bob"}, [insult]),
+        ("chat/line", {"q": other.id}, []),
+        ("moderation/action", {"q": "eggs"}, [muting]),
+        ("moderation/action", {"q": "mia"}, [muting]),
+        ("moderation/action", {"kind": "mute"}, [muting]),
+        ("moderation/sanction", {"state": "in_force"}, list(muting.sanctions.all())),
+        ("moderation/case", {"about": "abuse", "q": "bo"}, [case]),
+        ("moderation/case", {"about": "name"}, []),
+    ]:
+        assert found(mia, section, **query) == expected, (section, query)
+    assert found(boss, "accounts/player", q=eve.email) == [eve]
+
+
+def test_a_list_is_paged_and_keeps_its_filter(mia, ada, bob, monkeypatch):
+    monkeypatch.setattr(site.get_model_admin(type(ada)), "list_per_page", 2)
+    assert "?kind=person&amp;page=2" in read(mia, "/admin/accounts/player/?kind=person")
+    assert found(mia, "accounts/player", kind="person", page=2) == [mia]
+
+
+@pytest.mark.parametrize("section", SECTIONS, ids=lambda section: section.title)
+def test_every_filter_answers_and_junk_is_no_server_error(mia, eve, bob, section):
+    done(mia, reports.file(eve, bob, "name").case, "warn")
+    client, path = browser_of(mia), section.list_url
+    for choices in client.get(path).context["cl"].filter_specs:
+        for key, _ in choices.lookup_choices:
+            assert client.get(path, {choices.parameter_name: key}).status_code == 200
+    for name in ("q", "page", "player", section.list_filter[0].parameter_name):
+        for junk in ("\0", "9" * 40, "-1", "%'\\", "x" * 5000):
+            assert client.get(path, {name: junk}).status_code in (200, 400, 404)
+    for junk in ("9" * 40, "x", "%00"):
+        assert client.get(f"{path}{junk}/change/").status_code == 404
