@@ -96,7 +96,7 @@ def mail(site_host: str) -> dict[str, Any]:
     sender = dict(parse_qsl(url.query)).get("from") or (login if "@" in login else f"noreply@{site_host}")
     if not re.fullmatch(r"[^\s<>@]+@[^\s<>@]+", sender):
         raise ImproperlyConfigured("The sender in EMAIL_URL must be a plain address, as in ?from=cards@example.org")
-    server = environ.Env.email_url_config(url._replace(query="").geturl())
+    server: dict[str, Any] = environ.Env.email_url_config(url._replace(query="").geturl())
     return server | {
         "EMAIL_PORT": url.port or {"smtp+tls": 587, "smtp+ssl": 465}.get(url.scheme, 25),
         "EMAIL_FILE_PATH": unquote(url.netloc + url.path),

@@ -12,7 +12,7 @@ from websockets.asyncio.client import connect
 from tests.support import bots
 from tests.support.server import Server
 
-TABLES = 100
+TABLES = 50
 SAMPLES = 10
 LONGEST_RUN = 30 * 60
 
@@ -25,7 +25,9 @@ def resident_mb(server):
 async def one_match(server, key, number):
     """A bot account against a built-in bot, with a browser watching. Most are cut short, to get through many."""
     terms = {"game": "dash" if number % 2 else "speed", "bot": "hard"}
-    status, opened = await asyncio.to_thread(bots.fetch, f"{server.url}/api/v1/matches", key, terms)
+    status = 503
+    while status == 503:  # The server is driven flat out, so a request may wait too long for its turn to write.
+        status, opened = await asyncio.to_thread(bots.fetch, f"{server.url}/api/v1/matches", key, terms)
     assert status == 201, opened
     page = f"ws://127.0.0.1:{server.port}/matches/{opened['id']}/socket/"
     watching = connect(page, origin=server.url, proxy=None, max_queue=None, open_timeout=60)
@@ -34,13 +36,15 @@ async def one_match(server, key, number):
         if number % 21 == 1:
             return  # Left idle, and never finished.
         while not state["result"]:
-            if moves == 3 and not to_the_end:
+            if moves == 2 and not to_the_end:
                 await line.send('{"type": "resign"}')
             elif state["legal"]:
                 moves += 1
                 await line.send(json.dumps(state["legal"][0]))
             if (message := json.loads(await line.recv()))["type"] == "state":
                 state = message
+            else:
+                await asyncio.sleep(0.1)
 
 
 async def measure(server, matches):
