@@ -1,4 +1,3 @@
-from django.contrib import admin
 from django.urls import include, path
 
 urlpatterns = [
@@ -11,5 +10,4 @@ urlpatterns = [
     path("", include("games.lobby.urls")),
     path("", include("games.api.urls")),
     path("", include("games.moderation.urls")),
-    path("admin/", admin.site.urls),
 ]
