@@ -93,7 +93,7 @@ def test_touch_with_one_finger_and_with_two(site, sit):
 
 def test_keyboard(site, sit):
     match, ada = sit()
-    assert ada.page.locator("#speed kbd:visible").all_inner_texts() == [*"JKASDFG", "Space"]
+    assert ada.page.locator("#speed kbd:visible").all_inner_texts() == [*"j←k→asdfg", "space"]
     ada.press("g Escape")
     assert picked(ada) == []
     ada.press("a s d j")
@@ -103,7 +103,7 @@ def test_keyboard(site, sit):
 
     # A French keyboard has its Q in this place.
     ada.page.locator("body").dispatch_event("keydown", {"code": "KeyA", "key": "q"})
-    expect(ada.slots.first.locator("kbd")).to_have_text("Q")
+    expect(ada.slots.first.locator("kbd")).to_have_text("q")
     ada.press("k")
     ada.expect_top(1, "AS")
 

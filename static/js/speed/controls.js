@@ -51,7 +51,7 @@ board.addEventListener("contextmenu", (event) => {
 
 // Keys go by their place on the keyboard, so on another layout they have other letters.
 function relabel(code, letter) {
-  if (code.startsWith("Key") && letter?.length === 1) controls.get(code).querySelector("kbd").textContent = letter.toUpperCase();
+  if (code.startsWith("Key") && letter?.length === 1) controls.get(code).querySelector("kbd").textContent = letter;
 }
 navigator.keyboard?.getLayoutMap().then((layout) => controls.forEach((_, code) => relabel(code, layout.get(code))), () => {});
 
