@@ -109,9 +109,7 @@ def test_blocking_from_a_line_unblocking_and_hiding_the_chat(site, visit):
 
 
 def test_typing_plays_no_card_and_a_quick_phrase_leaves_the_keys_with_the_game(site, visit):
-    match = speed_table.start(site)
-    page = table(visit, match, "ada")
-    speed_table.Seat(page, 0)
+    page = speed_table.Seat(visit, speed_table.start(site), "ada").page
     page.get_by_label("Your message").click()
     page.keyboard.type("aj sk dj fk gj")
     page.keyboard.press("Enter")
