@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from games.accounts import limits
 from games.boards.render import board_context
 from games.engine.scene import scene
 from games.matches.models import Match
@@ -17,6 +18,10 @@ from games.replays.address import PACES, VIEWS, Address, nearest, number
 from games.replays.receipt import receipt
 from games.replays.records import record_of, with_seats
 from games.replays.reel import Reel
+
+# Many times the events of a real match. Drawing so many takes long enough to be felt at the live tables.
+LONG_MATCH = 1_000
+LONG_REQUESTS_AN_HOUR = 120
 
 
 def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -30,6 +35,9 @@ def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Cal
         if not match.has_replay:
             context = {"unfinished": match.status != Match.Status.ENDED, "table": match.get_absolute_url()}
             return render(request, "replays/none.html", context, status=404)
+        is_long = match.events.filter(seq=LONG_MATCH).exists()
+        if is_long and not limits.allow("long_replay", limits.address(request), LONG_REQUESTS_AN_HOUR, 3600):
+            return render(request, "429.html", status=429)
         return view(request, match)
 
     return guarded

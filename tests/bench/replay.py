@@ -37,7 +37,7 @@ client = Client(headers={"Host": "localhost"})
 
 
 def speed_of_length(events):
-    """The cards run out after some 60 events, so a long match is one with many misplays. Each is a line and a moment."""
+    """The cards run out after some 50 events, so a long match has many misplays. Each is a line and a moment."""
     table = Table("speed", timed=False).deal()
     while not table.state.result:
         table.wait(800)

@@ -12,7 +12,7 @@ HEAR_CUES = """() => {
   window.heard = [];
   document.addEventListener("board:changed", ({ detail }) => heard.push(...detail.cues.map((cue) => cue.dataset.cue)));
 }"""
-CARDS = "() => [...document.querySelectorAll('#stage [id]:not(#speed) [data-card]')].map((card) => card.dataset.card).join()"
+CARDS = """() => [...document.querySelectorAll("#stage [id]:not(#speed) [data-card]")].map((c) => c.dataset.card)"""
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,8 @@ def test_the_address_gives_the_board_that_the_keys_led_to(visit, replays, game):
     expect_at(page, r"\d+", 1)
     cards, move = page.evaluate(CARDS), page.locator("#moves [aria-current]").inner_text()
     page.reload()
-    assert cards and page.evaluate(CARDS) == cards
+    assert len(cards) > 2
+    assert page.evaluate(CARDS) == cards
     assert page.locator("#moves [aria-current]").inner_text() == move
     expect(page.locator("#moves [aria-current]")).to_be_in_viewport()
     loaded(page).keyboard.press("Home")
@@ -208,5 +209,5 @@ def test_a_page_fits_a_phone_and_passes_axe(visit, replays, path):
     page = visit(path.format(**replays), "ada", size="phone")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     if "step" in path:
-        expect(control(loaded(page), "Play")).to_be_in_viewport(ratio=1)
+        expect(control(loaded(page), "4×")).to_be_in_viewport(ratio=1)
     assert serious_faults(page) == []

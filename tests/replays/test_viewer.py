@@ -19,6 +19,7 @@ from games.engine.record import Record
 from games.engine.simulate import simulate
 from games.matches import log, seating
 from games.matches.models import Match
+from games.replays import viewer
 from games.replays.records import record_of, store
 from games.replays.reel import LONGEST_WAIT, Reel
 from games.rules import GAMES
@@ -174,6 +175,13 @@ async def test_a_replay_address_during_play_reveals_nothing_and_disturbs_nobody(
     while not await browser.receive_nothing(0.05):
         assert "hx-swap-oob" not in await browser.receive_from()
     assert await match.events.acount() == state.seq
+
+
+def test_only_very_long_replays_are_rationed(client, finish, monkeypatch):
+    short, long = finish("dash"), finish("speed")
+    monkeypatch.setattr(viewer, "LONG_MATCH", long.events.count())
+    monkeypatch.setattr(viewer, "LONG_REQUESTS_AN_HOUR", 1)
+    assert [client.get(address(match)).status_code for match in (long, long, short)] == [200, 429, 200]
 
 
 def test_watching_writes_nothing(client, finish, ada):
