@@ -20,6 +20,8 @@ TIMEOUTS = 7
 GIFTS, GIFTS_SHARE = 8, 0.8
 # A loser who made fewer than this share of the winner's moves in a race was hardly playing.
 IDLE_SHARE = 0.2
+# Giving up is ordinary once the opponent has made this many moves, and more than the loser.
+UNDER_WAY = 5
 
 
 class Finding(NamedTuple):
@@ -37,11 +39,13 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
 
     def sample(seat: int) -> Sample:
         lost = ended.winner == 1 - seat
-        idled = game.races and movers.count(seat) < IDLE_SHARE * movers.count(1 - seat)
+        own, theirs = movers.count(seat), movers.count(1 - seat)
+        idled = game.races and own < IDLE_SHARE * theirs
+        left_early = ended.reason in ("resigned", "timeout") and (theirs < UNDER_WAY or own >= theirs)
         return Sample(
             reactions=[reaction.ms for reaction in reactions[seat]],
             timed_out=lost and ended.reason == "timeout",
-            gave_away=lost and (idled or ended.reason in ("resigned", "timeout")),
+            gave_away=lost and (idled or left_early),
         )
 
     return sample(SEATS[0]), sample(SEATS[1])

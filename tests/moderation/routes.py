@@ -1,0 +1,92 @@
+"""What each route answers to a GET and to a POST: for a visitor, a guest, the player, the opponent, a moderator and
+a superuser, in that order, or one answer for all. `login` and `signup` are redirects to those pages."""
+
+READ = ("200", "405")
+FORM = ("200", "200")
+NOT_YET = ("404", "405")
+LOGGED_IN = "login 200 200 200 200 200"
+SIGNED_UP = "login signup 200 200 200 200"
+SIGNED_UP_AND_SENT_ON = "login signup 302 302 302 302"
+NO_VISITOR = "403 302 302 302 302 302"
+STAFF_LIST = ("login 403 403 403 200 200", "login 403 403 403 405 405")
+# A post with no decision in it. test_roles.py presses every button as everybody.
+STAFF_PAGE = ("login 403 403 403 200 200", "login 403 403 403 400 400")
+REPORT_OF_OPPONENT = ("200", "403 200 200 403 200 200")
+
+ANSWERS = {
+    "/": READ,
+    "/rules/": ("302", "405"),
+    "/rules/<game>/": READ,
+    "/accounts/": (SIGNED_UP, SIGNED_UP),
+    "/accounts/signup/": ("200 200 302 302 302 302",) * 2,
+    "/accounts/login/": FORM,
+    "/accounts/logout/": ("405", "302"),
+    "/accounts/reset/": FORM,
+    "/accounts/reset/<uidb64>/<token>/": FORM,
+    "/accounts/password/": (SIGNED_UP, SIGNED_UP),
+    "/accounts/email/": (SIGNED_UP, SIGNED_UP),
+    "/accounts/name/": (SIGNED_UP_AND_SENT_ON, SIGNED_UP_AND_SENT_ON),
+    "/accounts/data.json": (SIGNED_UP, SIGNED_UP),
+    "/accounts/delete/": (SIGNED_UP, SIGNED_UP),
+    "/leaderboard/": READ,
+    "/players/<name>/": READ,
+    "/blocked/": (LOGGED_IN, "405"),
+    "/blocked/<player_id>/add/": ("405", "403 302 302 404 302 302"),
+    "/blocked/<player_id>/remove/": ("405", NO_VISITOR),
+    "/lobby/news/": READ,
+    "/lobby/own/": READ,
+    "/lobby/notices/": ("204 200 200 200 200 200", "405"),
+    "/tables/": READ,
+    "/tables/playing/": READ,
+    "/tables/yours/": READ,
+    "/play/<game>/bot/": ("405", "302"),
+    "/play/<game>/table/": ("405", "302"),
+    "/play/<game>/pair/": ("405", "302"),
+    "/play/<game>/challenge/<name>/": (SIGNED_UP, SIGNED_UP_AND_SENT_ON),
+    "/pairing/": ("302", "405"),
+    "/pairing/leave/": ("405", "302"),
+    "/matches/<running>/": READ,
+    "/matches/<open>/join/": ("405", "302"),
+    "/matches/<running>/join/": ("405", "302"),
+    "/matches/<open>/cancel/": ("405", "403 403 302 403 403 403"),
+    "/matches/<finished>/aftermath/": READ,
+    "/matches/<finished>/rematch/": ("405", "403 403 302 302 403 403"),
+    "/matches/<finished>/ratings/": READ,
+    "/matches/<running>/chat/": READ,
+    "/matches/<running>/chat/say/": ("405", "403 403 200 200 200 200"),
+    "/matches/<running>/replay/": NOT_YET,
+    "/matches/<running>/replay/frames.json": NOT_YET,
+    "/matches/<running>/record.json": NOT_YET,
+    "/matches/<finished>/replay/": ("302", "405"),
+    "/matches/<finished>/replay/frames.json": READ,
+    "/matches/<finished>/record.json": READ,
+    "/replays/": READ,
+    "/replays/bots/": ("405", "302"),
+    "/replays/import/": (SIGNED_UP, "login signup 400 400 400 400"),
+    "/replays/mine.jsonl": (LOGGED_IN, "405"),
+    # A login is no token.
+    "/api/v1/matches": ("401", "401"),
+    "/api/v1/matches/<open>/join": ("405", "401"),
+    "/api/": ("404", "404"),
+    "/report/<player_id>/": REPORT_OF_OPPONENT,
+    "/matches/<running>/report/<line_id>/": REPORT_OF_OPPONENT,
+    # Somebody with no seat must say which of the two they mean.
+    "/matches/<running>/report/": ("200", "403 400 200 200 400 400"),
+    "/standing/": (LOGGED_IN, "405"),
+    "/standing/notices/": READ,
+    "/standing/seen/": ("405", NO_VISITOR),
+    "/standing/<sanction_id>/appeal/": ("405", "403 404 404 302 404 404"),
+    "/admin/": STAFF_LIST,
+    "/admin/login/": FORM,
+}
+for section in ("case", "sanction", "action"):
+    ANSWERS |= {f"/admin/moderation/{section}/": STAFF_LIST}
+    ANSWERS |= {f"/admin/moderation/{section}/<object_id>/change/": STAFF_PAGE}
+for section in ("accounts/player", "matches/match", "chat/line"):
+    ANSWERS |= {f"/admin/{section}/": STAFF_LIST, f"/admin/{section}/<object_id>/change/": STAFF_PAGE}
+
+POSTED = {
+    "/matches/<running>/chat/say/": {"text": "My own words"},
+    "/standing/<sanction_id>/appeal/": {"appeal": "Please"},
+    **{route: {"reason": "abuse"} for route in ANSWERS if "/report/" in route},
+}

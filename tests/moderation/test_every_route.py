@@ -1,0 +1,82 @@
+"""Every route of the site, fetched and posted to by six kinds of people. A new route fails until it has a line here.
+
+The player and the opponent share a running and a finished match, and the player has a table open. The opponent has
+said something, been reported for it, and been warned. Whatever a route names is the opponent's.
+"""
+
+import re
+
+import pytest
+from django.core.cache import cache
+from django.db import transaction
+from django.urls import URLResolver, get_resolver
+
+from games.accounts.models import Player
+from games.accounts.passwords import reset_path
+from games.moderation import decisions
+from games.moderation.models import Kind
+from games.moderation.steps import Step
+from tests.moderation.routes import ANSWERS, POSTED
+from tests.support.matches import make_match, make_player
+from tests.support.moderation import browser_of
+
+
+def routes(patterns, prefix="/"):
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield re.sub(r"<\w+:", "<", prefix + str(pattern.pattern).lstrip("^"))
+
+
+def test_every_route_has_an_expectation():
+    expected = {re.sub("<(open|running|finished)>", "<match_id>", route) for route in ANSWERS}
+    assert set(routes(get_resolver().url_patterns)) == expected
+
+
+@pytest.fixture
+def names(ada, bob, mia, running, finished, insult, case):
+    (action,) = decisions.decide(mia, [Step(Kind.WARN, bob)], "Be kind")
+    sanction = action.sanctions.get()
+    uidb64, token = reset_path(bob).split("/")[-3:-1]
+    rows = {"case": case, "sanction": sanction, "player": bob, "match": running, "line": insult, "action": action}
+    return {
+        **{f"{name}/<object_id>": f"{name}/{row.pk}" for name, row in rows.items()},
+        **{f"<{name}_id>": row.pk for name, row in rows.items()},
+        "<open>": make_match(ada).id,
+        "<running>": running.id,
+        "<finished>": finished.id,
+        "<game>": "speed",
+        "<name>": "bob",
+        "<uidb64>": uidb64,
+        "<token>": token,
+    }
+
+
+def answer(client, method, path, data):
+    """The status, or where somebody is sent to get an account. Whatever the request changed is undone."""
+    cache.clear()
+    login = client.cookies.get("sessionid") and client.cookies["sessionid"].value
+    with transaction.atomic():
+        response = getattr(client, method)(path, data)
+        transaction.set_rollback(True)
+    client.cookies.clear()
+    if login:
+        client.cookies["sessionid"] = login
+    door = re.match(r"/\w+/(login|signup)/\?next", response.get("Location", ""))
+    return door[1] if door else str(response.status_code)
+
+
+def test_every_route_answers_everybody_as_expected(names, ada, bob, mia, boss):
+    guest = make_player("Guest1", kind=Player.Kind.GUEST)
+    clients = [browser_of(player) for player in (None, guest, ada, bob, mia, boss)]
+    wrong = []
+    for route, expectations in ANSWERS.items():
+        path = route
+        for name, value in names.items():
+            path = path.replace(name, str(value))
+        for method, data, expected in zip(("get", "post"), ({}, POSTED.get(route, {})), expectations, strict=True):
+            got = [answer(client, method, path, data) for client in clients]
+            if got != expected.split() * (6 // len(expected.split())):
+                wrong.append(f"{method} {route}: {' '.join(got)}, not {expected}")
+    assert not wrong, "\n".join(wrong)
