@@ -68,5 +68,5 @@ def objection(moderator: Player, step: Step) -> str | None:
     if match and match.seats.filter(player=moderator).exists():
         return "You played in this match, so another moderator must decide."
     # Or a moderator could go round a case of their own by acting from another page.
-    cases = [*Case.objects.filter(player__in=touched, outcome=""), *filter(None, [earlier and earlier.case])]
+    cases = [*Case.objects.filter(player__in=touched, outcome=""), *filter(None, [earlier.case if earlier else None])]
     return PART_OF_IT if any(is_party(moderator, case) for case in cases) else None

@@ -57,4 +57,4 @@ def _raise_signals(newest: Sample) -> None:
             signal = case.signals.create(
                 kind=kind, figures=finding.figures, beneficiary_id=finding.beneficiary_id, last_sample=newest
             )
-            signal.matches.set(sample.match_id for sample in finding.samples)
+            signal.matches.set(Match.objects.filter(pk__in=[sample.match_id for sample in finding.samples]))

@@ -33,7 +33,7 @@ def test_from_a_report_to_a_suspension_and_back(site, visit, moderator):
     for page in (ada, bob):
         page.click("[data-move=ready]")
     expect(ada.locator("#resign")).to_be_visible()
-    bob.locator("#chat [name=text]").first.fill("you are a turnip")
+    bob.locator("#chat input[name=text]").fill("you are a turnip")
     bob.keyboard.press("Enter")
 
     ada.get_by_label("Block or report bob").click()

@@ -20,7 +20,7 @@ from games.moderation.templatetags.moderation import admin_link
 class ActionAdmin(Pages[Action]):
     title, page_template = "Audit log", "admin/action.html"
     search_help_text = "Words of a reason, a whole name, or a match's ID"
-    list_display = ["what", "about", "by", "why", "created_at"]
+    list_display = ["what", "about", "by", "why", "when"]
     list_filter = [choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Kind.choices})]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
@@ -50,7 +50,8 @@ class ActionAdmin(Pages[Action]):
 class SanctionAdmin(Pages[Sanction]):
     title, page_template = "Sanctions", "admin/sanction.html"
     search_help_text = "Words of a reason, or a player's whole name"
-    list_display = ["sanction", "state", "why", "given"]
+    list_display = ["sanction", "state", "why", "when"]
+    dated_by = "action.created_at"
     list_filter = [
         choice_filter(
             "state",
@@ -76,9 +77,6 @@ class SanctionAdmin(Pages[Sanction]):
 
     def why(self, sanction: Sanction) -> str:
         return Truncator(sanction.action.reason).chars(80)
-
-    def given(self, sanction: Sanction) -> Any:
-        return sanction.action.created_at
 
     def offer(self, request: HttpRequest, row: Sanction) -> Offer:
         return Offer(steps.for_sanction(row), player=row.player)

@@ -21,7 +21,8 @@ def _holds(model: type[Report] | type[Signal], **fields: Any) -> Q:
 class CaseAdmin(Pages[Case]):
     title, page_template = "Cases", "admin/case.html"
     search_help_text = "Player's name or case number"
-    list_display = ["case", "about", "state", "opened_at"]
+    list_display = ["case", "about", "state", "when"]
+    dated_by = "opened_at"
     list_filter = [
         choice_filter(
             "state",

@@ -1,7 +1,8 @@
 """What every section has: a list that answers only the questions it offers, and a page to read and decide on."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
@@ -10,6 +11,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils import dateformat
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.accounts.models import Player
@@ -70,8 +72,9 @@ class UncountedList(ChangeList):
 class Pages(admin.ModelAdmin[M]):
     title: str
     page_template: str
-    list_filter: Any = ()
-    ordering: Any = ["-id"]
+    dated_by = "created_at"
+    list_filter: ClassVar[Any] = ()
+    ordering = ["-id"]
     actions = None
     sortable_by = ()
     list_per_page = 50
@@ -93,6 +96,10 @@ class Pages(admin.ModelAdmin[M]):
 
     def done(self, request: HttpRequest, row: M, actions: Sequence[Action]) -> HttpResponse:
         return redirect(request.path)
+
+    @admin.display(description="When (UTC)")
+    def when(self, row: M) -> str:
+        return dateformat.format(attrgetter(self.dated_by)(row), "j M Y, H:i")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

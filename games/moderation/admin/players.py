@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from games.accounts import passwords
 from games.accounts.models import Player
@@ -18,7 +18,7 @@ from games.moderation.models import Action, Kind
 class PlayerAdmin(Pages[Player]):
     title, page_template = "Players", "admin/player.html"
     search_help_text = "Part of a name"
-    list_display = ["player", "kind", "state", "date_joined"]
+    list_display = ["player", "kind", "state", "joined"]
     list_filter = [
         choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Player.Kind.choices}),
         choice_filter(
@@ -38,6 +38,9 @@ class PlayerAdmin(Pages[Player]):
 
     def player(self, player: Player) -> str:
         return player.name
+
+    def joined(self, player: Player) -> str:
+        return dateformat.format(player.date_joined, "j M Y")
 
     def state(self, player: Player) -> str:
         marks = {"Staff": player.is_staff, "Suspended": player.is_suspended, "Muted": player.is_muted}

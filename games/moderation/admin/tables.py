@@ -30,7 +30,7 @@ class MatchAdmin(Pages[Match]):
     title, page_template = "Matches", "admin/match.html"
     search_help_text = "A match's ID or link, or a player's whole name"
     ordering = ["-created_at", "-id"]
-    list_display = ["players", "played", "state", "created_at"]
+    list_display = ["players", "played", "state", "when"]
     list_filter = [
         choice_filter("game", **{name: (game.title, Q(game=name)) for name, game in GAMES.items()}),
         choice_filter("status", **{key: (str(label), Q(status=key)) for key, label in Match.Status.choices}),
@@ -83,7 +83,7 @@ class MatchAdmin(Pages[Match]):
 class LineAdmin(Pages[Line]):
     title, page_template = "Chat", "admin/line.html"
     search_help_text = "Words, a player's whole name, or a match's ID or link"
-    list_display = ["text", "said_by", "state", "created_at"]
+    list_display = ["text", "said_by", "state", "when"]
     list_filter = [
         choice_filter("kind", hidden=("Hidden", Q(hidden=True)), spectator=("By a spectator", Q(by_spectator=True)))
     ]
