@@ -37,7 +37,7 @@ class Screen:
         only_moves = bool(events) and all(isinstance(event, Deed) for event in events)
         if not only_moves:
             present = presence.members(room(table.terms.id))
-            company = (table.outage, dict(present))
+            company = (table.terms, table.outage, dict(present))
             if (table.state.seq, company) == (self._seq, self._company):
                 return self._news
             self._company = company

@@ -130,9 +130,12 @@ class Table:
         await done
 
     def hear(self, message: topics.Message) -> None:
-        """Entries that another process, or a view, has stored."""
-        entries = [codec.entry_from_dict(self.terms.game, fields) for fields in message["entries"]]
-        self._enqueue(partial(self._take_in, entries))
+        """Entries that another process, or a view, has stored, or word of a new name."""
+        if message == log.NEW_TERMS:
+            self._enqueue(self._read_terms)
+        else:
+            entries = [codec.entry_from_dict(self.terms.game, fields) for fields in message["entries"]]
+            self._enqueue(partial(self._take_in, entries))
 
     async def settled(self) -> None:
         while self._worker:
@@ -234,6 +237,11 @@ class Table:
         if entries and None in self.terms.sitters:
             self.terms = await self._store.terms(self.terms.id) or self.terms
         self._advance(fold(self.state, entries), entries)
+
+    async def _read_terms(self) -> None:
+        await self._read_log()
+        self.terms = await self._store.terms(self.terms.id) or self.terms
+        self._show(())
 
     def _advance(self, state: MatchState, entries: Sequence[Entry]) -> None:
         self.state = state

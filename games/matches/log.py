@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 Row: TypeAlias = tuple[str, int, int, str, str]
 
+NEW_TERMS: topics.Message = {"terms": True}
+
 _INSERT = f"INSERT INTO {models.Event._meta.db_table} (match_id, seq, at, type, data) VALUES "
 _ROWS_A_STATEMENT = 500
 _ATTEMPTS = 20

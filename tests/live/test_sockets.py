@@ -142,3 +142,11 @@ async def test_only_the_winner_can_cheer_and_only_for_a_while(begin, connect, ha
     assert await cheers_heard(winner) == 1
     await hall.clock.advance(20_000)
     assert await cheers_heard(winner) == 0
+
+
+async def test_a_name_that_is_taken_away_leaves_open_tables(begin, connect, ada, bob):
+    table, *_ = await begin()
+    browser = await connect(path(table), bob)
+    assert "ada" in await browser.until('id="seat-0"')
+    await database_sync_to_async(ada.lose_name)()
+    assert ada.username in await browser.until('id="seat-0"')
