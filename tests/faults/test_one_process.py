@@ -3,9 +3,10 @@ import json
 import resource
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.support import bots
 
@@ -66,12 +67,13 @@ async def test_a_full_disk(lone, mid_match):
 async def test_a_client_that_stops_reading_and_a_match_that_fails_trouble_no_other_table(lone, mid_match):
     broken, ignored = await mid_match([lone], "easy"), lone.match("north")
     broken.players[0].resting = True
-    async with bots.socket(lone, ignored, lone.keys["south"]) as deaf:
+    async with bots.socket(lone, ignored, lone.keys["south"], max_queue=None) as deaf:
         game = await mid_match([lone], [lone])
         # Each refusal echoes the id, which soon fills every buffer between the server and this client.
         deaf.transport.pause_reading()
-        for _ in range(500):
-            await deaf.send(json.dumps({"id": "x" * 16_000}))
+        with suppress(ConnectionClosed):
+            for _ in range(600):
+                await deaf.send(json.dumps({"id": "x" * 16_000}))
         with closing(sqlite3.connect(database_of(lone), timeout=30)) as database, database:
             database.execute(
                 "INSERT INTO matches_event (match_id, seq, at, type, data) "
@@ -80,5 +82,7 @@ async def test_a_client_that_stops_reading_and_a_match_that_fails_trouble_no_oth
             )
         await bots.until(lambda: f"Match {broken.id} failed" in lone.log)
         assert "paused" not in await game.finish()
-        deaf.transport.abort()
+        deaf.transport.resume_reading()
+        await bots.until(lambda: deaf.close_code)
+        assert deaf.close_code == 1006
     assert health(lone)[0] == 200
