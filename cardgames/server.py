@@ -64,12 +64,16 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
 
 class SiteServer(Server):  # type: ignore[misc]
     def __init__(self, application: Any, host: str, port: int, ready: Callable[[int], None]) -> None:
+        interface = quoteStringArgument(host)  # type: ignore[no-untyped-call]
         super().__init__(
             application,
-            endpoints=[f"tcp:port={port}:interface={quoteStringArgument(host)}:backlog=1024"],
+            endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
             # Each socket pings by itself, and times the answers.
             ping_interval=float("inf"),
             websocket_timeout=-1,
+            # After a restart everybody reconnects at once, and dropping those who wait would only add to the queue.
+            websocket_handshake_timeout=30,
+            websocket_connect_timeout=30,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
             # Daphne has no ASGI lifespan, but this runs as soon as the loop does.
@@ -82,7 +86,7 @@ class SiteServer(Server):  # type: ignore[misc]
     def run(self) -> None:
         """Returns once the server has stopped. Raises OSError if it cannot listen."""
         # Daphne either hides Twisted's errors or takes over standard output to show them.
-        globalLogPublisher.addObserver(STDLibLogObserver("twisted"))
+        globalLogPublisher.addObserver(STDLibLogObserver("twisted"))  # type: ignore[arg-type]
         super().run()
         if self._failure:
             raise self._failure

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from channels.db import database_sync_to_async
 from django.db import OperationalError, transaction
@@ -63,7 +64,7 @@ class Hall:
         held = [match_id for match_id, table in self.tables.items() if not table.state.result]
         # First, or the tables just cleared away would look unattended. Reading goes on even if this cannot be written.
         with suppress(OperationalError):
-            await database_sync_to_async(_set_wake_times)(held, sleepers, self.clock.now())
+            await _set_wake_times(held, sleepers, self.clock.now())
         last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.now())
         for match_id, seq in last_seqs.items():
             # Whatever the bridge dropped, or a command stored, is found here.
@@ -75,7 +76,7 @@ class Hall:
             except Exception as error:
                 logger.error("Could not take up match %s: %r", match_id, error)
                 # If the database is to blame, this cannot be stored either, and the next sweep tries again.
-                await database_sync_to_async(_set_wake_times)([], {match_id: self.clock.now() + RETRY_AFTER}, 0)
+                await _set_wake_times([], {match_id: self.clock.now() + RETRY_AFTER}, 0)
 
     async def pause_all(self) -> None:
         """Before this process stops. A match whose players are all on other processes plays on."""
@@ -118,6 +119,8 @@ def _survey(held: list[str], now: int) -> tuple[dict[str, int], list[str]]:
     return {match_id: seq or 0 for match_id, seq in seqs}, list(set(due).difference(held))
 
 
+# A write may wait seconds for its turn, so not on the thread that every socket's reads share.
+@partial(database_sync_to_async, thread_sensitive=False)
 def _set_wake_times(held: list[str], sleepers: dict[str, int], now: int) -> None:
     running = Match.objects.filter(status=Match.Status.RUNNING)
     # A lone process needs no lease: nobody could take over, and it looks at every match when it starts.
