@@ -65,7 +65,7 @@ class Reel:
 
 
 def regions(seen: Scene) -> Regions:
-    return seen.game.regions(seen) | clocks(seen) | _pings(seen)
+    return seen.game.regions(seen) | clocks(seen) | _standings(seen)
 
 
 def deal_step(record: Record) -> int:
@@ -83,8 +83,11 @@ def after(steps: Sequence[int], step: int) -> int:
     return steps[place] if place < len(steps) else step
 
 
-def _pings(seen: Scene) -> Regions:
-    return {f"ping-{seat}": part("replays/ping.html", ms=seen.pings[seat]) for seat in SEATS}
+def _standings(seen: Scene) -> Regions:
+    winner = seen.result.winner if seen.result else None
+    return {
+        f"standing-{seat}": part("replays/standing.html", ping=seen.pings[seat], won=seat == winner) for seat in SEATS
+    }
 
 
 def _frames(record: Record, viewer: Viewer) -> Iterator[Frame]:

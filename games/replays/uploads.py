@@ -36,8 +36,8 @@ class UploadForm(forms.Form):
         error_messages={"required": "Choose a file.", "empty": "The file is empty."},
     )
 
-    def __init__(self, player: Player, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, player: Player, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
         self.player = player
 
     def clean_file(self) -> list[Record]:

@@ -32,7 +32,7 @@ def swaps(frame):
 
 
 def on_the_table(regions):
-    return {name: contents for name, contents in regions.items() if not name.startswith("ping-")}
+    return {name: contents for name, contents in regions.items() if not name.startswith("standing-")}
 
 
 def cue_tags(markup):

@@ -140,7 +140,9 @@ def test_a_match_that_was_cut_short_replays(client, ada, bob, game, phase, ended
     match = make_match(ada, bob, game)
     state = play(match, until=lambda state: state.seq > 12 if phase == "playing" else state.board)
     log.append(match.id, [Entry(state.seq + 1, state.at, ended)])
-    assert said in words(client.get(address(match, state.seq + 1, 0)).text)
+    page = words(client.get(address(match, state.seq + 1, 0)).text)
+    assert said in page
+    assert re.findall(r"(\w+) Winner", page) == ([] if ended.winner is None else [said[:3]])
 
 
 def assert_reveals_nothing(client, match):
