@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
@@ -66,6 +67,13 @@ def serving() -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+@database_sync_to_async
+def stay_connected() -> None:
+    """Runs on the thread that sockets share. Opening SQLite for each of their queries costs more than the query."""
+    connection.close()
+    connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
 
 
 async def keep_pool_fresh() -> None:

@@ -121,6 +121,8 @@ class SiteServer(Server):  # type: ignore[misc]
         chores = [hall.sweep_for_ever(), revocations.check_for_ever(), Rounds().make_for_ever()]
         if bridge.is_shared():
             chores += [bridge.run(topics.deliver), presence.gossip(), database.keep_pool_fresh()]
+        else:
+            chores.append(database.stay_connected())
         self._chores = [asyncio.ensure_future(chore) for chore in chores]
         self._ready(self.listening_addresses[0][1])
 
