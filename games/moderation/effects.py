@@ -1,14 +1,11 @@
 """What each action changes. The players' rows are held, and pages hear of it when the transaction commits."""
 
-from contextlib import suppress
-
 from django.contrib.auth.models import Group
-from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from games.accounts import names
 from games.accounts.models import Player
+from games.accounts.spelling import shape
 from games.chat import talk
 from games.chat import topics as chat_topics
 from games.chat.models import Line
@@ -84,11 +81,10 @@ def _lift(sanction: Sanction, lifting: Action) -> bool:
         pages.nudge(chat_topics.everybody(action.match_id), "chat")
     elif action.kind == Kind.TAKE_DOWN:
         Match.objects.filter(pk=action.match_id or "").update(has_replay=True)
-    elif action.kind == Kind.RENAME and player.must_rename:
-        player.barred_shape = ""
-        with suppress(ValidationError):
-            player.username = names.check(action.old_name, player, staff=player.is_staff)
-            player.save(update_fields=["username", "barred_shape"])
+    elif action.kind == Kind.RENAME and player.barred_shape == shape(action.old_name):
+        # They have picked no other, and nobody else can have taken a name that is barred.
+        player.username, player.barred_shape = action.old_name, ""
+        player.save(update_fields=["username", "barred_shape"])
     if action.kind in (Kind.SUSPEND, Kind.RENAME):
         # An open socket knows the player as they were when it connected.
         close_sockets(player_topic(player.pk))

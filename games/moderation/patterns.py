@@ -1,7 +1,7 @@
 """Play that deserves a look. The thresholds were set on tests/bench/signals.py; docs/moderation.md has its figures."""
 
 from collections.abc import Callable, Sequence
-from statistics import median, quantiles
+from statistics import median
 from typing import NamedTuple
 
 from games.engine.cards import SEATS, Pair
@@ -14,8 +14,9 @@ from games.moderation.models import Sample, Signal
 WINDOW = 20
 ENOUGH_REACTIONS = 40
 QUICK_MS = 250
-# The width of the middle half of the reactions, as a share of their median.
-EVEN_SPREAD = 0.15
+# The narrowest band that holds half of the reactions, as a share of their median. Quartiles would not do: a quick
+# opponent interrupts enough of a program's plays to move them.
+EVEN_SPREAD = 0.08
 TIMEOUTS = 7
 GIFTS, GIFTS_SHARE = 8, 0.8
 # A loser who made fewer than this share of the winner's moves in a race was hardly playing.
@@ -62,9 +63,10 @@ def _even(samples: Sequence[Sample]) -> Finding | None:
     raced, times = _reactions(samples)
     if len(times) < ENOUGH_REACTIONS:
         return None
-    low, middle, high = quantiles(times)
-    if high - low < EVEN_SPREAD * middle:
-        return Finding({"low": round(low), "high": round(high), "reactions": len(times)}, raced)
+    times.sort()
+    low, high = min(zip(times, times[len(times) // 2 :], strict=False), key=lambda band: band[1] - band[0])
+    if high - low < EVEN_SPREAD * median(times):
+        return Finding({"low": low, "high": high, "reactions": len(times)}, raced)
     return None
 
 

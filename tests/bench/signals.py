@@ -51,7 +51,7 @@ MODELS = [
     ("Fair: outclassed, resigns 30% of losses", "steady", "fast", 0.03, 0, 0.3),
     ("Fair: outclassed, resigns 80% of losses", "steady", "fast", 0.03, 0, 0.8),
     ("Script: 20 to 150 ms", "instant", "fast", 0, 0, 0),
-    ("Script: always 700 ms", "fixed", "steady", 0, 0, 0),
+    ("Script: always 700 ms", "fixed", "fast", 0, 0, 0),
     ("Script: imitates the 500 ms model", "fast", "steady", 0, 0, 0),
     ("Staller: lets every loss run out", "steady", "steady", 0, 1, 0),
     ("Feeder: never moves", "idle", "steady", 0, 0, 0),

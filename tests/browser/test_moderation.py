@@ -74,8 +74,8 @@ def test_from_a_report_to_a_suspension_and_back(site, visit, moderator):
     noor.get_by_label("Reason").fill("A first offence")
     sound(noor)
     button(noor, "Lift it").click()
-    bob.goto("/")
-    expect(bob.locator("#moderation-news")).to_contain_text("A first offence")
+    expect(bob.locator("main")).to_contain_text("Nothing stops you from playing")
+    expect(bob.locator("main")).to_contain_text("A first offence")
 
 
 def test_a_replay_is_reported_at_the_step_on_screen(site, visit, moderator):

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from urllib.parse import urlencode
-from urllib.request import Request, urlopen
+from urllib.request import Request
 
 import pytest
 
@@ -34,7 +34,7 @@ async def test_a_suspension_clears_a_table_in_another_process(cluster, record_pr
     ):
         await east.recv(), await west.recv()
         began = time.perf_counter()
-        pressing = asyncio.create_task(asyncio.to_thread(lambda: urlopen(press).close()))
+        pressing = asyncio.create_task(asyncio.to_thread(lambda: bots.DIRECT.open(press).close()))
         await west.wait_closed()
         while not (result := json.loads(await east.recv())["result"]):
             pass
