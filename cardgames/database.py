@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from channels.db import database_sync_to_async
 from django.conf import settings
@@ -34,14 +34,13 @@ def reach() -> None:
     return None
 
 
-def prepare(upgrade: bool = True) -> None:
-    """Create the tables and, with `upgrade`, bring old ones up to date."""
+def prepare(migrate: Literal["if new", "if behind", "always"] = "if behind") -> None:
+    """A server always migrates, since that also brings the permissions and groups up to date."""
     reach()
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
-        if executor.loader.applied_migrations and not upgrade:
-            return
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        behind = migrate == "if behind" and executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if behind or migrate == "always" or not executor.loader.applied_migrations:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
@@ -63,7 +62,7 @@ def serving() -> Iterator[None]:
             "or set DATABASE_URL and REDIS_URL to run several as one site."
         ) from None
     try:
-        prepare()
+        prepare("always")
         yield
     finally:
         lock.release()
@@ -87,7 +86,7 @@ def _join_the_others() -> None:
     # Each server's connections are named after its key, so PostgreSQL knows the keys in use for as long as they are.
     name = SERVER_NAME + salted_hmac("server name", "", algorithm="sha256").hexdigest()[:12]
     connection.settings_dict["OPTIONS"]["application_name"] = name
-    prepare()
+    prepare("always")
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "

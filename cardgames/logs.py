@@ -5,6 +5,7 @@ import re
 
 # Whoever holds the rest of this path can take over an account.
 SECRET_PATH = re.compile(r"(/accounts/reset/)\S+")
+DJANGOS_ADVICE = re.compile(r"You may need to add \S+ to ALLOWED_HOSTS\.")
 # By name, since Redis and psycopg may not be installed.
 NOT_OUR_FAULT = {
     "django.core.exceptions.SuspiciousOperation",
@@ -28,6 +29,7 @@ class Formatter(logging.Formatter):
                 record.msg += f": {error}"
         # On one line, so that nothing quoted can pass for an entry of its own.
         record.msg = one_line(record.msg)
+        record.msg = DJANGOS_ADVICE.sub("To serve under that name, set CARDGAMES_URL.", record.msg)
         return SECRET_PATH.sub(r"\1...", super().format(record))
 
 

@@ -96,6 +96,7 @@ def test_a_huge_body_is_refused(server, body):
 
 def test_an_unknown_host_gets_no_page_but_may_ask_for_health(server):
     assert bots.fetch(f"{server.url}/", Host="elsewhere.example")[0] == 400
+    assert "set CARDGAMES_URL" in server.log
     assert bots.fetch(f"{server.url}/healthz", Host="elsewhere.example")[0] == 200
 
 

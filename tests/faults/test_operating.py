@@ -23,8 +23,12 @@ pytestmark = pytest.mark.process
 # Rated matches, their chat and whatever else the other apps hang on them.
 FILL = """
 from django.contrib.auth.models import Group, Permission
+from django.db import transaction
 from games.accounts.models import Block
 from games.chat import talk
+from games.lobby import rematches
+from games.moderation import reports
+from games.moderation.models import FOR_GOOD, Action, Sanction
 ada, bob = occupant("ada"), occupant("Zoë")
 ada.groups.add(*Group.objects.all())
 ada.user_permissions.add(Permission.objects.get(codename="view_match"))
@@ -34,6 +38,11 @@ for game in ("speed", "dash"):
     talk.say(match, bob, "bonne chance ♠")
     play(match)
     result.append(match.id)
+rematches.ask(match, ada)
+with transaction.atomic():
+    case = reports.file(ada, bob, "abuse", "rude", match=match).case
+action = Action.objects.create(moderator=ada, kind="mute", reason="rude", player=bob, case=case, until=FOR_GOOD)
+Sanction.objects.create(action=action, player=bob)
 Block.objects.create(blocker=ada, blocked=occupant("north"))
 """
 EVERY_ROW = """
@@ -84,6 +93,7 @@ def test_a_site_moves_to_postgresql_with_every_row_and_replay(lone, postgres, re
     lone.stop()
     follow("sh move", lone, NEW_DATABASE=(database := postgres.new_database()))
     rows = lone.run(EVERY_ROW)
+    assert all(rows[label] for label in ("matches.Event", "ratings.RatingChange", "moderation.Action", "auth.Group"))
     lone.start()
     variables = {"DATABASE_URL": database, "REDIS_URL": redis.url, "CARDGAMES_DATA_DIR": str(lone.folder / "data")}
     with Server(tmp_path, **variables) as moved:

@@ -31,7 +31,7 @@ class Command(BaseCommand):
         if target.exists() and not target.is_file():
             raise CommandError(f"{file} is not a file. Name the file to write.")
         # A copy taken before an upgrade is wanted as it was.
-        database.prepare(upgrade=False)
+        database.prepare("if new")
         try:
             matches = _copy_to(target)
         except (OSError, sqlite3.Error) as error:
