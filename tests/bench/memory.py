@@ -17,7 +17,7 @@ SAMPLES = 10
 LONGEST_RUN = 30 * 60
 
 
-def resident_mb(server):
+def resident_mib(server):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return round(int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024, 1)
 
@@ -48,7 +48,7 @@ async def one_match(server, key, number):
 
 
 async def measure(server, matches):
-    numbers, done, samples = iter(range(matches)), 0, {0: resident_mb(server)}
+    numbers, done, samples = iter(range(matches)), 0, {0: resident_mib(server)}
 
     async def table(key):
         nonlocal done
@@ -56,8 +56,8 @@ async def measure(server, matches):
             await one_match(server, key, number)
             done += 1
             if done % max(matches // SAMPLES, 1) == 0:
-                samples[done] = resident_mb(server)
-                print(f"{done:>6} matches {samples[done]:>7} MB", flush=True)
+                samples[done] = resident_mib(server)
+                print(f"{done:>6} matches {samples[done]:>7} MiB", flush=True)
 
     async with asyncio.timeout(LONGEST_RUN):
         await asyncio.gather(*(table(bots.token(server, f"north{number}")) for number in range(TABLES)))
@@ -71,7 +71,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         samples = asyncio.run(measure(server, matches))
         assert "Traceback" not in server.log, server.log[server.log.find("Traceback") :][:5_000]
-    print(json.dumps({"resident_mb": samples}))
+    print(json.dumps({"resident_mib": samples}))
 
 
 if __name__ == "__main__":

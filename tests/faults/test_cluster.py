@@ -11,7 +11,7 @@ pytestmark = pytest.mark.process
 
 async def healthy(*servers):
     for server in servers:
-        await bots.until(lambda: bots.fetch(f"{server.url}/healthz")[0] == 200)  # noqa: B023
+        await bots.until(lambda: bots.fetch(f"{server.url}/healthz")[0] == 200, every=0.2)  # noqa: B023
 
 
 async def test_one_of_two_processes_dies_while_it_runs_a_bot_and_a_clock(cluster, mid_match):
@@ -21,12 +21,14 @@ async def test_one_of_two_processes_dies_while_it_runs_a_bot_and_a_clock(cluster
     left.players[0].task.cancel()
     game = await mid_match([a, b], "hard")
     a.stop(signal.SIGKILL)
-    last_seq = len(b.events(left.id))
+    try:
+        last_seq = len(b.events(left.id))
+        await bots.until(lambda: len(b.events(left.id)) > last_seq, every=0.2)
+        left.players.append(bots.Bot(b.keys["north"], left.id, b))
+        left.players[0].task = left.players[1].task
+    finally:
+        await asyncio.to_thread(a.start)
     await game.finish(b)
-    await bots.until(lambda: len(b.events(left.id)) > last_seq)
-    a.start()
-    left.players.append(bots.Bot(b.keys["north"], left.id, b))
-    left.players[0].task = left.players[1].task
     await left.finish(b)
 
 

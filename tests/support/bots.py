@@ -47,10 +47,10 @@ def socket(server, match_id, token, **options):
     return connect(url, additional_headers=headers, proxy=None, **{"open_timeout": 30, "ping_interval": None} | options)
 
 
-async def until(condition, within=90):
+async def until(condition, within=90, every=0.01):
     async with asyncio.timeout(within):
         while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
 
 
 class Bot:
