@@ -60,6 +60,8 @@ def objection(moderator: Player, step: Step) -> str | None:
     if step.kind in FOR_ADMINISTRATORS:
         return "Only an administrator can do that."
     if step.kind != Kind.DISMISS and any(player.is_staff or player.is_superuser for player in touched):
+        if step.kind in (Kind.STOP, Kind.VOID):
+            return "Staff played in the match, so only an administrator can stop or void it."
         return "Only an administrator can act against staff."
     earlier = step.sanction.action if step.sanction else None
     if earlier and step.kind == Kind.REFUSE and earlier.moderator_id == moderator.pk:

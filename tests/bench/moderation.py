@@ -10,7 +10,7 @@ from statistics import median
 
 from tests.bench.pages import SIZES, fetch
 from tests.support.server import Server
-from tests.support.services import Postgres
+from tests.support.services import Postgres, Redis
 
 WARM_UP, ROUNDS = 2, 15
 STOCK = """
@@ -61,6 +61,8 @@ def main():
         folder, sites = stack.enter_context(tempfile.TemporaryDirectory()), {}
         for size in SIZES:
             variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            if postgres:
+                variables |= {"REDIS_URL": stack.enter_context(Redis()).url, "CARDGAMES_SECRET_KEY": "k" * 50}
             server = stack.enter_context(Server(f"{folder}/{size}", **variables))
             server.stop()
             names = server.run(STOCK, matches=size)
