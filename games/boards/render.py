@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 from django.utils.safestring import SafeString
 
 from games.engine.cards import Pair, Viewer
@@ -16,7 +16,8 @@ from games.engine.scene import Scene
 def html(piece: Part) -> SafeString:
     template, context = piece
     # Line breaks and indentation would be sent on every move.
-    return SafeString(" ".join(render_to_string(template, dict(context)).split()))
+    text = Engine.get_default().get_template(template).render(Context(dict(context), use_l10n=False))
+    return SafeString(" ".join(text.split()))
 
 
 def near_seat(viewer: Viewer) -> int:

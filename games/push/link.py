@@ -1,12 +1,14 @@
-"""What ASGI leaves out of a WebSocket: sending without a task, protocol pings, and hanging up on a dead peer."""
+"""What ASGI leaves out of a WebSocket: messages without a task or a queue, protocol pings, and hanging up on a dead peer."""
 
 import asyncio
 import secrets
 from collections import deque
 from collections.abc import Callable, Collection
+from struct import pack
 from typing import Any
 
 SCOPE_KEY = "cardgames.link"
+TEXT, PING = 0x1, 0x9
 MAX_BACKLOG = 1024 * 1024
 SAMPLES = 10
 # The first few pings come quickly, so that the round trip is known before the cards turn over.
@@ -17,6 +19,14 @@ QUICK_INTERVAL = 0.2
 def low_percentile(samples: Collection[float]) -> float:
     """The fifth of samples that were quickest show the distance; the slower ones show queues, or stalling."""
     return sorted(samples)[len(samples) // 5]
+
+
+def frame(opcode: int, payload: bytes) -> bytes:
+    """One whole, unmasked frame, as RFC 6455 section 5.2 lays it out."""
+    first, size = 0x80 | opcode, len(payload)
+    if size < 126:
+        return pack("!BB", first, size) + payload
+    return (pack("!BBH", first, 126, size) if size < 2**16 else pack("!BBQ", first, 127, size)) + payload
 
 
 class Link:
@@ -30,14 +40,11 @@ class Link:
         self._timer: asyncio.TimerHandle | None = None
 
     def send(self, text: str) -> None:
-        protocol = self._protocol
-        if protocol.state != protocol.STATE_OPEN:
-            return
-        # Twisted has no public way to ask how much it is holding back.
-        if len(protocol.transport.dataBuffer) + protocol.transport._tempDataLen > MAX_BACKLOG:
-            protocol.dropConnection(abort=True)
-        else:
-            protocol.sendMessage(text.encode())
+        self._write(TEXT, text.encode())
+
+    def listen(self, heard: Callable[[str | bytes], None]) -> None:
+        """Messages come straight here from now on, without waking the socket's task."""
+        self._protocol.onMessage = lambda payload, is_binary: heard(payload if is_binary else payload.decode())
 
     def close(self, code: int) -> None:
         """Unlike an ASGI close, this may use the server's own codes, such as 1012."""
@@ -56,12 +63,29 @@ class Link:
             self._timer = None
             del self._protocol.onPong, self._measured
 
+    def _write(self, opcode: int, payload: bytes) -> None:
+        protocol, transport = self._protocol, self._protocol.transport
+        if protocol.state != protocol.STATE_OPEN:
+            return
+        # Twisted has no public way to ask how much it is holding back.
+        backlog = len(transport.dataBuffer) + transport._tempDataLen
+        if backlog > MAX_BACKLOG:
+            protocol.dropConnection(abort=True)
+            return
+        data = frame(opcode, payload)
+        # Twisted would first ask the system whether the socket is writable, which it nearly always is.
+        # A failure is returned, not raised; it comes up again in Twisted's own attempt, which deals with it.
+        if not backlog and isinstance(sent := transport.writeSomeData(data), int):
+            data = data[sent:]
+        if data:
+            transport.write(data)
+
     def _ping(self) -> None:
         loop = asyncio.get_running_loop()
         if self._awaited is None:
             # Unguessable, so that no pong can be sent before its ping has arrived.
             self._awaited, self._pinged_at = secrets.token_bytes(8), loop.time()
-            self._protocol.sendPing(self._awaited)
+            self._write(PING, self._awaited)
         elif loop.time() - self._pinged_at > self._patience:
             self._protocol.dropConnection(abort=True)
             return

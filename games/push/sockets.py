@@ -144,6 +144,7 @@ class Socket(AsyncWebsocketConsumer):
             self.follow(room, self._obey)
         await self.opened()
         if self._link:
+            self._link.listen(self._receive)
             self._link.keep_pinging(self.ping_interval, self.patience, self.measured)
             self.on_close(self._link.stop_pinging)
         return None
