@@ -1,4 +1,4 @@
-"""What ASGI leaves out of a WebSocket: messages without a task or a queue, protocol pings, and hanging up on a dead peer."""
+"""What ASGI leaves out of a WebSocket: messages with no task or queue, protocol pings, and dropping a dead peer."""
 
 import asyncio
 import secrets
