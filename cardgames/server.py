@@ -3,7 +3,9 @@
 from daphne.server import Server  # isort: skip (it installs Twisted's reactor, so it must come first)
 
 import asyncio
+import gc
 import logging
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -18,6 +20,7 @@ from cardgames import database
 from games.api import revocations
 from games.live.hall import hall
 from games.lobby.rounds import Rounds
+from games.matches import afterwards
 from games.push import bridge, link, presence, topics
 
 logger = logging.getLogger(__name__)
@@ -87,7 +90,13 @@ class SiteServer(Server):  # type: ignore[misc]
         """Returns once the server has stopped. Raises OSError if it cannot listen."""
         # Daphne either hides Twisted's errors or takes over standard output to show them.
         globalLogPublisher.addObserver(STDLibLogObserver("twisted"))  # type: ignore[arg-type]
-        super().run()
+        # Loaded code never becomes garbage, and every table would wait while the collector went through it.
+        gc.collect()
+        gc.freeze()
+        # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
+        sys.setswitchinterval(0.001)
+        with afterwards.in_the_background():
+            super().run()
         if self._failure:
             raise self._failure
 

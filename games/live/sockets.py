@@ -23,6 +23,8 @@ from games.push.sockets import Close, Socket
 
 MAX_SPECTATORS = 500
 TRY_AGAIN_LATER = 1013
+# Shorter than Speed's 3-2-1, so that both round trips are in the log before the first play.
+PING_PLAYERS_EVERY = 2.5
 
 # The winner may celebrate again on the other screens, for a little while. Nothing of it is stored.
 CHEER = '{"type":"cheer"'
@@ -38,8 +40,6 @@ def explain(game: AnyGame, refusal: Refusal) -> str:
 
 
 class SeatSocket(Socket):
-    ping_interval = 2.5
-
     table: Table
     seat: Seat | None = None
     round_trip: int | None = None
@@ -64,6 +64,8 @@ class SeatSocket(Socket):
             return self.hang_up(Close.NOT_FOUND)
         self.table = table
         self.seat = self._own_seat()
+        if self.seat is not None:
+            self.ping_interval = PING_PLAYERS_EVERY
         if self.seat is None and presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
             return self.hang_up(Close.OVER_LIMIT)
         self.enter(room(table.terms.id), SPECTATOR if self.seat is None else str(self.seat))

@@ -1,13 +1,12 @@
 """Looks at each finished match, and puts what stands out into the queue. It never sanctions anybody."""
 
-from functools import partial, update_wrapper
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
 from django.dispatch import receiver
 
-from games.matches import log
+from games.matches import afterwards, log
 from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.moderation import patterns
@@ -17,8 +16,7 @@ from games.moderation.models import Case, Sample, Signal, hold
 @receiver(match_ended)
 def _look_afterwards(match: Match, **_: Any) -> None:
     if match.has_replay:
-        # Not in the ending's own transaction: a fault here must not undo a result. Django logs it by name.
-        transaction.on_commit(update_wrapper(partial(look_at, match), look_at), robust=True)
+        afterwards.do(look_at, match)
 
 
 def look_at(match: Match) -> None:

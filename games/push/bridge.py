@@ -142,7 +142,7 @@ _bridge: Bridge | None = None
 
 def is_shared() -> bool:
     """Whether other processes may be serving this site."""
-    return bool(getattr(settings, "CHANNEL_LAYERS", None))
+    return bool(settings.REDIS_URL)
 
 
 def is_down() -> bool:

@@ -11,16 +11,17 @@ from tests.bench.load import fairness, proxy
 from tests.bench.load.run import measure
 from tests.bench.load.servers import Peer, Relay, Site
 
-# The server, the number of matches and the number of spectators.
+# The server, and how the run differs from 100 matches for --seconds.
 RUNS = {
-    "site": (Site, 100, 0),
-    "relay": (Relay, 100, 0),
-    "peer_in_memory": (partial(Peer, durable=False), 100, 0),
-    "peer_durable": (partial(Peer, durable=True), 100, 0),
-    "site_20": (Site, 20, 0),
-    "site_200": (Site, 200, 0),
-    "spectators_200": (Site, 1, 200),
-    "two_processes": (partial(Site, processes=2), 100, 0),
+    "site": (Site, {}),
+    "relay": (Relay, {}),
+    "peer_in_memory": (partial(Peer, durable=False), {}),
+    "peer_durable": (partial(Peer, durable=True), {}),
+    "site_20": (Site, {"count": 20}),
+    "site_200": (Site, {"count": 200}),
+    "to_the_end": (Site, {"seconds": 30}),
+    "spectators_200": (Site, {"count": 1, "spectators": 200}),
+    "two_processes": (partial(Site, processes=2), {}),
 }
 RATIOS = {
     "cpu_vs_relay": ("cpu_ms", "site", "relay"),
@@ -35,7 +36,7 @@ P99_LIMIT = 100
 PARTS = [*RUNS, "capacity", "fairness", "proxy"]
 
 
-def run(name, make_server, count, seconds, spectators=0):
+def run(name, make_server, seconds, count=100, spectators=0):
     with make_server() as server:
         figures = asyncio.run(measure(server, count, seconds, spectators))
     show(f"{name}, {count} matches", figures)
@@ -48,7 +49,7 @@ def show(title, figures):
 
 def capacity(seconds):
     """The first step at which p99 passes the limit, or None if none does."""
-    return next((n for n in CAPACITY_STEPS if run("capacity", Site, n, seconds)["p99_ms"] > P99_LIMIT), None)
+    return next((n for n in CAPACITY_STEPS if run("capacity", Site, seconds, n)["p99_ms"] > P99_LIMIT), None)
 
 
 def main():
@@ -66,8 +67,8 @@ def main():
     rounds = {name: [] for name in RUNS if name in options.only}
     for _ in range(options.rounds):
         for name, results in rounds.items():
-            make_server, count, spectators = RUNS[name]
-            results.append(run(name, make_server, count, options.seconds, spectators))
+            make_server, changes = RUNS[name]
+            results.append(run(name, make_server, **{"seconds": options.seconds} | changes))
     medians = {
         name: {figure: statistics.median(result[figure] for result in results) for figure in results[0]}
         for name, results in rounds.items()

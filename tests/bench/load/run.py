@@ -25,7 +25,8 @@ def resident_kb(pids):
 
 async def play(players, until, delays, rng):
     loop = asyncio.get_running_loop()
-    due = loop.time() + rng.uniform(0, MOVE_EVERY)
+    began = loop.time()
+    due = began + rng.uniform(0, MOVE_EVERY)
     await asyncio.sleep(due - loop.time())
     while loop.time() < until and not players[0].ended:
         choices = [(player, move) for player in players if (move := player.choose())]
@@ -40,6 +41,7 @@ async def play(players, until, delays, rng):
                 await mover.shown
             due += MOVE_EVERY * rng.uniform(0.5, 1.5)
         await asyncio.sleep(min(max(due - loop.time(), SHORTEST_GAP * rng.uniform(1, 1.5)), until - loop.time()))
+    return loop.time() - began
 
 
 async def seat(server, count, spectators=0):
@@ -56,9 +58,10 @@ async def seat(server, count, spectators=0):
 
 
 async def play_all(tables, seconds):
+    """Returns each move's delay, and the seconds that all the matches together spent in play."""
     delays, until = [], asyncio.get_running_loop().time() + seconds
-    await asyncio.gather(*(play(players, until, delays, random.Random(n)) for n, players in enumerate(tables)))
-    return delays
+    spent = await asyncio.gather(*(play(players, until, delays, random.Random(n)) for n, players in enumerate(tables)))
+    return delays, sum(spent)
 
 
 async def measure(server, count, seconds, spectators=0):
@@ -70,7 +73,7 @@ async def measure(server, count, seconds, spectators=0):
     gc.disable()  # A pause in the driver would be charged to the server.
     try:
         cpu = cpu_seconds(server.pids)
-        delays = await play_all(tables, seconds)
+        delays, spent = await play_all(tables, seconds)
         cpu = cpu_seconds(server.pids) - cpu
     finally:
         gc.enable()
@@ -85,5 +88,5 @@ async def measure(server, count, seconds, spectators=0):
         "p50_ms": percentiles[49] * 1000,
         "p99_ms": percentiles[98] * 1000,
         "kb_a_match": grown / count,
-        "moves_a_second": len(delays) / seconds / count,
+        "moves_a_second": len(delays) / spent,
     }
