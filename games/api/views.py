@@ -1,11 +1,13 @@
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from games.accounts.models import Player
 from games.api.calls import call, error
+from games.engine.codec import in_words
 from games.engine.game import LEVELS
 from games.lobby import tables
 from games.matches import seating
@@ -23,10 +25,9 @@ class Opening(msgspec.Struct, forbid_unknown_fields=True):
 def matches(request: HttpRequest, bot: Player) -> HttpResponse:
     if request.method == "POST":
         return _open(request, bot)
-    ids = Match.objects.order_by("created_at", "pk").values_list("pk", flat=True)
-    playing = ids.filter(status__in=[Match.Status.OPEN, Match.Status.RUNNING], seats__player=bot)
-    invited = ids.filter(status=Match.Status.OPEN, invited=bot)
-    return JsonResponse({"playing": list(playing), "invited": list(invited)})
+    playing = seating.sitting_at(bot, Match.Status.OPEN, Match.Status.RUNNING)
+    invited = Match.objects.filter(status=Match.Status.OPEN, invited=bot)
+    return JsonResponse({"playing": _ids(playing), "invited": _ids(invited)})
 
 
 @call("POST")
@@ -47,6 +48,10 @@ def nowhere(request: HttpRequest) -> HttpResponse:
     return error(404, "not_found", "There is no such call or match.")
 
 
+def _ids(found: QuerySet[Match]) -> list[str]:
+    return list(found.order_by("created_at", "pk").values_list("pk", flat=True))
+
+
 def _open(request: HttpRequest, bot: Player) -> HttpResponse:
     try:
         opening = msgspec.json.decode(request.body, type=Opening)
@@ -55,7 +60,9 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         if opening.bot not in (None, *LEVELS):
             raise ValueError(f"`bot` must be one of {', '.join(LEVELS)}")
         options = GAMES[opening.game].options(opening.options or {})
-    except (msgspec.DecodeError, ValueError, RecursionError) as fault:
+    except msgspec.DecodeError as fault:
+        return error(400, "bad_input", f'Send JSON such as {{"game": "{next(iter(GAMES))}"}}: {in_words(fault)}.')
+    except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
     tables.make_room(bot)
     match = seating.open_table(GAMES[opening.game], options, bot, opening.bot)

@@ -1,6 +1,7 @@
 """Events and moves, to and from their JSON form."""
 
 import operator
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, reduce
@@ -57,22 +58,45 @@ def entry_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Entry:
 
 def move_from_json(game: AnyGame, text: str | bytes) -> Move | None:
     """None if the text is no move of this game."""
-    return _decode(_move_decoder(game), text)
+    with suppress(msgspec.DecodeError):
+        return _decode(_move_decoder(game), text)
+    return None
+
+
+def fault_in_move(game: AnyGame, text: str | bytes) -> str | None:
+    """Why the text is no move of this game, for whoever wrote the program that sent it."""
+    try:
+        _decode(_move_decoder(game), text)
+    except msgspec.DecodeError as error:
+        return in_words(error)
+    return None
 
 
 def id_from_json(text: str | bytes) -> Any:
     """The `id` of a message that may be malformed in every other way."""
-    return (_decode(_ANY_OBJECT, text) or {}).get("id")
+    with suppress(msgspec.DecodeError):
+        return _decode(_ANY_OBJECT, text).get("id")
+    return None
 
 
-def _decode(decoder: msgspec.json.Decoder[T], text: str | bytes) -> T | None:
+def in_words(error: msgspec.DecodeError) -> str:
+    """msgspec's complaint, without its regular expressions."""
+    text = str(error)
+    for sign, words in (("SHDC", "a card such as TH"), ("{64}", "64 hex digits"), ("{0,32}", "0 to 32 of 0-9 and a-f")):
+        if sign in text:
+            text = re.sub(r"`str` matching regex '.*'", words, text)
+    text = text.replace(" - at `$.", " at `").replace("Object missing required", "missing")
+    return text if text.startswith("JSON") else text[:1].lower() + text[1:]
+
+
+def _decode(decoder: msgspec.json.Decoder[T], text: str | bytes) -> T:
     data = text.encode(errors="replace") if isinstance(text, str) else text
     if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
-        return None
+        raise msgspec.DecodeError(f"More than {MAX_BRACKETS} opening brackets")
     try:
         return decoder.decode(data)
-    except (msgspec.DecodeError, UnicodeError):
-        return None
+    except UnicodeError:
+        raise msgspec.DecodeError("Not UTF-8") from None
 
 
 @cache

@@ -165,7 +165,7 @@ def _entries(game: AnyGame, events: list[Any]) -> Iterator[Entry]:
         try:
             yield codec.entry_from_dict(game, fields)
         except msgspec.ValidationError as error:
-            raise Fault(_in_words(error), number) from None
+            raise Fault(codec.in_words(error), number) from None
 
 
 def _respelled(value: Any) -> Any:
@@ -181,13 +181,4 @@ def _shaped(fields: object, shape: type[T], event: int | None = None) -> T:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
-        raise Fault(_in_words(error), event) from None
-
-
-def _in_words(error: msgspec.ValidationError) -> str:
-    text = str(error)
-    for sign, words in (("SHDC", "a card such as TH"), ("{64}", "64 hex digits"), ("{0,32}", "0 to 32 of 0-9 and a-f")):
-        if sign in text:
-            text = re.sub(r"`str` matching regex '.*'", words, text)
-    text = text.replace(" - at `$.", " at `").replace("Object missing required", "missing")
-    return text[:1].lower() + text[1:]
+        raise Fault(codec.in_words(error), event) from None

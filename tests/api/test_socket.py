@@ -12,7 +12,9 @@ from games.accounts.models import Player
 from games.api import revocations, tokens
 from games.engine.events import Pinged
 from games.engine.moves import SayReady
+from games.live.regions import SPECTATOR, room
 from games.matches import seating
+from games.push import presence
 from games.rules import GAMES
 from tests.support.matches import make_match
 
@@ -151,6 +153,21 @@ async def test_a_refusal_echoes_the_id_and_leaves_the_socket_open(dial, robo, te
     assert (await line.until(phase="ended"))["result"] == {"winner": None, "reason": "abandoned"}
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"type": "play", "cards": ["7H"], "onto": "8S"}', "missing field `pile`"),
+        ('{"type": "play", "pile": 0, "cards": ["10H"], "onto": "9S"}', "expected a card such as TH at `cards[0]`"),
+        ('{"type": "ready", "nonce": "XY"}', "expected 0 to 32 of 0-9 and a-f at `nonce`"),
+        ("{'type': 'draw'}", "JSON is malformed"),
+    ],
+)
+async def test_a_malformed_move_is_told_what_is_wrong_with_it(dial, robo, text, cause):
+    line = await dial(await sync(make_match)(robo), robo)
+    await line.send_to(text)
+    assert cause in (await line.until(error="malformed"))["message"]
+
+
 async def test_a_watcher_who_joins_plays_on_the_same_socket(dial, robo, tinman):
     match = await sync(make_match)(robo)
     line = await dial(match, tinman)
@@ -158,6 +175,27 @@ async def test_a_watcher_who_joins_plays_on_the_same_socket(dial, robo, tinman):
     await sync(seating.take_seat)(match, tinman)
     await line.send_json_to((await line.until(seat=1))["legal"][0])
     assert (await line.next())["legal"] == []
+
+
+async def test_a_watcher_who_joins_is_no_longer_a_spectator(dial, robo, tinman):
+    match = await sync(make_match)(robo)
+    await (await dial(match, tinman)).next()
+    await sync(seating.take_seat)(match, tinman)
+    await (await dial(match, tinman)).until(seat=1)
+    assert presence.members(room(match.id)) == {"1": 2}
+
+
+async def test_the_other_spectators_are_still_counted_when_it_leaves(hall, robo, tinman):
+    match = await sync(make_match)(robo)
+    line = Line(match.id, tinman.key)
+    await line.connect(timeout=20)
+    await line.next()
+    presence.enter(room(match.id), SPECTATOR)
+    await sync(seating.take_seat)(match, tinman)
+    await line.until(seat=1)
+    await line.disconnect(timeout=20)
+    assert presence.members(room(match.id)) == {SPECTATOR: 1}
+    presence.leave(room(match.id), SPECTATOR)
 
 
 def suspend(bot):
