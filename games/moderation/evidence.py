@@ -1,5 +1,6 @@
 """What a moderator is shown. Until a match has ended, that is what a spectator sees and no more."""
 
+import json
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -24,9 +25,9 @@ RECENT = 8
 class LogRow(NamedTuple):
     seq: int
     seconds: float
-    type: str
     words: list[Any]
-    fields: dict[str, Any]
+    raw: str
+    """Stands in where there are no words for the event."""
 
 
 def readable_chat(viewer: Player) -> QuerySet[Line]:
@@ -52,9 +53,8 @@ def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[st
     for (seq, at, event), state in states if with_log else [states[step - 1]]:
         seen = scene(state, viewer)
         if viewer == "all" or terms.game.overhear(event, viewer):
-            fields = codec.event_to_dict(event) if viewer == "all" else {}
-            fields.pop("type", None)
-            rows.append(LogRow(seq, at / 1000, event.type, render.cues(seen, [event], terms.names), fields))
+            raw = json.dumps(codec.event_to_dict(event), ensure_ascii=False) if viewer == "all" else event.type
+            rows.append(LogRow(seq, at / 1000, render.cues(seen, [event], terms.names), raw))
     seen = scene(states[step - 1][1], viewer)
     return render.board_context(seen, terms.game.regions(seen)) | {
         "match": match,

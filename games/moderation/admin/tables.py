@@ -63,7 +63,7 @@ class MatchAdmin(Pages[Match]):
 
     def state(self, match: Match) -> str:
         marks = {"rated": match.rated, "imported": match.imported, "voided": match.voided}
-        how = match.reason.replace("_", " ").capitalize() or match.get_status_display()
+        how = match.get_status_display() + (f" ({match.reason.replace('_', ' ')})" if match.reason else "")
         return ", ".join([how, *(mark for mark, applies in marks.items() if applies)])
 
     def offer(self, request: HttpRequest, row: Match) -> Offer:
