@@ -24,6 +24,7 @@ from games.replays.reel import deal_step
 from games.rules import GAMES
 
 PAGE = 25
+FEW_SEATS = 500
 BOT_MATCHES_AN_HOUR = 10
 BOT_MATCHES_AN_HOUR_FOR_THE_SITE = 200
 
@@ -86,10 +87,12 @@ def bots_play(request: HttpRequest) -> HttpResponse:
 def _seated(name: str, result: str) -> Q:
     """Matches in which this player or built-in bot sat, and won or lost if that is asked. Never by an imported name."""
     if name.lower() in LEVELS:
-        # A bot sits in so many that it is quicker to go through the newest matches than through its seats.
-        seats = Seat.objects.filter(match=OuterRef("pk"), label=name.lower())
+        seats = Seat.objects.filter(label=name.lower()).order_by()
         number = {"won": Q(number=OuterRef("winner")), "lost": Q(number=1 - OuterRef("winner"))}
-        return Q(Exists(seats.filter(number.get(result, Q()))), imported=False)
+        sat = Q(Exists(seats.filter(number.get(result, Q()), match=OuterRef("pk"))), imported=False)
+        # A busy bot is soon found among the newest matches. Looking there for a rare one would read them all.
+        ids = list(seats.values_list("match", flat=True)[:FEW_SEATS])
+        return sat & Q(pk__in=ids) if len(ids) < FEW_SEATS else sat
     player = Player.objects.named(name).exclude(kind=Player.Kind.DELETED).first()
     winner = {"won": Q(winner=F("seats__number")), "lost": Q(winner=1 - F("seats__number"))}
     return Q(seats__player=player) & winner.get(result, Q()) if player else Q(pk__in=[])

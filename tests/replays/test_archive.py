@@ -44,7 +44,9 @@ def test_only_public_replays_are_listed_newest_first(client, ada, bob):
     assert "bob vs easy Bot Speed easy won by resignation" in words(page.text)
 
 
-def test_filters(client, ada, bob, eve):
+@pytest.mark.parametrize("few_seats", [1, archive.FEW_SEATS], ids=["busy bots", "rare bots"])
+def test_filters(client, ada, bob, eve, monkeypatch, few_seats):
+    monkeypatch.setattr(archive, "FEW_SEATS", few_seats)
     won, lost = ended(ada, bob), ended(bob, ada, 0, "timeout")
     crash, stopped = ended(eve, ada, None, "crash", game="dash"), ended(bob, eve, None, "stopped")
     bots = ended("hard", "hard", 1, "resigned")
