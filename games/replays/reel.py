@@ -38,6 +38,7 @@ class Reel:
         self.stops = [frame.seq for frame in self.frames if frame.is_stop]
         self.last = self.frames[-1]
         self.length = max(self.last.time, 1)
+        self.has_times = _has_times(record)
         self.deal = deal_step(record)
         turns = [frame.seq for frame in self.frames if frame.turn]
         self.turns = [self.deal, *turns, self.last.seq] if turns else []
@@ -90,10 +91,14 @@ def _standings(seen: Scene) -> Regions:
     }
 
 
+def _has_times(record: Record) -> bool:
+    """A match written down at a real table may have none."""
+    return record.entries[-1].at - record.entries[0].at >= UNTIMED_STEP
+
+
 def _frames(record: Record, viewer: Viewer) -> Iterator[Frame]:
     names = (record.players[0].name, record.players[1].name)
-    # A match written down at a real table may have no times.
-    untimed = record.entries[-1].at - record.entries[0].at < UNTIMED_STEP
+    untimed = not _has_times(record)
     shown: Regions = {}
     stop_at, stop_time = record.entries[0].at, 0
     for (seq, at, event), state in record.steps():

@@ -110,6 +110,16 @@ def test_a_match_from_a_real_table_needs_no_seed_and_no_times(client, upload):
     assert "came without a seed" in client.get(upload(lines(record)).url, follow=True).text
 
 
+@pytest.mark.parametrize("has_times", [True, False])
+def test_only_a_record_with_times_is_shown_with_times(client, upload, has_times):
+    record = sample("speed")
+    record["events"] = [event | {"at": event["at"] * has_times} for event in record["events"]]
+    page = client.get(upload(lines(record)).url, follow=True).text
+    assert ("Best reaction" in page, "<time>0:00</time>" in page) == (has_times, has_times)
+    assert ("The record has no times" in page) != has_times
+    assert "Longest run" in page
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_names_stay_text(client, upload, game):
     name = '"><script>{{ 1 }}</script>\0'

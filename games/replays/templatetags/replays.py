@@ -64,8 +64,10 @@ def who(context: template.Context, seat: Seat) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def clock_at(context: template.Context, step: int) -> str:
-    """Minutes and seconds since the deal."""
+    """Minutes and seconds since the deal, or the step's number if the record has no times."""
     reel: Reel = context["reel"]
+    if not reel.has_times:
+        return str(step)
     minutes, seconds = divmod(max(reel[step].at - reel[reel.deal].at, 0) // 1000, 60)
     return f"{minutes}:{seconds:02}"
 
