@@ -12,6 +12,8 @@ from games.rules import GAMES
 TOPIC = "lobby"
 # Pages say here what they were given on connecting, in case it is not what was last sent to all.
 SHOWN = "lobby-shown"
+# Pages that are nudged when any row comes or goes, also beyond those that the regions show.
+WHOLE_LISTS = "lobby-lists"
 OPEN_SHOWN = 12
 RUNNING_SHOWN = 6
 

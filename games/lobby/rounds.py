@@ -6,8 +6,8 @@ from datetime import datetime
 
 from channels.db import database_sync_to_async
 
-from games.lobby import hosts, pairing, regions
-from games.push import presence, topics
+from games.lobby import hosts, lists, pairing, regions
+from games.push import pages, presence, topics
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,7 @@ class Rounds:
     def __init__(self) -> None:
         self._made = 0
         self._sent: dict[str, str] = {}
+        self._listed: list[list[str]] = []
         self._missing_since: dict[str, datetime] = {}
 
     async def make_for_ever(self) -> None:
@@ -38,10 +39,17 @@ class Rounds:
             self._missing_since = await database_sync_to_async(hosts.cancel_deserted)(self._missing_since)
         if presence.members(regions.TOPIC):
             await self._send_changes()
+        if presence.members(regions.WHOLE_LISTS):
+            await database_sync_to_async(self._nudge_whole_lists)()
 
     def note_shown(self, digests: topics.Message) -> None:
         """A page caught something that came and went between two rounds. Send that region again."""
         self._sent = {name: digest for name, digest in self._sent.items() if digests.get(name) == digest}
+
+    def _nudge_whole_lists(self) -> None:
+        before, self._listed = self._listed, [lists.open_ids(), lists.running_ids()]
+        if self._listed != before:
+            pages.nudge(regions.WHOLE_LISTS, "lists")
 
     async def _send_changes(self) -> None:
         # Every process reads the same database and the same presence, so each tells only its own sockets.

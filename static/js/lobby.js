@@ -3,13 +3,12 @@
 
 const LINGER_MS = 2000;
 
-const { viewer, estranged } = document.querySelector(".live-lists")?.dataset ?? {};
-const unwanted = new Set([viewer, ...(estranged ?? "").split(" ")].filter(Boolean));
+const viewer = document.querySelector(".live-lists")?.dataset.viewer;
 const leaving = new WeakMap();
 
 function merge(region, fresh) {
   const list = region.querySelector("ul");
-  const wanted = [...fresh.querySelectorAll("li")].filter((row) => !unwanted.has(row.dataset.host));
+  const wanted = [...fresh.querySelectorAll("li")].filter((row) => !viewer || row.dataset.host !== viewer);
   const rows = new Map(wanted.map((row) => [row.dataset.match, row]));
   for (const row of list.children) {
     const update = rows.get(row.dataset.match);
@@ -19,7 +18,8 @@ function merge(region, fresh) {
     if (update && !words.isEqualNode(newWords)) words.replaceWith(newWords);
   }
   list.append(...rows.values());
-  region.querySelector(".more").hidden = fresh.querySelector(".more").hidden;
+  const more = region.querySelector(".more");
+  if (more) more.hidden = fresh.querySelector(".more").hidden;
 }
 
 function markGone(row, gone) {
@@ -35,7 +35,7 @@ function remove(row) {
   if (below || row.matches(":has(~ li:active)")) return leaving.set(row, setTimeout(remove, LINGER_MS, row));
   if (row.contains(document.activeElement)) {
     // Not the next row's button, which the next key press would set off.
-    const heading = row.closest("section").querySelector("h2");
+    const heading = row.closest("section").querySelector("h1, h2");
     heading.tabIndex = -1;
     heading.focus({ preventScroll: true });
   }
@@ -43,9 +43,12 @@ function remove(row) {
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-  if (!detail.target.matches("[data-rows]")) return;
+  const { target, fragment } = detail;
+  if (!target.matches("[data-rows], [hx-trigger=stale]")) return;
   detail.shouldSwap = false;
-  merge(detail.target, detail.fragment);
+  // Somebody with a block takes everybody's list only as a sign to fetch their own.
+  if (target.matches("[data-rows]")) merge(target, fragment);
+  else htmx.trigger(target, "stale");
 });
 
 document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());

@@ -165,6 +165,7 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     expect(row(page, leaving)).to_have_attribute("data-gone", "")
     expect(row(page, blocked)).to_have_count(0)
     expect(join).to_be_focused()
+    assert page.locator(".live-lists").evaluate("(lists) => Object.keys(lists.dataset)") == ["follow", "viewer"]
     page.mouse.up()
     assert id_of(page) == wanted
 
@@ -173,6 +174,18 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     expect(row(page, added)).to_be_visible()
     hosts[0].close()
     expect(row(page, added)).to_have_count(0)
+
+
+@pytest.mark.parametrize(("path", "opponent"), [("", None), ("playing/", "easy"), ("yours/", "easy")])
+def test_the_whole_lists_are_live(visit, site, path, opponent):
+    with (page := visit("about:blank", "wren")).expect_response("**/?page=1"):
+        page.goto(f"/tables/{path}")
+    match_id = site.match("wren", opponent)
+    listed = page.locator(f".table-row:has([id$='{match_id}'])")
+    expect(listed).to_be_visible()
+    expect(page.get_by_text("None just now")).to_be_hidden()
+    site.run("log.stop(Match.objects.get(pk=id))", id=match_id)
+    expect(listed).to_have_count(0)
 
 
 @pytest.mark.parametrize("size", ["laptop", "phone"])

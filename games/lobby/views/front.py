@@ -38,7 +38,7 @@ def live_lists(request: HttpRequest) -> dict[str, Any]:
     # The viewer's own tables have a list to themselves.
     current = regions.render(estranged | {request.user.pk or 0})
     shown = {name.removeprefix("lobby-").replace("-", "_"): html for name, html in current.items()}
-    return {"regions": shown, "estranged": sorted(estranged)}
+    return {"regions": shown, "sifted": bool(estranged)}
 
 
 @require_safe
@@ -48,6 +48,13 @@ def catch_up(request: HttpRequest) -> HttpResponse:
     current = regions.render()
     topics.publish(regions.SHOWN, {name: regions.digest(html) for name, html in current.items()})
     return HttpResponse(regions.swaps(current))
+
+
+@require_safe
+@never_cache
+def sifted(request: HttpRequest) -> HttpResponse:
+    """The open tables for somebody with a block. Sifted here, so that no page is told who blocks its viewer."""
+    return HttpResponse(regions.swaps({"lobby-sifted": live_lists(request)["regions"]["open"]}))
 
 
 @require_safe
@@ -69,7 +76,7 @@ def whole_list(request: HttpRequest, which: str) -> HttpResponse:
     page = Paginator(match_ids, A_PAGE).get_page(request.GET.get("page"))
     rows = (lists.rows_with_ratings if which == "open" else lists.rows)(list(page))
     context = {"which": which, "page": page, "rows": rows, "viewer_id": player and player.pk}
-    return render(request, "lobby/list.html", context)
+    return render(request, "lobby/list.html", context | {"topic": regions.WHOLE_LISTS})
 
 
 def _own(request: HttpRequest) -> dict[str, Any]:
