@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from games.accounts.models import Player
 from games.accounts.signals import account_deleting
 from games.lobby import pairing
-from games.lobby.models import Seeker
+from games.lobby.models import Rematch, Seeker
 from games.matches.models import Match, Seat
 from games.matches.signals import match_ended, match_seated
 from games.push import pages
@@ -37,6 +37,19 @@ def _seated(match: Match, **_: Any) -> None:
         if Seeker.objects.filter(player=player_id, match=None).update(match=match):
             pages.nudge(pairing.topic(player_id), "pairing")
         pages.nudge(player_topic(player_id), "tables")
+
+
+@receiver(match_seated)
+def _rematch_accepted(match: Match, **_: Any) -> None:
+    for rematch in Rematch.objects.filter(match=match):
+        _tell_spectators(rematch)
+
+
+# A built-in bot sits down before the match is known as a rematch.
+@receiver(post_save, sender=Rematch)
+def _tell_spectators(instance: Rematch, raw: bool = False, **_: Any) -> None:
+    if not raw:
+        pages.nudge(f"rematch:{instance.previous_id}", "rematch")
 
 
 @receiver(match_ended)

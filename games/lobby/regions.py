@@ -14,6 +14,7 @@ TOPIC = "lobby"
 SHOWN = "lobby-shown"
 # Pages that are nudged when any row comes or goes, also beyond those that the regions show.
 WHOLE_LISTS = "lobby-lists"
+WHOLE_LIST_SHOWN = "lobby-list-shown"
 OPEN_SHOWN = 12
 RUNNING_SHOWN = 6
 

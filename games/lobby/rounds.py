@@ -19,11 +19,12 @@ class Rounds:
     def __init__(self) -> None:
         self._made = 0
         self._sent: dict[str, str] = {}
-        self._listed: list[list[str]] = []
+        self._listed: dict[str, str] = {}
         self._missing_since: dict[str, datetime] = {}
 
     async def make_for_ever(self) -> None:
         topics.follow(regions.SHOWN, self.note_shown)
+        topics.follow(regions.WHOLE_LIST_SHOWN, self.note_listed)
         while True:
             await asyncio.sleep(EVERY)
             try:
@@ -46,8 +47,13 @@ class Rounds:
         """A page caught something that came and went between two rounds. Send that region again."""
         self._sent = {name: digest for name, digest in self._sent.items() if digests.get(name) == digest}
 
+    def note_listed(self, digests: topics.Message) -> None:
+        """The same, for a whole list."""
+        self._listed |= digests
+
     def _nudge_whole_lists(self) -> None:
-        before, self._listed = self._listed, [lists.open_ids(), lists.running_ids()]
+        now = {"open": lists.open_ids(), "running": lists.running_ids()}
+        before, self._listed = self._listed, {which: regions.digest(" ".join(ids)) for which, ids in now.items()}
         if self._listed != before:
             pages.nudge(regions.WHOLE_LISTS, "lists")
 

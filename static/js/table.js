@@ -106,6 +106,16 @@ function showTrouble(trouble) {
 listen("offline", ({ code, final }) => showTrouble(!final ? "lost" : code === OVER_LIMIT ? "full" : "closed"));
 listen("online", () => showTrouble(null));
 
+// Left to itself, a browser takes a quick drag for a flick, and swallows the next tap as the touch that stops it.
+find(".board-area").addEventListener(
+  "touchmove",
+  (event) => {
+    const dragged = event.target.closest("button");
+    if (event.cancelable && dragged && getComputedStyle(dragged).touchAction === "none") event.preventDefault();
+  },
+  { passive: false },
+);
+
 // An offer of a rematch arrives in the result panel, and must not do so unseen.
 call.addEventListener("htmx:afterSwap", () => find("#show-result").hidden || showResult(true));
 

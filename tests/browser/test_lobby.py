@@ -80,6 +80,7 @@ def test_a_visitor_plays_a_bot_in_one_click_and_gets_a_rematch_at_once(visit, si
     expect(page.locator("#beside")).to_contain_text("Untimed")
     finish(site, first, site.run("result = Match.objects.get(pk=id).seats.first().name", id=first))
     expect(page.locator("[data-score]")).to_have_attribute("data-score", "0-1")
+    expect(page.locator("#aftermath").get_by_role("link", name="Sign up")).to_be_in_viewport(ratio=1)
     button(page, "Rematch").tap()
     assert at_one_table(page) != first
 
@@ -136,6 +137,17 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     expect(mia.locator(".running-score")).to_contain_text("noor 0 – 2 mia")
 
 
+@pytest.mark.parametrize("opponent", ["yuri", "easy"])
+def test_a_spectator_can_follow_the_players_to_their_rematch(visit, site, opponent):
+    site.player("xena"), site.player("yuri")
+    finish(site, first := site.match("xena", opponent), "xena")
+    spectator = visit(f"/matches/{first}/")
+    for name in {"xena", opponent} - {"easy"}:
+        (player := visit(f"/matches/{first}/", name)).locator("#rematch").click()
+    spectator.get_by_role("link", name="Watch the rematch").click()
+    expect(spectator).to_have_url(f"/matches/{at_one_table(player)}/")
+
+
 def test_an_offer_that_arrives_during_a_press_on_rematch_does_not_lose_it(visit, site):
     site.player("sam"), site.player("uma")
     finish(site, first := site.match("sam", "uma"), "uma")
@@ -176,7 +188,7 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     expect(row(page, added)).to_have_count(0)
 
 
-@pytest.mark.parametrize(("path", "opponent"), [("", None), ("playing/", "easy"), ("yours/", "easy")])
+@pytest.mark.parametrize(("path", "opponent"), [("", None), ("playing/", "easy")])
 def test_the_whole_lists_are_live(visit, site, path, opponent):
     with (page := visit("about:blank", "wren")).expect_response("**/?page=1"):
         page.goto(f"/tables/{path}")
@@ -186,6 +198,12 @@ def test_the_whole_lists_are_live(visit, site, path, opponent):
     expect(page.get_by_text("None just now")).to_be_hidden()
     site.run("log.stop(Match.objects.get(pk=id))", id=match_id)
     expect(listed).to_have_count(0)
+
+
+def test_the_list_of_your_own_is_live(visit):
+    page = visit("/tables/yours/", "zeno")
+    button(visit("/", "zeno"), "Easy bot, Speed").click()
+    expect(page.locator(".table-row")).to_contain_text("Against easy")
 
 
 @pytest.mark.parametrize("size", ["laptop", "phone"])

@@ -96,6 +96,31 @@ def test_a_match_from_ready_to_resignation_by_keyboard(table, sit):
     expect(ada.locator("[data-result]")).to_be_visible()
 
 
+@pytest.mark.parametrize("usual", [True, False])
+def test_the_rules_in_short_fit_the_table_and_the_device(table, sit, usual):
+    match = table(options={"doubles": usual, "auto_draw": not usual})
+    ada = sit(match, "ada", size="laptop" if usual else "phone")
+    for words in ("With doubles", "Refill your hand", "Keys:"):
+        expect(ada.locator("#status").get_by_text(words)).to_be_visible(visible=usual)
+
+
+def test_the_result_leaves_both_strips_in_view_and_opens_the_chat(site, table, sit):
+    match = table(LONG_NAME, game="dash", rated=True)
+    site.run("play(Match.objects.get(pk=id), until=lambda state: state.board and state.board.started)", id=match)
+    ada = sit(match, "ada", reduced_motion="reduce")
+    everybody_reads = ada.get_by_text("Players and spectators can all read this.")
+    expect(everybody_reads).to_be_hidden()
+    ada.locator("#resign").click()
+    ada.locator("[data-move=resign]").click()
+    ada.get_by_role("button", name="Rematch").click()
+    expect(ada.locator("#aftermath")).to_contain_text("Rematch offered")
+    expect(ada.locator("[data-rating-change]")).to_have_count(2)
+    slot = ada.locator("[data-place=slot-0-1]").bounding_box()
+    assert ada.locator(".table-call > .panel").bounding_box()["y"] >= slot["y"] + slot["height"]
+    expect(everybody_reads).to_be_visible()
+    expect(ada.get_by_text("You see their lines when the match ends")).to_be_hidden()
+
+
 def test_players_are_told_who_is_there(table, sit):
     match = table()
     ada = sit(match, "ada")

@@ -67,12 +67,13 @@ def own(request: HttpRequest) -> HttpResponse:
 @never_cache
 def whole_list(request: HttpRequest, which: str) -> HttpResponse:
     player = known_player(request)
-    if which == "open":
-        match_ids = lists.open_ids(_estranged(request))
-    elif which == "running":
-        match_ids = lists.running_ids()
-    else:
+    if which == "own":
         match_ids = lists.own_ids(player) if player else []
+    else:
+        match_ids = lists.open_ids() if which == "open" else lists.running_ids()
+        topics.publish(regions.WHOLE_LIST_SHOWN, {which: regions.digest(" ".join(match_ids))})
+        if which == "open" and (estranged := _estranged(request)):
+            match_ids = lists.open_ids(estranged)
     page = Paginator(match_ids, A_PAGE).get_page(request.GET.get("page"))
     rows = (lists.rows_with_ratings if which == "open" else lists.rows)(list(page))
     context = {"which": which, "page": page, "rows": rows, "viewer_id": player and player.pk}

@@ -1,0 +1,34 @@
+"""Browsers take a quick drag for a flick, and the next tap for the touch that stops it."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.speed_table import Seat, middle, start
+
+
+def flick_then_tap(page, source, destination, button):
+    """The touches carry their own times, so that they are as quick on a busy machine."""
+    origin, end, spot = middle(source), middle(destination), middle(button)
+    path = [{axis: origin[axis] + (end[axis] - origin[axis]) * step / 6 for axis in "xy"} for step in range(7)]
+    flick = [("Start", path[:1]), *(("Move", [point]) for point in path[1:]), ("End", [])]
+    screen, began = page.context.new_cdp_session(page), time.time()
+    for step, (kind, points) in enumerate([*flick, ("Start", [spot]), ("End", [])]):
+        touch = {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + step * 0.016}
+        screen.send("Input.dispatchTouchEvent", touch)
+
+
+@pytest.mark.parametrize("game", ["speed", "dash"])
+def test_a_tap_straight_after_a_drag_counts(site, visit, game):
+    if game == "speed":
+        ada = Seat(visit, start(site), "ada", "phone")
+        page, source, destination = ada.page, ada.card("7H"), ada.pile(0)
+    else:
+        page = visit("about:blank", "ada", "phone")
+        page.goto(f"/matches/{site.match('ada', 'easy', game=game)}/")
+        page.locator("[data-move=ready]").tap()
+        expect(page.locator("[data-does=suggest]")).to_be_visible()
+        source, destination = page.locator("button.held").first, page.locator("[data-place=slot-0-10]")
+    flick_then_tap(page, source, destination, page.locator("#resign"))
+    expect(page.locator("#resigning")).to_be_visible(timeout=5000)
