@@ -37,9 +37,9 @@ def test_the_ways_in_fit_a_phone_and_pass_axe(site, visit):
 
 
 def test_the_account_pages_fit_a_phone_and_pass_axe(visit):
-    fields = {"email": f"{'w' * 60}@example.org"}
+    fields = {"email": f"{'w' * 60}@example.org", "barred_shape": "w"}
     page = visit("/accounts/", "W" * 20, size="phone", fields=fields)
-    for path in ("", "password/", "email/", "delete/"):
+    for path in ("", "password/", "email/", "name/", "delete/"):
         check(page, f"/accounts/{path}")
 
 

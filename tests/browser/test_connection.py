@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
+from tests.browser.speed_table import SEND
 
 # Opens page sockets as so many tabs would. Those that the server lets stay are in `crowd`.
 CROWD = """async (count) => {
@@ -27,8 +28,7 @@ def test_the_table_comes_back_after_a_crash_and_a_move_made_offline_is_dropped(s
 
     site.stop(signal.SIGKILL)
     expect(ada.locator("#table")).to_have_attribute("data-connection", "lost")
-    script = ada.locator("script[src$='/seat.js']")
-    assert script.evaluate("async ({src}) => (await import(src)).send({type: 'resign'})") is None
+    assert ada.evaluate(SEND, {"type": "resign"}) is None
     site.start()
 
     for page in (ada, bob):

@@ -17,6 +17,16 @@ def test_a_page_fits_a_phone_and_passes_axe(visit, path):
     assert serious_faults(page) == []
 
 
+def test_a_guests_header_has_room_for_every_link_on_a_tablet(visit):
+    page = visit()
+    page.get_by_role("button", name="Easy bot, Speed").click()
+    expect(page.locator(".site-header .roomy")).to_be_visible()
+    for width in (740, 800, 1000):
+        page.set_viewport_size({"width": width, "height": 600})
+        for link in page.locator(".site-nav a").all():
+            expect(link).to_be_in_viewport(ratio=0.99)
+
+
 def test_preferences_apply_at_once_reach_other_tabs_and_are_kept(visit):
     page = visit("/rules/speed/", color_scheme="light")
     other = page.context.new_page()
