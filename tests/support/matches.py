@@ -6,6 +6,7 @@ from games.accounts.models import Player
 from games.engine import bots, clocks, referee, shuffle
 from games.engine.state import fold, stamp
 from games.matches import log, seating
+from games.matches.models import Match
 from games.rules import GAMES
 from tests.support.server import PASSWORD
 
@@ -18,9 +19,9 @@ def make_player(name, **fields):
 def make_match(host, opponent=None, game="speed", options=None, seed=None, **terms):
     """An open table, or with an opponent (a player or a bot's level) one that waits for both to say ready."""
     match = seating.open_table(GAMES[game], options or {}, host, opponent, **terms)
-    if seed is not None:
-        match.seed = f"{seed:064x}"
-        match.save(update_fields=["seed"])
+    # Never left to chance, so that a test passes always or never.
+    match.seed = f"{1000 + Match.objects.count() if seed is None else seed:064x}"
+    match.save(update_fields=["seed"])
     return match
 
 
