@@ -10,13 +10,10 @@ from channels.db import database_sync_to_async
 
 from games.api import revocations, states, tokens
 from games.engine import codec
-from games.engine.cards import Seat
 from games.engine.events import Entry
 from games.engine.moves import Refusal
 from games.engine.scene import scene
-from games.live.regions import SPECTATOR, room
 from games.live.sockets import SeatSocket, explain
-from games.push import presence
 
 
 class BotSocket(SeatSocket):
@@ -41,7 +38,7 @@ class BotSocket(SeatSocket):
     def show(self, entries: Sequence[Entry]) -> None:
         # A bot that was watching has joined. It has no page to reload, so it is simply told of its seat.
         if self.seat is None and (seat := self._own_seat()) is not None:
-            self._sit_down(seat)
+            self.sit_down(seat)
         self.tell(entries)
 
     def tell(self, entries: Sequence[Entry]) -> None:
@@ -63,13 +60,6 @@ class BotSocket(SeatSocket):
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
         sentence = " ".join(html.unescape(explain(self.table.terms.game, refusal)).split())
         self._say(type="refused", error=refusal.error, message=sentence, id=move_id)
-
-    def _sit_down(self, seat: Seat) -> None:
-        self.seat, here = seat, room(self.table.terms.id)
-        self.enter(here, str(seat))
-        presence.leave(here, SPECTATOR)
-        # On closing, the socket still leaves as the spectator that it came in as. This evens that out.
-        self.on_close(partial(presence.enter, here, SPECTATOR))
 
     def _say(self, **message: Any) -> None:
         self.push(msgspec.json.encode(message).decode())

@@ -68,7 +68,8 @@ class SeatSocket(Socket):
             self.ping_interval = PING_PLAYERS_EVERY
         if self.seat is None and presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
             return self.hang_up(Close.OVER_LIMIT)
-        self.enter(room(table.terms.id), SPECTATOR if self.seat is None else str(self.seat))
+        presence.enter(room(table.terms.id), self._member)
+        self.on_close(lambda: presence.leave(room(table.terms.id), self._member))
         self.greet()
         table.watch(self)
         return self.on_close(partial(table.unwatch, self))
@@ -91,9 +92,20 @@ class SeatSocket(Socket):
         self.refuse(codec.id_from_json(text), Refusal("too_fast"))
 
     def measured(self, round_trip_ms: int) -> None:
+        self.round_trip = round_trip_ms
         if self.seat is not None:
-            self.round_trip = round_trip_ms
             self.table.note_round_trip(self.seat)
+
+    def sit_down(self, seat: Seat) -> None:
+        self.seat, here = seat, room(self.table.terms.id)
+        presence.enter(here, self._member)
+        presence.leave(here, SPECTATOR)
+        if self.round_trip is not None:
+            self.table.note_round_trip(seat)
+
+    @property
+    def _member(self) -> str:
+        return SPECTATOR if self.seat is None else str(self.seat)
 
     def _own_seat(self) -> Seat | None:
         return self.table.terms.seat_of(self.user.pk) if self.user and not self.user.is_suspended else None
