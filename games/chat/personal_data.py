@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from datetime import timedelta
 from typing import Any
 
 from django.dispatch import receiver
@@ -8,16 +7,15 @@ from django.utils import timezone
 from games.accounts.models import Player
 from games.accounts.signals import account_deleting, data_wanted
 from games.chat import topics
+from games.matches.renames import STILL_ON_PAGES
 from games.push import pages
-
-STILL_ON_PAGES = timedelta(days=1)
 
 
 @receiver(account_deleting)
 def forget_what_they_said(player: Player, **_: Any) -> None:
     recent = player.chat_lines.filter(created_at__gt=timezone.now() - STILL_ON_PAGES)
     for match_id in set(recent.values_list("match", flat=True)):
-        pages.swap(topics.everybody(match_id), f'<div hx-swap-oob="delete:.said-by-{player.pk}"></div>')
+        pages.nudge(topics.everybody(match_id), "chat")
     player.chat_lines.all().delete()
 
 

@@ -7,6 +7,7 @@ import pytest
 from channels.db import database_sync_to_async
 from django.test import Client
 
+from games.accounts.personal_data import delete_account
 from games.live import sockets
 from games.matches import seating
 from games.push import sockets as limits
@@ -150,3 +151,11 @@ async def test_a_name_that_is_taken_away_leaves_open_tables(begin, connect, ada,
     assert "ada" in await browser.until('id="seat-0"')
     await database_sync_to_async(ada.lose_name)()
     assert ada.username in await browser.until('id="seat-0"')
+
+
+async def test_the_name_of_a_player_who_deletes_their_account_leaves_the_table(begin, connect, ada, bob):
+    table, *_ = await begin(seed=5)
+    browser = await connect(path(table), ada)
+    assert ">bob<" in await browser.until('id="seat-1"')
+    await database_sync_to_async(delete_account)(bob)
+    assert "bob" not in await browser.until("Deleted")
