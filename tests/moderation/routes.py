@@ -35,6 +35,7 @@ ANSWERS = {
     "/blocked/<player_id>/remove/": ("405", NO_VISITOR),
     "/lobby/news/": READ,
     "/lobby/own/": READ,
+    "/lobby/sifted/": READ,
     "/lobby/notices/": ("204 200 200 200 200 200", "405"),
     "/tables/": READ,
     "/tables/playing/": READ,
