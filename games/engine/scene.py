@@ -25,6 +25,8 @@ class Scene(Struct, frozen=True):
     """When a clock next acts on each seat."""
     last_warning: Pair[bool]
     """Whether that seat loses, instead of being moved for, when its deadline comes."""
+    moved_for: Pair[bool]
+    """Whether a clock made that seat's latest move, in a match that is still going on."""
     resumes_at: int | None
     pings: Pair[int | None]
     result: Ended | None
@@ -49,6 +51,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         ready=(state.nonces[0] is not None, state.nonces[1] is not None),
         deadlines=deadlines,
         last_warning=last_warning,
+        moved_for=(False, False) if state.result else (state.strikes[0] > 0, state.strikes[1] > 0),
         resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
         pings=state.pings,
         result=state.result,

@@ -15,7 +15,7 @@ def room(match_id: str) -> str:
 
 
 def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool) -> Regions:
-    """What changes rarely. It may depend on the scene's `view` and `deadlines` only through `clocks` below."""
+    """Not drawn again for a plain move, so nothing here may depend on what such a move changes."""
     regions = {
         "status": part(
             "live/status.html",
@@ -54,6 +54,7 @@ def clocks(scene: Scene) -> Regions:
             "live/clock.html",
             deadline=scene.deadlines[seat],
             last_warning=scene.last_warning[seat],
+            moved_for=scene.moved_for[seat],
             mine=seat == scene.viewer,
         )
         for seat in SEATS

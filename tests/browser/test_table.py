@@ -10,18 +10,18 @@ from tests.support.access import serious_faults
 
 LONG_NAME = "Wolfgang_Maximilian"
 
-# Lets the clocks move for both players, with no time passing, until one of them is on a last warning.
-UNTIL_WARNED = """
+# Lets the clocks move for both players, with no time passing, until the scene's `sign` is true of one.
+LEAVE_TO_THE_CLOCKS = """
 from games.engine import clocks, shuffle
 from games.engine.scene import scene
 from games.engine.state import fold, stamp
 match = Match.objects.get(pk=id)
 state = play(match, until=lambda state: state.board is not None)
-while not any(warned := scene(state, None).last_warning):
+while not any(signs := getattr(scene(state, None), sign)):
     entries = stamp(state, clocks.ring(state, clocks.next_clock(state).at, shuffle.dealer(match.seed)), 0)
     log.append(id, entries)
     state = fold(state, entries)
-result = warned.index(True)
+result = signs.index(True)
 """
 
 
@@ -143,12 +143,13 @@ def test_a_refusal_shows_in_place_and_goes_away(table, sit):
     expect(ada.locator("#refusal > p")).to_be_hidden()
 
 
-def test_the_last_warning_is_on_the_clock(site, table, sit):
+@pytest.mark.parametrize(("sign", "words"), [("moved_for", "Clock moved for you"), ("last_warning", "Move or lose")])
+def test_running_out_of_time_is_said_beside_the_clock(site, table, sit, sign, words):
     match = table(game="dash", seed=1)
-    seat = site.run(UNTIL_WARNED, id=match)
+    seat = site.run(LEAVE_TO_THE_CLOCKS, id=match, sign=sign)
     page = sit(match, ("ada", "bob")[seat], size="phone")
-    expect(page.locator(f"#clock-{seat}").get_by_text("Move or lose")).to_be_in_viewport(ratio=1)
-    expect(page.locator(f"#clock-{1 - seat}")).to_be_empty()
+    expect(page.locator(f"#clock-{seat}").get_by_text(words)).to_be_in_viewport(ratio=1)
+    expect(page.locator(f"#clock-{1 - seat}")).not_to_contain_text(words)
 
 
 def test_an_outage_is_explained_and_then_the_pause(site, table, sit):

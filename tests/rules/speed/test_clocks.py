@@ -36,16 +36,18 @@ def test_the_third_automatic_move_is_a_loss_after_a_warning():
     table = lone_runner()
     table.play(0, "5H")
     table.wait(10_000)
-    assert table.scene(0).last_warning == (False, False)
+    assert (table.scene(0).moved_for, table.scene(0).last_warning) == ((True, False), (False, False))
     table.wait(10_000)
     assert (table.scene(0).last_warning, table.scene(0).deadlines) == ((True, False), (30_000, None))
     assert table.wait(10_000) == [Hinted(0), Ended(1, "timeout")]
+    assert table.scene(0).moved_for == (False, False)
 
 
 def test_a_move_of_ones_own_resets_the_count():
     table = lone_runner()
     table.wait(20_000)
     table.play(0, "7H")
+    assert table.scene(0).moved_for == (False, False)
     assert table.wait(10_000)[-1] == Played(0, ("8H",), seat=0, auto=True)
 
 
