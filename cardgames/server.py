@@ -48,7 +48,8 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
             super().handleContentChunk(data)
 
     def requestReceived(self, *line: bytes) -> None:
-        if self._refused:
+        # A request begun on a kept-alive connection now would wait for ever on the stopped loop, and block the exit.
+        if self._refused or self.channel.factory.server.stopping:
             self.transport.loseConnection()
         else:
             super().requestReceived(*line)
@@ -82,6 +83,7 @@ class SiteServer(Server):  # type: ignore[misc]
             # Daphne has no ASGI lifespan, but this runs as soon as the loop does.
             ready_callable=lambda: reactor.callLater(0, self._start),  # type: ignore[arg-type]
         )
+        self.stopping = False
         self._ready = ready
         self._failure: OSError | None = None
         self._chores: list[asyncio.Task[None]] = []
@@ -137,6 +139,7 @@ class SiteServer(Server):  # type: ignore[misc]
 
     async def _drain(self) -> None:
         logger.info("Stopping: pausing the matches played here")
+        self.stopping = True
         self._port.stopListening()
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_WITHIN):

@@ -3,7 +3,10 @@ import json
 import resource
 import signal
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from threading import Semaphore
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -36,6 +39,24 @@ async def test_sigterm_pauses_the_match_tells_the_players_and_exits_0(lone, mid_
     lone.start()
     await game.finish()
     assert "Traceback" not in lone.log
+
+
+def test_sigterm_exits_while_requests_keep_coming_on_open_connections(lone):
+    answered = Semaphore(0)
+
+    def keep_asking():
+        with closing(HTTPConnection("127.0.0.1", lone.port, timeout=30)) as line, suppress(OSError, HTTPException):
+            while True:
+                line.request("GET", "/rules/")
+                line.getresponse().read()
+                answered.release()
+
+    with ThreadPoolExecutor(4) as visitors:
+        for _ in range(4):
+            visitors.submit(keep_asking)
+        assert all(answered.acquire(timeout=30) for _ in range(12))
+        assert lone.stop() == 0
+    lone.start()
 
 
 async def test_a_locked_database(lone, mid_match):
