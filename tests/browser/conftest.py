@@ -9,6 +9,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.server import Server
 
+# The headless shell first, since it opens a page in less time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SIZES = {"phone": {"width": 360, "height": 640}, "laptop": {"width": 1366, "height": 650}}
 NO_BROWSER = "no browser: put `chromium` on PATH, or run `.venv/bin/playwright install chromium`"
@@ -25,7 +27,7 @@ def pytest_collection_modifyitems(items):
 # Not for the whole run: while Playwright is up it holds this thread's event loop, which other tests need.
 @pytest.fixture(scope="module")
 def browser():
-    found = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         try:
             chromium = playwright.chromium.launch(executable_path=found, args=QUIET)

@@ -36,7 +36,7 @@ def forfeit(ada, bob, django_capture_on_commit_callbacks):
     seeds = count()
 
     def forfeit(reason, until=lambda state: state.phase == "playing", **terms):
-        match = make_match(ada, bob, seed=next(seeds), **terms)
+        match = make_match(ada, bob, **{"seed": next(seeds)} | terms)
         play(match, until=until, levels=("hard", "medium"))
         with django_capture_on_commit_callbacks(execute=True):
             log.act(match, lambda state: [Ended(0, reason)])
@@ -67,7 +67,12 @@ def test_feeding_names_who_gains_and_its_matches_can_be_voided_together(mia, ada
 
 
 def test_resigning_when_well_behind_gives_nothing_away(bob, forfeit):
-    forfeit("resigned", until=lambda state: state.board and not state.board.reserves[0], rated=True)
+    def well_behind(state):
+        return state.board and not state.board.reserves[0] and len(state.board.reserves[1]) >= 4
+
+    match = forfeit("resigned", until=well_behind, seed=2, rated=True)
+    match.refresh_from_db()
+    assert match.reason == "resigned"
     assert not Sample.objects.get(player=bob).gave_away
 
 

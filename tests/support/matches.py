@@ -10,6 +10,9 @@ from games.matches.models import Match
 from games.rules import GAMES
 from tests.support.server import PASSWORD
 
+# The bots' luck follows the times in the log, so how long the seating really took must not count.
+READY_AT = 1_000
+
 
 def make_player(name, **fields):
     return Player.objects.create_user(name, password=PASSWORD, **fields)
@@ -33,7 +36,7 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
         plans = [(seat, plan) for seat in (0, 1) if (plan := bots.next_plan(state, seat, levels[seat], match.seed))]
         seat, plan = min(plans, key=lambda planned: planned[1].at, default=(None, None))
         if plan and plan.at < now:
-            now = max(plan.at, state.at)
+            now = max(plan.at, state.at, READY_AT)
             events = referee.decide(state, seat, plan.move, now, dealer)
         else:
             events = clocks.ring(state, now, dealer)
