@@ -31,7 +31,7 @@ RATIOS = {
     "memory_vs_peer": ("kb_a_match", "site", "peer_in_memory"),
     "cpu_vs_peer_in_memory": ("cpu_ms", "site", "peer_in_memory"),
 }
-CAPACITY_STEPS = (300, 450, 600, 800, 1000, 1300)
+CAPACITY_STEPS = (300, 400, 500, 650, 800, 1000, 1300)
 P99_LIMIT = 100
 PARTS = [*RUNS, "capacity", "fairness", "proxy"]
 
@@ -47,9 +47,12 @@ def show(title, figures):
     print(f"{title:34}", *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ", flush=True)
 
 
-def capacity(seconds):
-    """The first step at which p99 passes the limit, or None if none does."""
-    return next((n for n in CAPACITY_STEPS if run("capacity", Site, seconds, n)["p99_ms"] > P99_LIMIT), None)
+def capacity(seconds, rounds):
+    """The first step at which the median p99 passes the limit, or None if none does."""
+    for count in CAPACITY_STEPS:
+        if statistics.median(run("capacity", Site, seconds, count)["p99_ms"] for _ in range(rounds)) > P99_LIMIT:
+            return count
+    return None
 
 
 def main():
@@ -79,7 +82,7 @@ def main():
         if ours in medians and theirs in medians
     }
     if "capacity" in options.only:
-        summary["matches_at_p99_over_100_ms"] = capacity(options.seconds)
+        summary["matches_at_p99_over_100_ms"] = capacity(options.seconds, options.rounds)
     if "fairness" in options.only:
         summary |= asyncio.run(fairness.measure())
     if "proxy" in options.only:
