@@ -9,6 +9,8 @@ from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
 
 MAX_HOLD = 120
+# Round trips are known to within this, so a smaller difference is noise.
+PING_STEP = 5
 
 
 def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: Dealer) -> Sequence[Event] | Refusal:
@@ -33,8 +35,8 @@ def resignation(state: MatchState, seat: Seat) -> list[Event]:
 
 def hold(state: MatchState, seat: Seat) -> int:
     """How many milliseconds this seat's moves wait, so that being nearer to the server wins no race."""
-    mine, theirs = state.pings[seat] or 0, state.pings[1 - seat] or 0
-    return min(max(theirs - mine, 0), MAX_HOLD) if state.game.races else 0
+    lead = (state.pings[1 - seat] or 0) - (state.pings[seat] or 0)
+    return min(lead, MAX_HOLD) if lead >= PING_STEP and state.game.races else 0
 
 
 def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Event] | Refusal:

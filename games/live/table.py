@@ -22,8 +22,7 @@ from games.push import bridge, topics
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = 1_000
-# A round trip is logged again only if it has changed by this much, and no sooner than this.
-PING_STEP = 5
+# A round trip that has changed is logged again no sooner than this.
 PING_EVERY = 5_000
 
 Decide: TypeAlias = Callable[[MatchState, int], Sequence[Event] | Refusal]
@@ -96,7 +95,8 @@ class Table:
             return
         ms = min(w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None)
         logged = state.pings[seat]
-        if (logged is None or abs(ms - logged) >= PING_STEP) and self.now() - self._pinged_at[seat] >= PING_EVERY:
+        changed = logged is None or abs(ms - logged) >= referee.PING_STEP
+        if changed and self.now() - self._pinged_at[seat] >= PING_EVERY:
             self._pinged_at[seat] = self.now()
             self.act(lambda state, now: [] if state.result else [Pinged(seat, ms)])
 

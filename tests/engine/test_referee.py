@@ -87,7 +87,10 @@ def test_time_never_falls_in_the_log(table):
     assert stamp(table.deal().state, [Paused()], now=400)[0].at == 500
 
 
-@pytest.mark.parametrize(("game", "far", "holds"), [("speed", 70, 50), ("speed", 900, 120), ("dash", 70, 0)])
+@pytest.mark.parametrize(
+    ("game", "far", "holds"),
+    [("speed", 24, 0), ("speed", 25, 5), ("speed", 70, 50), ("speed", 900, 120), ("dash", 70, 0)],
+)
 def test_in_a_race_the_nearer_player_is_held_back(game, far, holds):
     table = Table(game)
     table.write(Pinged(0, 20), Pinged(1, far))
