@@ -95,6 +95,8 @@ class SiteServer(Server):  # type: ignore[misc]
         # Loaded code never becomes garbage, and every table would wait while the collector went through it.
         gc.collect()
         gc.freeze()
+        # A full collection stops every table, for 0.1 s at 300 matches, and seldom finds much. The default is 10.
+        gc.set_threshold(*gc.get_threshold()[:2], 40)
         # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
         sys.setswitchinterval(0.001)
         with afterwards.in_the_background():

@@ -20,8 +20,6 @@ logger = logging.getLogger(__name__)
 
 # No further write may come to clear a failure, so it lapses.
 FAILURE_COUNTS_FOR = 15.0
-# On a busy site this makes moves share their flushes and wake-ups. On a quiet one nothing waits for it.
-COMMITS_APART = 0.004
 
 
 class Conflict(Exception):
@@ -79,7 +77,6 @@ class Store:
     def _write_for_ever(self) -> None:
         while True:
             waiting = [self._waiting.get()]
-            next_commit = time.monotonic() + COMMITS_APART
             waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
             writes = [write for write in waiting if write]
             # An ending also changes the match's row and the ratings, so it gets a transaction of its own.
@@ -89,7 +86,6 @@ class Store:
                 self._commit([write])
             if len(writes) < len(waiting):
                 return connection.close()
-            time.sleep(max(next_commit - time.monotonic(), 0))
 
     def _commit(self, group: list[Write]) -> None:
         failure: type[Exception] | None = None

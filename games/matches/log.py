@@ -3,10 +3,11 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from itertools import chain
+from typing import TypeAlias
 
 import msgspec
-from django.db import IntegrityError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, transaction
 from django.utils import timezone
 
 from games.engine import codec, referee
@@ -61,15 +62,18 @@ def rows(match_id: str, entries: Sequence[Entry]) -> list[Row]:
 
 
 def insert(new: Sequence[Row]) -> None:
-    """All or nothing. Plain SQL, since this runs for every move and the ORM would double its cost."""
+    """All or nothing. Straight to the driver, since this runs for every move and Django would double its cost."""
     if len(new) > _ROWS_A_STATEMENT:
         with transaction.atomic():
             for start in range(0, len(new), _ROWS_A_STATEMENT):
                 insert(new[start : start + _ROWS_A_STATEMENT])
         return
-    values: list[Any] = [value for row in new for value in row]
-    with connection.cursor() as cursor:
-        cursor.execute(_INSERT + ", ".join(["(%s, %s, %s, %s, %s)"] * len(new)), values)
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None:
+        database.ensure_connection()
+    row = "(?, ?, ?, ?, ?)" if database.vendor == "sqlite" else "(%s, %s, %s, %s, %s)"
+    with database.wrap_database_errors:
+        database.connection.execute(_INSERT + ", ".join([row] * len(new)), list(chain.from_iterable(new)))
 
 
 def append(match_id: str, entries: Sequence[Entry]) -> None:

@@ -29,6 +29,19 @@ def frame(opcode: int, payload: bytes) -> bytes:
     return (pack("!BBH", first, 126, size) if size < 2**16 else pack("!BBQ", first, 127, size)) + payload
 
 
+def short_text(data: bytes) -> str | None:
+    """The message, if this is exactly one small masked frame of ASCII text, as a move is.
+
+    Autobahn reads everything else, and would spend a tenth of a move's cost on this.
+    """
+    size = len(data) - 6
+    if not (0 < size < 126 and data[0] == 0x80 | TEXT and data[1] == 0x80 | size):
+        return None
+    mask = (data[2:6] * 32)[:size]
+    payload = (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
+    return payload.decode() if payload.isascii() else None
+
+
 class Link:
     """Wraps one of Daphne's WebSocket protocols. `cardgames serve` puts it in the scope."""
 
@@ -44,7 +57,17 @@ class Link:
 
     def listen(self, heard: Callable[[str | bytes], None]) -> None:
         """Messages come straight here from now on, without waking the socket's task."""
-        self._protocol.onMessage = lambda payload, is_binary: heard(payload if is_binary else payload.decode())
+        protocol, parse = self._protocol, self._protocol.dataReceived
+
+        def receive(data: bytes) -> None:
+            between_messages = not (protocol.data or protocol.current_frame or protocol.inside_message)
+            if between_messages and protocol.state == protocol.STATE_OPEN and (text := short_text(data)):
+                heard(text)
+            else:
+                parse(data)
+
+        protocol.onMessage = lambda payload, is_binary: heard(payload if is_binary else payload.decode())
+        protocol.dataReceived = receive
 
     def close(self, code: int) -> None:
         """Unlike an ASGI close, this may use the server's own codes, such as 1012."""
@@ -90,7 +113,8 @@ class Link:
             self._protocol.dropConnection(abort=True)
             return
         quick = len(self._samples) < QUICK_SAMPLES - 1
-        self._timer = loop.call_later(QUICK_INTERVAL if quick else self._interval, self._ping)
+        # On the tenth of a second, so that many sockets share one waking of the process.
+        self._timer = loop.call_at(round(loop.time() + (QUICK_INTERVAL if quick else self._interval), 1), self._ping)
 
     def _pong(self, payload: bytes) -> None:
         if payload != self._awaited:

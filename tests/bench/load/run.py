@@ -8,6 +8,8 @@ import statistics
 import time
 from pathlib import Path
 
+from tests.bench.load.players import BrowserPlayer
+
 MOVE_EVERY = 0.25
 # After a stall a match hurries to get back to its average, but no quicker than this.
 SHORTEST_GAP = 0.1
@@ -67,6 +69,12 @@ async def play_all(tables, seconds):
 async def measure(server, count, seconds, spectators=0):
     warm, _ = await seat(server, WARM_MATCHES)
     await play_all(warm, WARM_SECONDS)
+    # The first ending compiles templates and imports code, once in a server's life.
+    if isinstance(warm[0][0], BrowserPlayer):
+        for players in warm:
+            if not players[0].ended:
+                await players[0].send({"type": "resign"})
+        await asyncio.sleep(2)
     # The warm matches stay connected, or the new ones would move into their memory and seem to need none.
     before = resident_kb(server.pids)
     tables, crowd = await seat(server, count, spectators)
