@@ -5,6 +5,7 @@ import logging
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -75,17 +76,20 @@ class Store:
             self._thread = None
 
     def _write_for_ever(self) -> None:
-        while True:
-            waiting = [self._waiting.get()]
+        endings: deque[Write] = deque()
+        closing = False
+        while endings or not closing:
+            waiting = [] if endings else [self._waiting.get()]
             waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
             writes = [write for write in waiting if write]
-            # An ending also changes the match's row and the ratings, so it gets a transaction of its own.
+            closing = closing or len(writes) < len(waiting)
             if moves := [write for write in writes if not _ends(write)]:
                 self._commit(moves)
-            for write in filter(_ends, writes):
-                self._commit([write])
-            if len(writes) < len(waiting):
-                return connection.close()
+            # An ending also changes the match's row and the ratings, which is slow. No move waits for more than one.
+            endings.extend(filter(_ends, writes))
+            if endings:
+                self._commit([endings.popleft()])
+        connection.close()
 
     def _commit(self, group: list[Write]) -> None:
         failure: type[Exception] | None = None

@@ -121,5 +121,6 @@ def _finish(match_id: str, ended: Ended) -> None:
         reason=ended.reason,
         has_replay=models.Event.objects.filter(match=match_id, type="dealt").exists(),
     )
-    match_ended.send(Match, match=Match.objects.get(pk=match_id))
+    match = Match.objects.get(pk=match_id)
+    match_ended.send(Match, match=match, seats=list(match.seats.all()))
     transaction.on_commit(lambda: logger.info("Match %s ended: %s, winner %s", match_id, ended.reason, ended.winner))

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from games.engine.events import ABANDONED, STOPPED, Paused
 from games.engine.state import MatchState, evolve
 from games.matches import log
-from games.matches.models import Match
+from games.matches.models import Match, Seat
 from games.matches.signals import match_ended
 from games.push import pages
 from games.ratings import ledger, skill
@@ -19,10 +19,9 @@ FORFEITS = ("resigned", "timeout")
 
 
 @receiver(match_ended)
-def count(match: Match, **_: Any) -> None:
+def count(match: Match, seats: list[Seat], **_: Any) -> None:
     if not match.has_replay:
         return
-    seats = list(match.seats.all())
     results = [
         Result(
             match=match,
@@ -86,6 +85,10 @@ def _winning_ms(match: Match) -> int | None:
     game = match.rulebook
     if not game.races or match.reason in FORFEITS:
         return None
+    # Every table waits for an ending, so the log is folded only if it has a pause.
+    times = dict(match.events.filter(type__in=("started", "paused", "ended")).values_list("type", "at"))
+    if times.keys() == {"started", "ended"}:
+        return times["ended"] - times["started"]
     state, played = MatchState(game, game.options(match.options)), 0
     for entry in log.read(match.id, game):
         # An outage is logged only when it is over, so the gap before a pause belongs to the pause.

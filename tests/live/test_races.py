@@ -1,13 +1,16 @@
 """With seed 5, seat 0 holds 3H 8C 9C QH 3C, seat 1 holds 6C AH AC TD 4S, and KH and 5S are on top."""
 
 import asyncio
+import threading
 
 import pytest
 
+from games.engine.events import STOPPED, Entry, Pinged
 from games.engine.moves import Resign
 from games.engine.state import fold
 from games.live.hall import Hall
 from games.live.store import Store
+from games.matches import log
 from games.rules.speed.moves import Draw, Play
 
 QUEEN, ACE, SIX = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH"), Play(1, ("6C",), "5S")
@@ -96,3 +99,29 @@ async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, 
     outcomes = await asyncio.gather(*attempts, second.settled(), return_exceptions=True)
     assert {type(outcome).__name__ for outcome in outcomes[:-1]} == {"Conflict"}
     assert plays(await stored(second)) == [("QH",)]
+
+
+async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkeypatch):
+    store, order = Store(), []
+    queued, ending, moved = (threading.Event() for _ in range(3))
+
+    def insert(rows):
+        order.append(rows[0][0])
+        queued.wait(10)
+
+    def end(match_id, entries):
+        order.append(match_id)
+        ending.set()
+        moved.wait(10)
+
+    monkeypatch.setattr(log, "insert", insert)
+    monkeypatch.setattr(log, "append", end)
+    move, stop = [Entry(1, 0, Pinged(0, 10))], [Entry(1, 0, STOPPED)]
+    writes = [store.append("early", move), *(store.append(name, stop) for name in "abc")]
+    queued.set()
+    await asyncio.to_thread(ending.wait, 10)
+    writes.append(store.append("late", move))
+    moved.set()
+    store.close()
+    await asyncio.gather(*writes)
+    assert order == ["early", "a", "late", "b", "c"]
