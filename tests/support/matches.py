@@ -1,12 +1,13 @@
 """Players and matches for tests, written straight to the database."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.engine import bots, clocks, referee, shuffle
 from games.engine.state import fold, stamp
 from games.matches import log, seating
-from games.matches.models import Match
+from games.matches.models import Event, Match
 from games.rules import GAMES
 from tests.support.server import PASSWORD
 
@@ -25,6 +26,8 @@ def make_match(host, opponent=None, game="speed", options=None, seed=None, **ter
     # Never left to chance, so that a test passes always or never.
     match.seed = f"{1000 + Match.objects.count() if seed is None else seed:064x}"
     match.save(update_fields=["seed"])
+    # A match counts from a whole second, so seating can fall just after READY_AT. The log's own manager would refuse.
+    QuerySet(Event).filter(match=match, at__gt=READY_AT).update(at=READY_AT)
     return match
 
 
