@@ -53,8 +53,8 @@ def _tell_spectators(instance: Rematch, raw: bool = False, **_: Any) -> None:
 
 
 @receiver(match_ended)
-def _ended(match: Match, seats: list[Seat], **_: Any) -> None:
-    for player_id in filter(None, {match.invited_id, *(seat.player_id for seat in seats)}):
+def _ended(match: Match, **_: Any) -> None:
+    for player_id in filter(None, {match.invited_id, *(seat.player_id for seat in match.seats.all())}):
         pages.nudge(player_topic(player_id), "tables")
 
 

@@ -121,6 +121,5 @@ def _finish(match_id: str, ended: Ended) -> None:
         reason=ended.reason,
         has_replay=models.Event.objects.filter(match=match_id, type="dealt").exists(),
     )
-    match = Match.objects.get(pk=match_id)
-    match_ended.send(Match, match=match, seats=list(match.seats.all()))
+    match_ended.send(Match, match=Match.objects.prefetch_related("seats").get(pk=match_id))
     transaction.on_commit(lambda: logger.info("Match %s ended: %s, winner %s", match_id, ended.reason, ended.winner))

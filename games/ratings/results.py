@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from games.engine.events import ABANDONED, STOPPED, Paused
 from games.engine.state import MatchState, evolve
 from games.matches import log
-from games.matches.models import Match, Seat
+from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.push import pages
 from games.ratings import ledger, skill
@@ -19,9 +19,10 @@ FORFEITS = ("resigned", "timeout")
 
 
 @receiver(match_ended)
-def count(match: Match, seats: list[Seat], **_: Any) -> None:
+def count(match: Match, **_: Any) -> None:
     if not match.has_replay:
         return
+    seats = list(match.seats.all())
     results = [
         Result(
             match=match,
