@@ -65,6 +65,7 @@ class RatingChange(AppendOnly):
     standing = models.ForeignKey(Standing, models.PROTECT, "changes", db_index=False)
     match = models.ForeignKey(Match, models.PROTECT, "rating_changes", db_index=False)
     is_refund = models.BooleanField(default=False)
+    restores = models.PositiveIntegerField(default=0, help_text="How often a void of the match has been lifted so far.")
     points = models.IntegerField()
     uncertainty_change = models.FloatField()
     rating = models.IntegerField(help_text="After the change.")
@@ -72,7 +73,9 @@ class RatingChange(AppendOnly):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["match", "standing", "is_refund"], name="one_change_a_match")]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "standing", "is_refund", "restores"], name="one_change_a_match")
+        ]
         indexes = [models.Index(fields=["standing", "-id"], name="change_by_standing")]
 
     def __str__(self) -> str:

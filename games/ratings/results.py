@@ -1,4 +1,4 @@
-"""Counting a match when it ends, and striking it out again."""
+"""Counting a match when it ends, striking it out, and bringing it back."""
 
 from typing import Any
 
@@ -42,8 +42,7 @@ def count(match: Match, **_: Any) -> None:
     if match.rated and match.reason not in UNDECIDED:
         shifts = skill.shifts(standings[0], standings[1], results[0].outcome)
         for standing, result, shift in zip(standings, results, shifts, strict=True):
-            ledger.enter(standing, match, shift)
-            result.points = shift.points
+            result.points = ledger.enter(standing, result, shift).points
     for standing, result in zip(standings, results, strict=True):
         standing.count(result.outcome)
         standing.save()
@@ -60,10 +59,31 @@ def void(match: Match) -> bool:
     results = list(match.results.order_by("player_id"))
     for result in results:
         standing = Standing.locked(result.player_id, match.game)
-        ledger.refund(standing, match)
+        ledger.reverse(standing, result)
         standing.count(result.outcome, -1)
         standing.save()
     match.results.update(outcome=Outcome.NONE, points=None, winning_ms=None)
+    _refresh_pages(match, results)
+    return True
+
+
+@transaction.atomic
+def restore(match: Match) -> bool:
+    """Undo a void: the result, its time and its ratings count again. False if the match is not void."""
+    if not Match.objects.filter(pk=match.pk, voided=True).update(voided=False):
+        return False
+    match.refresh_from_db()
+    seats = dict(match.seats.values_list("player", "number"))
+    results = list(match.results.order_by("player_id"))
+    for result in results:
+        standing = Standing.locked(result.player_id, match.game)
+        change = ledger.reverse(standing, result)
+        result.points = change.points if change else None
+        result.outcome = _outcome(match, seats[result.player_id])
+        result.winning_ms = _winning_ms(match) if result.outcome == Outcome.WIN else None
+        result.save()
+        standing.count(result.outcome)
+        standing.save()
     _refresh_pages(match, results)
     return True
 

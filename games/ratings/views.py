@@ -36,8 +36,8 @@ def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id)
     rows: list[tuple[Player, Standing | RatingChange]]
     if match.status == Match.Status.ENDED:
-        changes = match.rating_changes.filter(is_refund=False).select_related("standing__player").order_by("id")
-        rows = [(change.standing.player, change) for change in changes]
+        changes = match.rating_changes.filter(is_refund=False, restores=0).select_related("standing__player")
+        rows = [(change.standing.player, change) for change in changes.order_by("id")]
     else:
         players = Player.objects.filter(seats__match=match).order_by("pk")
         standings = {each.player_id: each for each in Standing.objects.filter(player__in=players, game=match.game)}

@@ -8,7 +8,7 @@ from games.engine.moves import Refusal
 from games.matches import log, seating
 from games.matches.models import Match
 from games.ratings.models import RatingChange, Standing
-from games.ratings.results import void
+from games.ratings.results import restore, void
 from games.rules.speed.clocks import obvious_move
 from tests.support.matches import make_match, make_player, play
 from tests.support.races import together
@@ -60,6 +60,16 @@ def test_two_moderators_refund_once_while_another_match_ends(finish, dealt, ada,
     assert sorted(voided) == [False, True]
     assert Standing.objects.filter(player=ada).values_list("wins", "losses").get(game="speed") == (0, 1)
     assert RatingChange.objects.count() == 6
+    assert_the_ledger_adds_up()
+
+
+def test_two_moderators_restore_once_while_another_match_ends(finish, dealt, ada, bob):
+    match, other = finish(ada, bob), dealt(bob, ada)
+    void(match)
+    *restored, _ = together(partial(restore, match), partial(restore, match), partial(log.resign, other, ada.pk))
+    assert sorted(restored) == [False, True]
+    assert Standing.objects.filter(player=ada).values_list("wins", "losses").get(game="speed") == (1, 1)
+    assert RatingChange.objects.count() == 8
     assert_the_ledger_adds_up()
 
 

@@ -8,7 +8,7 @@ from games.engine.events import Ended, Entry, Paused, Resumed, Started
 from games.matches import log, seating
 from games.matches.models import Match, Unalterable
 from games.ratings.models import RatingChange, Result, Standing
-from games.ratings.results import void
+from games.ratings.results import restore, void
 from games.ratings.skill import rating_of
 from games.rules.speed.events import Restarted
 from tests.support.matches import make_match, make_player, play
@@ -105,6 +105,49 @@ def test_a_casual_match_can_be_voided_and_a_running_one_cannot(finish, dealt, ad
     assert void(finish(ada, "easy"))
     assert figures(ada) == (1500, 0, (0, 0, 0))
     assert not void(dealt(ada, bob))
+
+
+def everything():
+    standings = Standing.objects.order_by("id").values()
+    rounded = [{**each, "uncertainty": round(each["uncertainty"], 9)} for each in standings]
+    return rounded, list(Result.objects.order_by("id").values()), list(Match.objects.order_by("id").values())
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_voids_and_restores_undo_each_other_however_often(finish, ada, bob, eve, rated):
+    match = make_match(bob, ada, rated=rated, seed=5)
+    play(match)
+    assert match.results.get(outcome="win").winning_ms
+    finish(ada, eve)
+    counted = everything()
+    assert not restore(match)
+    void(match)
+    struck = everything()
+    assert struck != counted
+    for _ in range(2):
+        assert (restore(match), restore(match), match.voided) == (True, False, False)
+        assert everything() == counted
+        assert void(match)
+        assert everything() == struck
+    assert match.rating_changes.count() == 12 * rated
+
+
+@pytest.mark.parametrize(("winner", "reason"), [(None, "deadlock"), (None, "stopped"), (1, "timeout")])
+def test_a_restore_brings_back_any_kind_of_result(finish, ada, bob, winner, reason):
+    matches = [finish(ada, other, winner, reason) for other in (bob, "easy")]
+    counted = everything()
+    assert all(map(void, matches))
+    assert all(map(restore, matches))
+    assert everything() == counted
+
+
+def test_a_restore_keeps_what_was_played_during_the_void(finish, ada, bob, eve):
+    match = finish(ada, bob)
+    void(match)
+    finish(ada, eve)
+    restore(match)
+    assert figures(ada) == (1500 + 81 + 81, 2, (2, 0, 0))
+    assert figures(bob) == (1419, 1, (0, 1, 0))
 
 
 def test_a_winning_time_runs_from_the_start_to_the_last_card(ada, bob):
