@@ -49,6 +49,12 @@ class Ready(Event, frozen=True, tag="ready"):
     nonce: Nonce
 
 
+class Aborted(Event, frozen=True, tag="aborted"):
+    """This player resigned before the deal. The `ended` that follows does not say who did."""
+
+    seat: Seat
+
+
 class Started(CardEvent, frozen=True, tag="started"):
     pass
 
@@ -93,7 +99,7 @@ class Unknown(Event, frozen=True, tag="unknown"):
 ABANDONED = Ended(None, "abandoned")
 STOPPED = Ended(None, "stopped")
 
-COMMON_EVENTS = (Seated, Ready, Started, Paused, Returned, Resumed, Pinged, Ended)
+COMMON_EVENTS = (Seated, Ready, Aborted, Started, Paused, Returned, Resumed, Pinged, Ended)
 
 
 def is_aside(kind: type[Event]) -> bool:

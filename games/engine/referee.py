@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.engine.cards import Seat, deck, put
-from games.engine.events import ABANDONED, Ended, Event, Ready
+from games.engine.events import ABANDONED, Aborted, Ended, Event, Ready
 from games.engine.moves import Move, Refusal, Resign, SayReady
 from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
@@ -30,7 +30,7 @@ def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: D
 
 
 def resignation(state: MatchState, seat: Seat) -> list[Event]:
-    return [ABANDONED if state.board is None else Ended(1 - seat, "resigned")]
+    return [Aborted(seat), ABANDONED] if state.board is None else [Ended(1 - seat, "resigned")]
 
 
 def hold(state: MatchState, seat: Seat) -> int:

@@ -3,7 +3,7 @@
 import pytest
 
 from games.engine import clocks, codec, referee
-from games.engine.events import ABANDONED, Ended, Entry, Paused, Pinged, Ready, Resumed, Returned
+from games.engine.events import ABANDONED, Aborted, Ended, Entry, Paused, Pinged, Ready, Resumed, Returned
 from games.engine.moves import Refusal, Resign, SayReady
 from games.engine.state import MatchState, evolve, stamp
 from games.rules import GAMES
@@ -43,7 +43,7 @@ def test_no_clock_runs_until_both_seats_are_taken(table):
 
 
 def test_resigning_before_the_deal_abandons(table):
-    assert table.send(0, Resign()) == [ABANDONED]
+    assert table.send(0, Resign()) == [Aborted(0), ABANDONED]
 
 
 def test_resigning_after_it_loses_even_in_a_pause(table):
