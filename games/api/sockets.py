@@ -13,7 +13,15 @@ from games.engine import codec
 from games.engine.events import Entry
 from games.engine.moves import Refusal
 from games.engine.scene import scene
-from games.live.sockets import SeatSocket, explain
+from games.live.hall import hall
+from games.live.sockets import TRY_AGAIN_LATER, SeatSocket, explain
+from games.live.store import Unavailable
+from games.matches import seating
+from games.push import bridge, topics
+from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
+
+# One for every seat that it may have, and some to watch with.
+SOCKETS_A_BOT = seating.MAX_UNFINISHED + seating.MAX_OPEN + SOCKETS_AN_ACCOUNT
 
 
 class BotSocket(SeatSocket):
@@ -32,7 +40,23 @@ class BotSocket(SeatSocket):
         self.on_close(partial(revocations.holders.__delitem__, self))
         return True
 
+    async def make_room(self, held: int) -> bool:
+        """A bot can always get back to its seat: the sockets that it holds may have died without a word."""
+        if held < SOCKETS_A_BOT:
+            return True
+        try:
+            table = await hall.table(self.scope["url_route"]["kwargs"]["match_id"])
+        except Unavailable:
+            self.hang_up(TRY_AGAIN_LATER)
+            return False
+        if table is None or table.state.result or table.terms.seat_of(self.user.pk) is None:
+            return False
+        topics.deliver(self._topic, {"match": table.terms.id})
+        bridge.send(self._topic, {"match": table.terms.id})
+        return True
+
     def greet(self) -> None:
+        self.follow(self._topic, self._give_way)
         self.tell(())
 
     def show(self, entries: Sequence[Entry]) -> None:
@@ -60,6 +84,14 @@ class BotSocket(SeatSocket):
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
         sentence = " ".join(html.unescape(explain(self.table.terms.game, refusal)).split())
         self._say(type="refused", error=refusal.error, message=sentence, id=move_id)
+
+    @property
+    def _topic(self) -> str:
+        return f"bot:{self.user.pk}"
+
+    def _give_way(self, newcomer: topics.Message) -> None:
+        if self.table.state.result or self.table.terms.id == newcomer["match"]:
+            self.hang_up(Close.OVER_LIMIT)
 
     def _say(self, **message: Any) -> None:
         self.push(msgspec.json.encode(message).decode())

@@ -78,6 +78,10 @@ class Socket(AsyncWebsocketConsumer):
         self.user = user if user.is_authenticated else None
         return True
 
+    async def make_room(self, held: int) -> bool:
+        """Whether an account that holds so many sockets may have this one too."""
+        return held < SOCKETS_AN_ACCOUNT
+
     def push(self, text: str) -> None:
         """Send at once and never wait, so that a slow reader holds up nobody else."""
         if self._closed:
@@ -138,7 +142,7 @@ class Socket(AsyncWebsocketConsumer):
         await self.accept()
         if self.user:
             room = player_topic(self.user.pk)
-            if presence.members(room).total() >= SOCKETS_AN_ACCOUNT:
+            if not await self.make_room(presence.members(room).total()):
                 return self.hang_up(Close.OVER_LIMIT)
             self.enter(room, "socket")
             self.follow(room, self._obey)

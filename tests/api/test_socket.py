@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from cardgames.asgi import application
 from games.accounts.models import Player
-from games.api import revocations, tokens
+from games.api import revocations, sockets, tokens
 from games.engine.events import Pinged
 from games.engine.moves import SayReady
 from games.live.regions import SPECTATOR, room
 from games.matches import seating
 from games.push import presence
+from games.push.sockets import player_topic
 from games.rules import GAMES
 from tests.support.matches import make_match
 
@@ -219,3 +220,28 @@ async def test_an_unknown_match_closes_the_socket(hall, robo):
     assert (await line.receive_output(20))["code"] == 4004
     await line.disconnect()
     assert not revocations.holders
+
+
+async def test_a_bot_has_a_socket_for_every_seat_and_gets_them_all_back_however_often_its_link_dies(dial, robo):
+    matches = [await sync(make_match)(robo) for _ in range(seating.MAX_OPEN)]
+    matches += [await sync(make_match)(robo, "easy") for _ in range(seating.MAX_UNFINISHED)]
+    for _ in range(3):
+        for match in matches:
+            assert (await (await dial(match, robo)).next())["seat"] == 0
+    assert presence.members(player_topic(robo.pk)).total() <= sockets.SOCKETS_A_BOT + len(matches)
+
+
+async def test_at_the_limit_a_seat_displaces_only_its_own_older_socket_and_those_of_ended_matches(
+    dial, robo, tinman, monkeypatch
+):
+    monkeypatch.setattr(sockets, "SOCKETS_A_BOT", 4)
+    wanted, other, ended = [await sync(make_match)(robo) for _ in range(3)]
+    watched = await sync(make_match)(tinman)
+    older, playing, leftover, watching = [await dial(match, robo) for match in (wanted, other, ended, watched)]
+    await leftover.send_json_to({"type": "resign"})
+    await leftover.until(phase="ended"), await older.next()
+    for match in (watched, ended):
+        assert (await (await dial(match, robo)).receive_output(20))["code"] == 4008
+    assert (await (await dial(wanted, robo)).next())["seat"] == 0
+    assert [(await line.receive_output(20))["code"] for line in (older, leftover)] == [4008, 4008]
+    assert [len(await line.rest()) for line in (playing, watching)] == [1, 1]
