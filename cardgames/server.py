@@ -6,6 +6,7 @@ import asyncio
 import gc
 import logging
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -92,6 +93,8 @@ class SiteServer(Server):  # type: ignore[misc]
         """Returns once the server has stopped. Raises OSError if it cannot listen."""
         # Daphne either hides Twisted's errors or takes over standard output to show them.
         globalLogPublisher.addObserver(STDLibLogObserver("twisted"))  # type: ignore[arg-type]
+        # Twisted times its own timeouts and its clearing up by the system clock, which may be set.
+        reactor.seconds = time.monotonic  # type: ignore[method-assign]
         # Loaded code never becomes garbage, and every table would wait while the collector went through it.
         gc.collect()
         gc.freeze()

@@ -8,10 +8,10 @@ from functools import partial
 
 from channels.db import database_sync_to_async
 from django.db import OperationalError, transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import Max, OuterRef, Subquery
 
 from games.engine import clocks
-from games.live.clock import Clock
+from games.live.clock import Clock, MatchTime
 from games.live.store import Store
 from games.live.table import Table
 from games.matches import log
@@ -30,11 +30,19 @@ KEEP_WITHIN = 150_000
 # A match that cannot be loaded is left alone for this long.
 RETRY_AFTER = 60_000
 
+UNFINISHED = (Match.Status.OPEN, Match.Status.RUNNING)
+
 
 class Hall:
     def __init__(self, store: Store, clock: Clock) -> None:
         self.store, self.clock = store, clock
         self.tables: dict[str, Table] = {}
+        # Also of unfinished matches that are not in memory: once the system clock is set, it is too late to ask it.
+        self.times: dict[str, MatchTime] = {}
+
+    def time_of(self, match_id: str, created_ms: int) -> MatchTime:
+        """Any thread may ask."""
+        return self.times.get(match_id) or MatchTime(self.clock, created_ms)
 
     async def table(self, match_id: str) -> Table | None:
         """Up to date with the log. Watch it before the next `await`, or it may leave memory. Raises Unavailable."""
@@ -44,7 +52,8 @@ class Hall:
                 if terms is None:
                     return None
                 if match_id not in self.tables:
-                    self.tables[match_id] = Table(terms, self.store, self.clock)
+                    time = self.times[match_id] = self.time_of(match_id, terms.created_ms)
+                    self.tables[match_id] = Table(terms, self.store, self.clock, time)
                     topics.follow(log.topic(match_id), self.tables[match_id].hear)
             table = self.tables[match_id]
             await table.caught_up()
@@ -60,12 +69,14 @@ class Hall:
             await asyncio.sleep(SWEEP_EVERY_WHEN_CUT_OFF if bridge.is_down() else SWEEP_EVERY)
 
     async def sweep(self) -> None:
+        with suppress(OperationalError):
+            await self._keep_time()
         sleepers = self._clear_away()
         held = [match_id for match_id, table in self.tables.items() if not table.state.result]
         # First, or the tables just cleared away would look unattended. Reading goes on even if this cannot be written.
         with suppress(OperationalError):
-            await _set_wake_times(held, sleepers, self.clock.now())
-        last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.now())
+            await _set_wake_times(held, sleepers, self.clock.wall())
+        last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.wall())
         for match_id, seq in last_seqs.items():
             # Whatever the bridge dropped, or a command stored, is found here.
             if (table := self.tables.get(match_id)) and table.state.seq < seq:
@@ -76,7 +87,7 @@ class Hall:
             except Exception as error:
                 logger.error("Could not take up match %s: %r", match_id, error)
                 # If the database is to blame, this cannot be stored either, and the next sweep tries again.
-                await _set_wake_times([], {match_id: self.clock.now() + RETRY_AFTER}, 0)
+                await _set_wake_times([], {match_id: self.clock.wall() + RETRY_AFTER}, 0)
 
     async def pause_all(self) -> None:
         """Before this process stops. A match whose players are all on other processes plays on."""
@@ -88,6 +99,21 @@ class Hall:
             table.close()
         await asyncio.gather(*(table.settled() for table in tables))
 
+    async def _keep_time(self) -> None:
+        """If the system clock has been set, move each `created_at` with it, for views and for later processes."""
+        unfinished, new = await database_sync_to_async(_unfinished)(set(self.times))
+        for match_id, created_at, last_at in new:
+            if match_id not in self.times:
+                self.times[match_id] = MatchTime(self.clock, round(created_at.timestamp() * 1000))
+                self.times[match_id].skip_to(last_at or 0)
+        self.times = {key: time for key, time in self.times.items() if key in unfinished or key in self.tables}
+        moved = {key: ms for key in unfinished if (ms := self.times[key].corrected_created_ms())}
+        if moved:
+            await _set_creation_times(moved, self.clock.wall())
+            for match_id, created_ms in moved.items():
+                self.times[match_id].stored_ms = created_ms
+            logger.warning("The system clock has been set. Matches whose times were moved with it: %d", len(moved))
+
     def _clear_away(self) -> dict[str, int]:
         """Drop the tables that need no attention soon. Returns when each of those with a clock does."""
         sleepers = {}
@@ -98,7 +124,7 @@ class Hall:
                 topics.unfollow(log.topic(match_id), table.hear)
                 del self.tables[match_id]
                 if table.due_at is not None:
-                    sleepers[match_id] = table.terms.created_ms + table.due_at - LEASE
+                    sleepers[match_id] = self.clock.wall() + table.due_at - table.now() - LEASE
         return sleepers
 
 
@@ -110,6 +136,13 @@ def pause_running_matches() -> None:
         except Exception:
             logger.exception("Could not pause match %s", match.id)
     Match.objects.filter(status=Match.Status.RUNNING).update(wake_at=datetime.now(UTC))
+
+
+def _unfinished(known: set[str]) -> tuple[set[str], list[tuple[str, datetime, int | None]]]:
+    """Their IDs, and for each that is not yet known, when it was created and the time of its last event."""
+    ids = set(Match.objects.filter(status__in=UNFINISHED).values_list("pk", flat=True))
+    new = Match.objects.filter(pk__in=ids - known).annotate(last_at=Max("events__at"))
+    return ids, list(new.values_list("pk", "created_at", "last_at"))
 
 
 def _survey(held: list[str], now: int) -> tuple[dict[str, int], list[str]]:
@@ -133,6 +166,15 @@ def _set_wake_times(held: list[str], sleepers: dict[str, int], now: int) -> None
             running.filter(pk__in=list(free)).update(wake_at=_moment(now + LEASE))
     for match_id, wake_at in sleepers.items():
         running.filter(pk=match_id).update(wake_at=_moment(wake_at))
+
+
+@partial(database_sync_to_async, thread_sensitive=False)
+def _set_creation_times(created_ms: dict[str, int], now: int) -> None:
+    """Every process that saw the step writes the same times. Wake times are wrong too, so all are looked at soon."""
+    # Whole seconds, as records give them. A process that is put out by this catches up with the next event.
+    wake_at = _moment(now + LEASE)
+    rows = [Match(pk=key, created_at=_moment(round(ms, -3)), wake_at=wake_at) for key, ms in created_ms.items()]
+    Match.objects.filter(status__in=UNFINISHED).bulk_update(rows, ["created_at", "wake_at"], batch_size=500)
 
 
 def _moment(ms: int) -> datetime:

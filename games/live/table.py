@@ -13,7 +13,7 @@ from games.engine.events import Entry, Event, Pinged
 from games.engine.game import Plan
 from games.engine.moves import Move, Refusal
 from games.engine.state import MatchState, fold, stamp
-from games.live.clock import Clock, Timer
+from games.live.clock import Clock, MatchTime, Timer
 from games.live.store import Conflict, Store, Unavailable
 from games.matches import log
 from games.matches.terms import Terms
@@ -39,7 +39,7 @@ class Watcher(Protocol):
 
 
 class Table:
-    def __init__(self, terms: Terms, store: Store, clock: Clock) -> None:
+    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime | None = None) -> None:
         self.terms = terms
         self.state = terms.blank_state()
         self.watchers: list[Watcher] = []
@@ -47,6 +47,7 @@ class Table:
         self.due_at: int | None = None
         """When a clock or a bot next acts."""
         self._store, self._clock = store, clock
+        self._time = time or MatchTime(clock, terms.created_ms)
         self._dealer = shuffle.dealer(terms.seed)
         self._behind = True
         self._jobs: deque[Job] = deque()
@@ -63,7 +64,7 @@ class Table:
         return self._worker is not None or any(self._held)
 
     def now(self) -> int:
-        return self._clock.now() - self.terms.created_ms
+        return self._time.now()
 
     def watch(self, watcher: Watcher) -> None:
         self.watchers.append(watcher)
@@ -245,6 +246,9 @@ class Table:
 
     def _advance(self, state: MatchState, entries: Sequence[Entry]) -> None:
         self.state = state
+        if self._time.skip_to(state.at) and self._timer:
+            self._timer.cancel()  # It would ring late.
+            self._timer = None
         self._show(entries)
         plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
         self._plans = [(seat, plan) for seat, plan in plans if plan]

@@ -43,7 +43,7 @@ class Bridge:
         self._waiting = asyncio.Event()
         self._listening = asyncio.Event()
         self._sent = 0
-        self._echoed_at, self._started_at = time.monotonic(), time.time()
+        self._echoed_at = self._started_at = time.monotonic()
         self._complained = False
         self._orders: dict[str, tuple[Letter, float]] = {}
         self._repeats: dict[str, int] = {}
@@ -58,7 +58,7 @@ class Bridge:
     def post(self, topic: str, message: dict[str, Any]) -> None:
         if "close" in message:
             key = secrets.token_hex(6)
-            self._orders[key], self._repeats[key] = ((topic, message), time.time()), REPEATS
+            self._orders[key], self._repeats[key] = ((topic, message), time.monotonic()), REPEATS
             self._orders_due = True
         else:
             self._outbox.append((topic, message))
@@ -74,7 +74,9 @@ class Bridge:
     async def flush(self) -> None:
         self._sent += 1
         batch = [self._outbox.popleft() for _ in range(len(self._outbox))]
-        orders, self._orders_due = self._orders.copy() if self._orders_due else None, False
+        # With their ages, since two processes need not agree on the time.
+        aged = ((key, (letter, time.monotonic() - given_at)) for key, (letter, given_at) in self._orders.items())
+        orders, self._orders_due = dict(aged) if self._orders_due else None, False
         try:
             await _send({"number": self._sent, "batch": batch, "orders": orders})
         except Exception as error:
@@ -122,8 +124,8 @@ class Bridge:
             last, obeyed = self._others.get(sender, (number - 1, set()))
             orders = envelope["orders"]
             self._others[sender] = number, obeyed if orders is None else set(orders)
-            for key, (letter, given_at) in (orders or {}).items():
-                if key not in obeyed and given_at > self._started_at:
+            for key, (letter, age) in (orders or {}).items():
+                if key not in obeyed and age < time.monotonic() - self._started_at:
                     self._deliver(*letter)
             if number > last + 1:
                 self._deliver(MISSED, {})

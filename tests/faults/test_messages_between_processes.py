@@ -32,10 +32,22 @@ async def test_a_gap_in_the_numbers_is_announced(end):
 
 
 async def test_a_repeated_order_is_obeyed_once_and_one_from_before_our_start_never(end):
-    orders = {"a": (("new", {}), time.time() + 1), "b": (("old", {}), time.time() - 5)}
+    orders = {"a": (("new", {}), 0), "b": (("old", {}), 500)}
     for number, carried in enumerate([orders, None, orders, {}], 1):
         end.open(envelope(number, orders=carried))
     assert end.heard == ["new"]
+
+
+async def test_an_order_is_obeyed_after_the_system_clock_is_set_back(end, monkeypatch):
+    async def send(envelope):
+        end.open(envelope | {"from": "other"})
+
+    other = bridge.Bridge(None)
+    monkeypatch.setattr(bridge, "_send", send)
+    monkeypatch.setattr(time, "time", lambda real=time.time: real() - 120)
+    other.post("suspended", {"close": 4003})
+    await other.flush()
+    assert end.heard == ["suspended"]
 
 
 async def test_an_order_that_could_not_be_sent_goes_with_the_next(end, monkeypatch):

@@ -16,12 +16,16 @@ class FakeClock:
 
     def __init__(self, settle, start=None):
         self.ms = time.time_ns() // 1_000_000 if start is None else start
+        self.stepped = 0
         self._settle = settle
         self._timers = []
         self._order = itertools.count()
 
     def now(self):
         return self.ms
+
+    def wall(self):
+        return self.ms + self.stepped
 
     def call_later(self, ms, callback):
         timer = Timer(callback)
