@@ -18,6 +18,7 @@ from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
 from cardgames import database
+from games.accounts import cleanup
 from games.api import revocations
 from games.live.hall import hall
 from games.lobby.rounds import Rounds
@@ -134,7 +135,12 @@ class SiteServer(Server):  # type: ignore[misc]
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
 
     def _start(self) -> None:
-        chores = [hall.sweep_for_ever(), revocations.check_for_ever(), Rounds().make_for_ever()]
+        chores = [
+            hall.sweep_for_ever(),
+            revocations.check_for_ever(),
+            Rounds().make_for_ever(),
+            cleanup.clear_for_ever(),
+        ]
         if bridge.is_shared():
             chores += [bridge.run(topics.deliver), presence.gossip(), database.keep_pool_fresh()]
         else:
