@@ -25,7 +25,8 @@ class Graph(NamedTuple):
 
 
 def graph_of(standing: Standing) -> Graph | None:
-    latest = RatingChange.objects.filter(standing=standing).order_by("-id")[:CHANGES_SHOWN]
+    moved = RatingChange.objects.filter(standing=standing).exclude(points=0, uncertainty_change=0)
+    latest = moved.order_by("-id")[:CHANGES_SHOWN]
     changes = list(latest.values_list("rating", "points", "created_at"))[::-1]
     if not changes:
         return None

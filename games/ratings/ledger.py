@@ -8,7 +8,8 @@ LEAST_UNCERTAINTY = 30.0
 
 
 def enter(standing: Standing, result: Result, shift: Shift) -> RatingChange:
-    return _move(standing, result, shift, is_refund=False, restores=0)
+    """A walkover gets a row that changes nothing: a rating that settled on such wins would take a place."""
+    return _move(standing, result, Shift(0, 0) if result.is_walkover else shift, is_refund=False, restores=0)
 
 
 def reverse(standing: Standing, result: Result) -> RatingChange | None:
@@ -33,5 +34,6 @@ def _move(standing: Standing, result: Result, shift: Shift, *, is_refund: bool, 
         provisional=uncertainty > PROVISIONAL_ABOVE,
     )
     standing.rating, standing.uncertainty, standing.provisional = change.rating, uncertainty, change.provisional
-    standing.rated_matches += -1 if is_refund else 1
+    if not result.is_walkover:
+        standing.rated_matches += -1 if is_refund else 1
     return change

@@ -92,6 +92,7 @@ class Result(models.Model):
     opponent_label = models.CharField(max_length=150, blank=True)
     outcome = models.CharField(max_length=4, choices=Outcome)
     points = models.IntegerField(null=True, blank=True, help_text="The rating change, if it was rated.")
+    is_walkover = models.BooleanField(default=False, help_text="A rated win over a player who had made no move.")
     winning_ms = models.PositiveIntegerField(null=True, blank=True, help_text="Only for a race won with the cards.")
     # Copied from the match, so that an index can hold them.
     game = models.CharField(max_length=20)

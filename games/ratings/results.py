@@ -13,9 +13,9 @@ from games.matches.signals import match_ended
 from games.push import pages
 from games.ratings import ledger, skill
 from games.ratings.models import Outcome, Result, Standing
+from games.ratings.walkovers import FORFEITS, is_walkover
 
 UNDECIDED = (ABANDONED.reason, STOPPED.reason)
-FORFEITS = ("resigned", "timeout")
 
 
 @receiver(match_ended)
@@ -30,6 +30,7 @@ def count(match: Match, **_: Any) -> None:
             opponent_id=other.player_id,
             opponent_label=other.label,
             outcome=_outcome(match, seat.number),
+            is_walkover=match.rated and seat.number == match.winner and is_walkover(match),
             winning_ms=_winning_ms(match) if seat.number == match.winner else None,
             game=match.game,
             listed=match.listed,

@@ -1,4 +1,4 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from games.accounts.models import Player
 from games.matches.models import Match
 from games.ratings.models import RatingChange, Standing
-from games.ratings.paging import page_of
+from games.ratings.paging import Page, page_of
 from games.rules import GAMES
 
 PLACES_A_PAGE = 50
@@ -20,10 +20,12 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         raise Http404
     ladder = _ladder(game.name)
     own = ladder.filter(player=request.user.pk).first() if request.user.pk else None
+    page = page_of(request, ladder.select_related("player"), PLACES_A_PAGE)
     context = {
         "games": GAMES.values(),
         "game": game,
-        "page": page_of(request, ladder.select_related("player"), PLACES_A_PAGE),
+        "page": page,
+        "places": _places(page),
         "own": own,
         "own_place": _place(own) if own and not own.provisional else None,
     }
@@ -43,7 +45,8 @@ def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
         standings = {each.player_id: each for each in Standing.objects.filter(player__in=players, game=match.game)}
         rows = [(player, standings.get(player.pk, Standing())) for player in players]
     rows.sort(key=lambda row: row[0] != request.user)
-    return render(request, "ratings/_both.html", {"match": match, "rows": rows})
+    walkover = match.results.filter(is_walkover=True).select_related("player", "opponent").first()
+    return render(request, "ratings/_both.html", {"match": match, "rows": rows, "walkover": walkover})
 
 
 def _ladder(game_name: str) -> QuerySet[Standing]:
@@ -53,7 +56,17 @@ def _ladder(game_name: str) -> QuerySet[Standing]:
 
 
 def _place(standing: Standing) -> int:
-    ahead = Q(rating__gt=standing.rating) | Q(id__lt=standing.pk)
+    """Equal ratings share a place, and the next one is as many places lower: 1, 2, 2, 4."""
     # Django writes `provisional=False` as NOT provisional, for which SQLite would not use the index.
-    settled = _ladder(standing.game).filter(provisional__in=[False])
-    return settled.filter(ahead, rating__gte=standing.rating).count() + 1
+    return _ladder(standing.game).filter(provisional__in=[False], rating__gt=standing.rating).count() + 1
+
+
+def _places(page: Page[Standing]) -> list[tuple[int | None, Standing]]:
+    places: dict[int, int] = {}
+    if page.skipped and not page.rows[0].provisional:
+        # The first row may be level with rows of earlier pages.
+        places[page.rows[0].rating] = _place(page.rows[0])
+    return [
+        (None if standing.provisional else places.setdefault(standing.rating, row), standing)
+        for row, standing in enumerate(page.rows, page.skipped + 1)
+    ]

@@ -3,13 +3,14 @@ import pytest
 from games.engine.events import Ended
 from games.matches import log
 from tests.support.matches import make_match, play
+from tests.support.ratings import both_have_moved
 
 
 @pytest.fixture
 def dealt(db):
-    def dealt(host, opponent, rated=True, **terms):
+    def dealt(host, opponent, rated=True, until=both_have_moved, **terms):
         match = make_match(host, opponent, rated=rated, **terms)
-        play(match, until=lambda state: state.board is not None)
+        play(match, until=until)
         return match
 
     return dealt

@@ -129,9 +129,22 @@ def test_the_leaderboard_places_settled_ratings_and_lists_provisional_ones_after
         Standing.objects.create(player=make_player(name), game="speed", **fields)
     assert ladder() + ladder("/leaderboard/?page=2") == ["top", "low", "tied", "new"]
     page = seen("/leaderboard/?page=2", Player.objects.get(username="tied"))
-    assert re.findall(r'data-place="(\d+)"', page) == re.findall(r'id="own-place">(\d+)', page) == ["3"]
+    assert re.findall(r'data-place="(\d+)"', page) == re.findall(r'id="own-place">(\d+)', page) == ["2"]
     assert ladder("/leaderboard/?game=dash") == []
     assert client.get("/leaderboard/?game=%00").status_code == 404
+
+
+@pytest.mark.parametrize("a_page", [1, 2, 3, 50])
+def test_equal_ratings_share_a_place_on_every_page_and_in_ones_own_standing(db, monkeypatch, a_page):
+    monkeypatch.setattr(views, "PLACES_A_PAGE", a_page)
+    ratings = [1700, 1700, 1600, 1500, 1500, 1500, 1500, 1400]
+    players = [make_player(f"player{letter}") for letter in "abcdefgh"]
+    for player, rating in zip(players, ratings, strict=True):
+        Standing.objects.create(player=player, game="speed", rating=rating, provisional=False, rated_matches=12)
+    Standing.objects.create(player=make_player("new"), game="speed", rating=1700, rated_matches=1)
+    pages = "".join(seen(f"/leaderboard/?page={number}") for number in range(1, 8 // a_page + 2))
+    own = "".join(seen("/leaderboard/", player) for player in players)
+    assert re.findall(r'data-place="(\d+)"', pages) == re.findall(r'id="own-place">(\d+)', own) == list("11344448")
 
 
 def test_unrated_deleted_and_suspended_players_are_off_the_leaderboard(finish, ada, bob, eve):

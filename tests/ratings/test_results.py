@@ -31,8 +31,8 @@ def test_a_rated_match_moves_both_ratings_in_that_game_only(finish, ada, bob, wi
 
 @pytest.mark.parametrize(("game", "reason"), [("dash", "crash"), ("dash", "brakes"), ("speed", "deadlock")])
 def test_a_draw_brings_the_ratings_closer(finish, ada, bob, game, reason):
-    finish(ada, bob, game=game)
-    finish(ada, bob, None, reason, game=game)
+    finish(ada, bob, game=game, seed=5)
+    finish(ada, bob, None, reason, game=game, seed=5)
     assert 1419 < rating_of(bob, game) < rating_of(ada, game) < 1581
     assert figures(ada, game)[1:] == (2, (1, 0, 1))
 
