@@ -14,6 +14,7 @@ from games.matches.models import Match
 def leave_every_table(player: Player, **_: Any) -> None:
     """Resigns what has been dealt. Tables that have not, and challenges to the player, are abandoned."""
     for match in seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING).order_by("pk"):
-        log.resign(match, player.pk)
+        if not log.call_off(match):
+            log.resign(match, player.pk)
     for match in Match.objects.filter(invited=player, status=Match.Status.OPEN):
         seating.cancel(match)

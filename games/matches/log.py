@@ -8,13 +8,14 @@ from typing import TypeAlias
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, IntegrityError, connections, transaction
+from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from games.engine import codec, referee
-from games.engine.events import STOPPED, Ended, Entry, Event
+from games.engine.events import ABANDONED, STOPPED, Ended, Entry, Event
 from games.engine.game import AnyGame
 from games.engine.state import MatchState, fold, stamp
-from games.matches import models
+from games.matches import blame, models
 from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.matches.terms import terms_of
@@ -107,6 +108,11 @@ def stop(match: Match) -> bool:
     return act(match, lambda state: [STOPPED])
 
 
+def call_off(match: Match) -> bool:
+    """Abandon it through no player's fault. False if it has been dealt."""
+    return act(match, lambda state: [ABANDONED] if state.board is None else [])
+
+
 def resign(match: Match, player_id: int) -> bool:
     seat = terms_of(match).seat_of(player_id)
     return seat is not None and act(match, lambda state: referee.resignation(state, seat))
@@ -121,5 +127,11 @@ def _finish(match_id: str, ended: Ended) -> None:
         reason=ended.reason,
         has_replay=models.Event.objects.filter(match=match_id, type="dealt").exists(),
     )
-    match_ended.send(Match, match=Match.objects.prefetch_related("seats").get(pk=match_id))
+    match = Match.objects.get(pk=match_id)
+    if ended == ABANDONED and not match.has_replay:
+        game = match.rulebook
+        at_fault = blame.aborted_by(MatchState(game, game.options(match.options)), read(match_id, game))
+        match.seats.filter(number__in=at_fault).update(aborted=True)
+    prefetch_related_objects([match], "seats")
+    match_ended.send(Match, match=match)
     transaction.on_commit(lambda: logger.info("Match %s ended: %s, winner %s", match_id, ended.reason, ended.winner))

@@ -36,6 +36,12 @@ class Match(models.Model):
         RUNNING = "running"
         ENDED = "ended"
 
+    class CasualReason(models.TextChoices):
+        UNTIMED = "untimed"
+        GUEST = "guest"
+        BOT = "bot"
+        DAILY_LIMIT = "daily_limit"
+
     id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
     game = models.CharField(max_length=20)
     rules = models.PositiveSmallIntegerField(default=1)
@@ -45,6 +51,9 @@ class Match(models.Model):
     created_at = models.DateTimeField(default=whole_second)
     listed = models.BooleanField(default=True)
     rated = models.BooleanField(default=False)
+    casual_reason = models.CharField(
+        max_length=20, choices=CasualReason, blank=True, help_text="Why it is casual, if it was asked for as rated."
+    )
     imported = models.BooleanField(default=False)
     invited = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "invitations", null=True, blank=True)
 
@@ -77,6 +86,16 @@ class Match(models.Model):
         return GAMES[self.game]
 
     @property
+    def asked_rated(self) -> bool:
+        return self.rated or bool(self.casual_reason)
+
+    def make_casual(self, reason: str) -> None:
+        """The first reason stands."""
+        if self.rated:
+            self.rated, self.casual_reason = False, reason
+            self.save(update_fields=["rated", "casual_reason"])
+
+    @property
     def commitment(self) -> str:
         return shuffle.commitment(self.seed) if self.seed else ""
 
@@ -88,6 +107,7 @@ class Seat(models.Model):
     # Only for a seat with no player: a built-in bot's level, or the name in an imported record.
     label = models.CharField(max_length=150, blank=True)
     is_bot = models.BooleanField(default=False)
+    aborted = models.BooleanField(default=False, help_text="The match ended before the deal because of this player.")
 
     class Meta:
         ordering = ["number"]
@@ -95,7 +115,10 @@ class Seat(models.Model):
             models.UniqueConstraint(fields=["match", "number"], name="one_sitter_a_seat"),
             models.UniqueConstraint(fields=["player", "match"], name="one_seat_a_player"),
         ]
-        indexes = [models.Index(fields=["player", "-id"], name="seat_by_player")]
+        indexes = [
+            models.Index(fields=["player", "-id"], name="seat_by_player"),
+            models.Index(fields=["player", "aborted"], condition=models.Q(aborted=True), name="seat_aborted"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -47,10 +47,13 @@ def open_table(
             raise CannotSit("too_many")
         if invited and invited.pk in Block.estranged_from(host.pk):
             raise CannotSit("blocked")
-    rated = rated and chosen["timed"] and _is_person(host)
     match = Match.objects.create(
         game=game.name, rules=game.rules, options=chosen, listed=listed, rated=rated, invited=invited
     )
+    if not chosen["timed"]:
+        match.make_casual(Match.CasualReason.UNTIMED)
+    for occupant in filter(None, (host, invited)):
+        _make_casual_unless_registered(match, occupant)
     _seat(match, 0, host)
     if opponent:
         take_seat(match, opponent)
@@ -77,8 +80,8 @@ def take_seat(match: Match, occupant: Occupant) -> None:
     if not log.act(match, lambda state: [Seated()]):
         raise CannotSit("taken")
     match.status, match.wake_at = Match.Status.RUNNING, timezone.now()
-    match.rated = match.rated and _is_person(occupant)
-    match.save(update_fields=["status", "wake_at", "rated"])
+    match.save(update_fields=["status", "wake_at"])
+    _make_casual_unless_registered(match, occupant)
     match_seated.send(Match, match=match)
 
 
@@ -115,5 +118,8 @@ def _seat(match: Match, number: int, occupant: Occupant) -> None:
         Seat.objects.create(match=match, number=number, label=occupant, is_bot=True)
 
 
-def _is_person(occupant: Occupant) -> bool:
-    return isinstance(occupant, Player) and occupant.is_person
+def _make_casual_unless_registered(match: Match, occupant: Occupant) -> None:
+    if not isinstance(occupant, Player) or occupant.is_bot:
+        match.make_casual(Match.CasualReason.BOT)
+    elif not occupant.is_person:
+        match.make_casual(Match.CasualReason.GUEST)

@@ -28,6 +28,8 @@ class Terms(NamedTuple):
     created_ms: int
     rated: bool
     sitters: Pair[Sitter | None]
+    casual_reason: str = ""
+    """A `Match.CasualReason`, if it was asked for as rated and is not."""
 
     def __repr__(self) -> str:
         # The seed must not reach a log.
@@ -55,4 +57,5 @@ def terms_of(match: Match) -> Terms:
     }
     game, created_ms = match.rulebook, round(match.created_at.timestamp() * 1000)
     options = game.options(match.options)
-    return Terms(match.id, game, options, match.seed, created_ms, match.rated, (sitters.get(0), sitters.get(1)))
+    both = (sitters.get(0), sitters.get(1))
+    return Terms(match.id, game, options, match.seed, created_ms, match.rated, both, match.casual_reason)

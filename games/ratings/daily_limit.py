@@ -22,16 +22,20 @@ def make_casual_beyond_the_limit(match: Match, **_: Any) -> None:
     first, second = sorted(seat.player_id for seat in match.seats.all() if seat.player_id)
     # The same row whatever the game and whoever hosts, so two matches cannot both be the pair's tenth.
     Standing.locked(first, min(GAMES))
+    if reached(first, second, apart_from=match.pk):
+        match.make_casual(Match.CasualReason.DAILY_LIMIT)
+
+
+def reached(first: int, second: int, apart_from: str = "") -> bool:
+    """Whether these two players have had today's rated matches, counting those under way."""
     midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     running = Match.objects.filter(_seats(first), _seats(second), status=Match.Status.RUNNING, rated=True)
     played = Result.objects.filter(player=first, opponent=second, match__rated=True, match__ended_at__gte=midnight)
     # One query, so that a match which ends meanwhile is counted once.
     others = (
-        running.exclude(pk=match.pk).values("pk").union(played.exclude(match__reason__in=UNDECIDED).values("match"))
+        running.exclude(pk=apart_from).values("pk").union(played.exclude(match__reason__in=UNDECIDED).values("match"))
     )
-    if others.count() >= RATED_A_DAY:
-        match.rated = False
-        match.save(update_fields=["rated"])
+    return others.count() >= RATED_A_DAY
 
 
 def _seats(player_id: int) -> Exists:

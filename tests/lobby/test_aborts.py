@@ -1,0 +1,98 @@
+"""Who is to blame for a match that ends before the deal, and what follows when it keeps happening."""
+
+import pytest
+
+from games.accounts.personal_data import delete_account
+from games.engine import clocks
+from games.engine.events import Aborted, Paused, Ready
+from games.engine.referee import resignation
+from games.engine.state import stamp
+from games.lobby import aborts
+from games.matches import blame, log, seating
+from tests.support.matches import make_match, make_player, play
+
+
+def write(match, *events, after=0):
+    state = log.current_state(match)
+    log.append(match.id, stamp(state, events, state.at + after))
+
+
+def to_blame(match):
+    return [seat.name for seat in match.seats.filter(aborted=True)]
+
+
+def abort(player, other, times=1, **terms):
+    for _ in range(times):
+        log.resign(make_match(other, player, **terms), player.pk)
+
+
+@pytest.mark.parametrize(
+    ("ready", "waited", "blamed"),
+    [
+        ((), 0, "ada"),
+        ((), blame.FAIR_WAIT, "ada"),
+        ((1,), blame.FAIR_WAIT, "ada"),
+        ((0,), blame.FAIR_WAIT - 1, "ada"),
+        ((0,), blame.FAIR_WAIT, "bob"),
+    ],
+)
+def test_who_resigns_is_to_blame_unless_they_were_ready_and_had_waited(ada, bob, ready, waited, blamed):
+    match = make_match(ada, bob)
+    for seat in ready:
+        write(match, Ready(seat, ""), after=5_000)
+    write(match, *resignation(log.current_state(match), 0), after=waited)
+    assert to_blame(match) == [blamed]
+    assert match.events.get(type=Aborted(0).type).data == {"seat": 0}
+
+
+@pytest.mark.parametrize(("ready", "blamed"), [((), ["ada", "bob"]), ((0,), ["bob"]), ((1,), ["ada"])])
+def test_when_the_wait_runs_out_those_who_were_not_ready_are_to_blame(ada, bob, ready, blamed):
+    match = make_match(ada, bob)
+    for seat in ready:
+        write(match, Ready(seat, ""))
+    state = log.current_state(match)
+    due = clocks.next_clock(state).at
+    write(match, *clocks.ring(state, due, None), after=due - state.at)
+    assert to_blame(match) == blamed
+
+
+def test_nobody_is_to_blame_for_an_empty_table_an_outage_or_what_the_site_ends(ada, bob, eve):
+    matches = cancelled, left, paused, stopped, dealt, _ = [
+        *(make_match(ada) for _ in range(2)),
+        *(make_match(ada, bob) for _ in range(3)),
+        make_match(ada, eve),
+    ]
+    seating.cancel(cancelled), log.stop(stopped), write(paused, Paused()), delete_account(eve)
+    play(dealt, until=lambda state: state.board is not None)
+    for match in (left, paused, dealt):
+        log.resign(match, ada.pk)
+    assert all(log.current_state(match).result for match in matches)
+    assert [to_blame(match) for match in matches] == [[]] * 6
+
+
+def test_five_of_the_last_ten_cost_ten_minutes_from_the_latest(ada, bob, later):
+    abort(ada, bob, 4)
+    assert aborts.cooldown_ends(ada.pk) is None
+    later(hours=1)
+    abort(bob, ada, 4), log.stop(make_match(ada, bob)), abort(ada, bob)
+    assert len(aborts.recent(ada.pk)) == 5
+    assert aborts.cooldown_ends(ada.pk) == aborts.recent(ada.pk)[0].ended_at + aborts.COOLDOWN
+    assert aborts.cooldown_ends(bob.pk) is None
+    later(minutes=9)
+    assert aborts.cooldown_ends(ada.pk)
+    later(minutes=1)
+    assert aborts.cooldown_ends(ada.pk) is None
+
+
+def test_the_eleventh_last_is_forgotten(ada, bob):
+    abort(ada, bob, 4), abort(bob, ada, 6), abort(ada, bob)
+    assert (len(aborts.recent(ada.pk)), aborts.cooldown_ends(ada.pk)) == (4, None)
+
+
+def test_links_challenges_bots_and_empty_tables_neither_count_nor_wash_out(ada, bob):
+    robo = make_player("robo", kind="bot")
+    abort(ada, bob, 4)
+    for _ in range(7):
+        abort(ada, bob, listed=False), abort(ada, bob, invited=ada), abort(ada, robo)
+        log.resign(make_match(ada, "easy"), ada.pk), seating.cancel(make_match(ada))
+    assert len(aborts.recent(ada.pk)) == 4
