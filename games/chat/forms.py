@@ -22,3 +22,6 @@ class LineForm(forms.Form):
         max_length=MAX_LENGTH,
         error_messages={"required": "Type something first.", "max_length": f"Keep it to {MAX_LENGTH} characters."},
     )
+    key = forms.RegexField(
+        r"\A[0-9a-z]{1,32}\Z", required=False, error_messages={"invalid": "Reload the page, then send it again."}
+    )

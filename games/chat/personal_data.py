@@ -1,12 +1,14 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.signals import account_deleting, data_wanted
 from games.chat import topics
+from games.chat.models import BlockPeriod
 from games.matches.renames import STILL_ON_PAGES
 from games.push import pages
 
@@ -17,6 +19,7 @@ def forget_what_they_said(player: Player, **_: Any) -> None:
     for match_id in set(recent.values_list("match", flat=True)):
         pages.nudge(topics.everybody(match_id), "chat")
     player.chat_lines.all().delete()
+    BlockPeriod.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
 
 
 @receiver(data_wanted)

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any, Literal, TypeAlias
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -12,7 +13,7 @@ from games.accounts import limits
 from games.accounts.models import Block, Player
 from games.chat import topics
 from games.chat.forms import PHRASES
-from games.chat.models import Line
+from games.chat.models import BlockPeriod, Line
 from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.push import pages
@@ -31,16 +32,18 @@ class CannotSay(Exception):
 
 
 @transaction.atomic
-def say(match: Match, author: Player, text: str) -> Line:
+def say(match: Match, author: Player, text: str, key: str = "") -> Line:
     """Raises CannotSay. The text must be clean."""
     # Read afresh and held: a sanction, a seat being taken or the match's end comes wholly before or after this.
     author = Player.objects.select_for_update(no_key=True).get(pk=author.pk)
     match = Match.objects.select_for_update(no_key=True).get(pk=match.pk)
+    if key and (said := match.chat_lines.filter(author=author, key=key).first()):
+        return said
     players = players_of(match)
     by_spectator = author.pk not in players
     if cause := _objection(match, author, text, by_spectator):
         raise CannotSay(cause)
-    line = Line.objects.create(match=match, author=author, text=text, by_spectator=by_spectator)
+    line = Line.objects.create(match=match, author=author, text=text, by_spectator=by_spectator, key=key)
     topic, not_for = topics.everybody(match.id), {author.pk, *Block.estranged_from(author.pk)}
     if by_spectator and match.status != Match.Status.ENDED:
         # A player may still have a tab open from before they sat down.
@@ -63,7 +66,12 @@ def lines_for(match: Match, viewer_id: int | None) -> list[Line]:
     """The latest lines that this viewer may read, oldest first."""
     lines = match.chat_lines.filter(hidden=False).select_related("author")
     if viewer_id is not None:
-        lines = lines.exclude(author__in=Block.estranged_from(viewer_id))
+        during_a_block = BlockPeriod.objects.filter(
+            Q(blocker=viewer_id, blocked=OuterRef("author")) | Q(blocker=OuterRef("author"), blocked=viewer_id),
+            began__lte=OuterRef("created_at"),
+            ended__gte=OuterRef("created_at"),
+        )
+        lines = lines.exclude(author__in=Block.estranged_from(viewer_id)).exclude(Exists(during_a_block))
     if viewer_id is not None and match.status != Match.Status.ENDED and viewer_id in players_of(match):
         lines = lines.filter(by_spectator=False)
     return list(lines.order_by("-id")[:LINES_SHOWN])[::-1]

@@ -28,7 +28,7 @@ def say(request: HttpRequest, match_id: str) -> HttpResponse:
     if not form.is_valid():
         return _refusal(request, {"form": form}, 400)
     try:
-        talk.say(match, request.user, form.cleaned_data["text"])
+        talk.say(match, request.user, form.cleaned_data["text"], form.cleaned_data["key"])
     except talk.CannotSay as refusal:
         return _refusal(request, {"cause": refusal.cause}, 429 if refusal.cause == "too_fast" else 403)
     return HttpResponse()

@@ -40,7 +40,7 @@ def open_table(
 ) -> Match:
     """Raises CannotSit, or ValueError for a bad option. A match that cannot be rated is made casual."""
     chosen = game.options(options)
-    _lock(host, opponent)
+    lock(host, opponent)
     _admit(host)
     if isinstance(host, Player):
         if not opponent and sitting_at(host, Match.Status.OPEN).count() >= MAX_OPEN:
@@ -63,7 +63,7 @@ def open_table(
 @transaction.atomic
 def take_seat(match: Match, occupant: Occupant) -> None:
     """Raises CannotSit. Of two people who reach for the seat together, the database lets one have it."""
-    _lock(occupant)
+    lock(occupant)
     _admit(occupant)
     if isinstance(occupant, Player):
         host_id = match.seats.get(number=0).player_id
@@ -95,7 +95,19 @@ def cancel(match: Match) -> bool:
     return log.act(match, lambda state: [] if state.seated else [ABANDONED])
 
 
-def _lock(*occupants: Occupant | None) -> None:
+def cancel_between(one: Player, other: Player) -> None:
+    """Every challenge and rematch offer from either to the other. The caller has locked both."""
+    for host, invited in ((one, other), (other, one)):
+        for match in invitations(host, invited):
+            cancel(match)
+
+
+def invitations(host: Player, invited: Player) -> list[Match]:
+    # Sifted here: asked for who is invited, SQLite would go by the index that holds every past match.
+    return [match for match in sitting_at(host, Match.Status.OPEN) if match.invited_id == invited.pk]
+
+
+def lock(*occupants: Occupant | None) -> None:
     """Hold the players' rows, in id order, so that limits and suspensions cannot be raced."""
     ids = [occupant.pk for occupant in occupants if isinstance(occupant, Player)]
     list(Player.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk").values_list("pk"))

@@ -1,13 +1,11 @@
-// The chat beside a table. htmx posts the lines and swaps them in; this scrolls, counts and keeps keys apart.
+// The chat beside a table. htmx swaps the lines in; this scrolls, counts and keeps keys apart.
 
 import { toast } from "./site.js";
 
 const STORED_AS = "preference:chat";
 const MOST_LINES = 300;
 
-const [chat, log, lines, shown, refusal] = ["chat", "chat-log", "chat-lines", "chat-shown", "chat-refusal"].map((id) =>
-  document.getElementById(id),
-);
+const [chat, log, lines, shown] = ["chat", "chat-log", "chat-lines", "chat-shown"].map((id) => document.getElementById(id));
 const field = chat.querySelector("#chat-form input");
 const idsIn = (parent) => [...parent.children].map((line) => line.id);
 
@@ -64,22 +62,7 @@ shown.addEventListener("change", () => {
 addEventListener("storage", loadChoice);
 loadChoice();
 
-// The field empties at once, so that the next line can be typed, and gets a refused line back.
-const entry = chat.querySelector(".chat-entry");
-entry.addEventListener("htmx:beforeSend", ({ target }) => {
-  refusal.textContent = "";
-  atBottom = true;
-  if (target === field?.form) field.value = "";
-});
-entry.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-  if (!detail.successful && target === field?.form) field.value ||= detail.requestConfig.parameters.text;
-});
-entry.addEventListener("htmx:responseError", (event) => {
-  const { xhr } = event.detail;
-  if (!xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) return;
-  event.stopPropagation();
-  refusal.textContent = xhr.responseText.trim();
-});
+chat.addEventListener("htmx:beforeSend", ({ target }) => (atBottom ||= Boolean(target.closest(".chat-entry"))));
 
 lines.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
   const name = target.dataset.blocks;

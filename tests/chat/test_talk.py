@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.accounts.personal_data import delete_account, gather
 from games.chat import talk
-from games.chat.models import Line
+from games.chat.models import BlockPeriod, Line
 from games.matches import log
 from games.matches.models import Match
 from tests.support.matches import make_match, make_player
@@ -120,6 +120,38 @@ def test_a_block_works_both_ways_and_can_be_taken_back(match, ada, bob, eve):
     assert Block.objects.count() == 1
     client.post(unblock)
     assert "from bob" in read(match, ada)
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_lines_said_during_a_block_stay_unseen_after_it(match, ada, bob, eve, dated):
+    def seen(viewer):
+        return [line.text for line in talk.lines_for(match, viewer.pk)]
+
+    if dated:
+        client_of(ada).post(f"/blocked/{bob.pk}/add/")
+    else:
+        Block.objects.create(blocker=ada, blocked=bob)
+    say(match, ada, "a1"), say(match, bob, "b1")
+    client_of(ada).post(f"/blocked/{bob.pk}/remove/")
+    say(match, bob, "b2")
+    client_of(bob).post(f"/blocked/{ada.pk}/add/")
+    say(match, ada, "a3")
+    for _ in range(2):
+        client_of(bob).post(f"/blocked/{ada.pk}/remove/")
+    say(match, ada, "a4")
+    assert (seen(ada), seen(bob)) == (["a1", "b2", "a3", "a4"], ["b1", "b2", "a4"])
+    assert seen(eve) == ["a1", "b1", "b2", "a3", "a4"]
+    delete_account(bob)
+    assert not BlockPeriod.objects.exists()
+
+
+def test_a_line_that_is_sent_again_is_said_once_and_one_that_is_typed_again_twice(match, ada, bob):
+    def send(player, key):
+        return client_of(player).post(f"/matches/{match.id}/chat/say/", {"text": "gg", "key": key}).status_code
+
+    assert [send(ada, "k1") for _ in range(8)] + [send(ada, "k2"), send(bob, "k1")] == [200] * 10
+    assert [send(ada, junk) for junk in ("\0", "k" * 33, "<b>")] == [400] * 3
+    assert [line.author for line in Line.objects.order_by("pk")] == [ada, ada, bob]
 
 
 @pytest.mark.parametrize("back", ["//example.com/", "https://example.com/", "/a\nb", "\0", "lobby"])

@@ -5,7 +5,6 @@ from django.http import HttpRequest
 
 from games.chat import talk, topics
 from games.chat.forms import PHRASES
-from games.chat.models import MAX_LENGTH
 from games.chat.views import log_context
 from games.matches.models import Match
 
@@ -29,5 +28,4 @@ def chat_panel(request: HttpRequest, match: Match, playable: bool) -> dict[str, 
         "misses_spectators": may_yet_sit_unseen,
         "closed": talk.is_closed(match),
         "phrases": PHRASES,
-        "max_length": MAX_LENGTH,
     }
