@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import HttpRequest
 
+from games.accounts.models import Player
 from games.engine.game import LEVELS, AnyGame
 from games.lobby.arrivals import known_player
 from games.lobby.wording import words
@@ -38,9 +39,13 @@ class VariationsForm(forms.Form):
         chosen = self.cleaned_data if self.is_bound else self.initial
         return {name: chosen[name] for name in self.game.defaults}
 
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return self.cleaned_data
+
     def remember(self) -> None:
         session = self.request.session
-        session[CHOICES] = session.get(CHOICES, {}) | {self.key: self.cleaned_data}
+        session[CHOICES] = session.get(CHOICES, {}) | {self.key: self.chosen}
 
 
 class BotForm(VariationsForm):
@@ -56,11 +61,19 @@ class ChallengeForm(VariationsForm):
 
     rated = switch("Rated", "Both ratings move with the result. Only timed matches can be rated.")
 
-    def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
+    def __init__(
+        self, request: HttpRequest, game: AnyGame, *, submitted: bool = False, rival: Player | None = None
+    ) -> None:
         super().__init__(request, game, submitted=submitted)
         player = known_player(request)
-        if not (player and player.is_person):
+        if not (player and player.is_person) or (rival and rival.is_bot):
             del self.fields["rated"]
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """A switch that was missing or disabled is sent as off, which is no choice of the player's."""
+        could_choose = "rated" in self.fields and self.cleaned_data["timed"]
+        return self.cleaned_data if could_choose else self.cleaned_data | {"rated": self.initial["rated"]}
 
     @property
     def is_rated(self) -> bool:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.live.regions import SPECTATOR, room
-from games.lobby import hosts, pairing, tables
+from games.lobby import hosts, pairing, playing, tables
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match, Seat
@@ -30,8 +30,11 @@ def open_ids(estranged: Collection[int] = ()) -> list[str]:
     now = timezone.now()
     opened: Counter[int | None] = Counter()
     turns = {}
-    for table in _joinable(estranged):
-        if table.listed and table.invited_id is None and table.attended(now):
+    offered = [table for table in _joinable(estranged) if table.listed and table.invited_id is None]
+    people = {table.host_id for table in offered if table.host_id and not table.is_bot}
+    busy = {found.player_id for found in playing.among(people)}
+    for table in offered:
+        if table.attended(now) and table.host_id not in busy:
             opened[table.host_id] += 1
             turns[table.match_id] = opened[table.host_id]
     return sorted(turns, key=turns.__getitem__)

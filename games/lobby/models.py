@@ -20,9 +20,9 @@ class Seeker(models.Model):
 
 
 class Rematch(models.Model):
-    """While `match` is open it is an offer, with the other player invited."""
+    """While `match` is open it is an offer, with the other player invited. One that falls through stays stored."""
 
-    previous = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    previous = models.ForeignKey(Match, models.CASCADE, related_name="+")
     match = models.OneToOneField(Match, models.CASCADE, related_name="rematch_of")
     # Where the running score starts.
     first = models.ForeignKey(Match, models.CASCADE, related_name="+")
@@ -43,6 +43,21 @@ class Decline(models.Model):
 
     def __str__(self) -> str:
         return f"{self.match_id} declined"
+
+
+class Withdrawal(models.Model):
+    """Why the site took an open table back. The log says only that the match was abandoned."""
+
+    class Cause(models.TextChoices):
+        PLAYING = "playing"
+        COUNTERED = "countered"
+        COOLDOWN = "cooldown"
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    cause = models.CharField(max_length=20, choices=Cause)
+
+    def __str__(self) -> str:
+        return f"{self.match_id} withdrawn: {self.cause}"
 
 
 class Arrival(models.Model):

@@ -7,8 +7,9 @@ from django.dispatch import receiver
 
 from games.accounts.models import Player
 from games.accounts.signals import account_deleting
-from games.lobby import pairing
+from games.lobby import pairing, withdrawals
 from games.lobby.models import Rematch, Seeker
+from games.matches import afterwards
 from games.matches.models import Match, Seat
 from games.matches.signals import match_ended, match_seated
 from games.push import pages
@@ -49,13 +50,18 @@ def _rematch_accepted(match: Match, **_: Any) -> None:
 @receiver(post_save, sender=Rematch)
 def _tell_spectators(instance: Rematch, raw: bool = False, **_: Any) -> None:
     if not raw:
-        pages.nudge(f"rematch:{instance.previous_id}", "rematch")
+        # Some may have followed the players to an earlier rematch, which was then called off.
+        offers = Rematch.objects.filter(previous=instance.previous_id).exclude(pk=instance.pk)
+        for match_id in (instance.previous_id, *offers.values_list("match", flat=True)):
+            pages.nudge(f"rematch:{match_id}", "rematch")
 
 
 @receiver(match_ended)
 def _ended(match: Match, **_: Any) -> None:
     for player_id in filter(None, {match.invited_id, *(seat.player_id for seat in match.seats.all())}):
         pages.nudge(player_topic(player_id), "tables")
+    if any(seat.aborted for seat in match.seats.all()):
+        afterwards.do(withdrawals.after_abort, match)
 
 
 @receiver(account_deleting)

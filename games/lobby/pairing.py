@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
-from games.lobby import tables
+from games.lobby import tables, withdrawals
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match
@@ -34,12 +34,13 @@ def present() -> set[int]:
 
 @transaction.atomic
 def enter(player: Player, game: AnyGame, rating: int) -> None:
-    """Raises CannotSit. A player has one place, whatever number of tabs or games they ask from."""
+    """Raises CannotSit or Refused. A player has one place, whatever number of tabs or games they ask from."""
     tables.hold(player.pk)
     if player.is_suspended:
         raise seating.CannotSit("suspended")
     if seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED:
         raise seating.CannotSit("too_many")
+    tables.check_cooldown(player)
     place = place_of(player)
     if place and place.match and timezone.now() - place.match.created_at < SAME_WISH:
         return
@@ -103,7 +104,9 @@ def _seat(first: Seeker, second: Seeker) -> None:
     tables.hold(first.pk, second.pk)
     both = Seeker.objects.filter(pk__in=(first.pk, second.pk), game=first.game, match=None)
     if both.count() == 2:
-        both.update(match=seating.open_table(GAMES[first.game], {}, first.player, second.player, rated=True))
+        match = seating.open_table(GAMES[first.game], {}, first.player, second.player, rated=True)
+        both.update(match=match)
+        withdrawals.after_seating(match)
         for seeker in (first, second):
             pages.nudge(topic(seeker.pk), "pairing")
 

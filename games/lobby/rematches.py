@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from games.accounts.models import Player
-from games.lobby import tables
+from games.lobby import tables, withdrawals
 from games.lobby.models import Rematch
 from games.matches import seating
 from games.matches.models import Match, Seat
@@ -25,8 +25,14 @@ class Score(NamedTuple):
 
 def after(previous: Match) -> Match | None:
     """The latest offer, whatever became of it."""
-    rematch = Rematch.objects.filter(previous=previous).select_related("match").first()
+    rematch = Rematch.objects.filter(previous=last_played(previous)).select_related("match").order_by("pk").last()
     return rematch.match if rematch else None
+
+
+def last_played(match: Match) -> str:
+    """A rematch that fell through stands for the match before it, so that both pages show one and the same offer."""
+    before = Rematch.objects.filter(match=match).values_list("previous", flat=True).first()
+    return before if before and fell_through(match) else match.id
 
 
 def fell_through(match: Match) -> bool:
@@ -43,29 +49,22 @@ def ask(previous: Match, player: Player) -> Match:
         if match.status == Match.Status.OPEN:
             tables.join(match, player)
         return match
+    game, options, listed = previous.rulebook, previous.options, previous.listed
     if other.player:
-        tables.clear_way(player, other.player)
-    tables.make_room(player)
-    match = seating.open_table(
-        previous.rulebook,
-        previous.options,
-        player,
-        None if other.player else other.label,
-        listed=previous.listed,
-        rated=previous.rated,
-        invited=other.player,
-    )
-    Rematch(previous=previous, match=match, first_id=_first_id(previous)).save()
+        match = tables.open_for(player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player)
+    else:
+        match = seating.open_table(game, options, player, other.label, listed=listed)
+        withdrawals.after_seating(match)
+    Rematch.objects.create(previous_id=last_played(previous), match=match, first_id=_first_id(previous))
     return match
 
 
 def score(match: Match) -> Score:
     """Over the run of rematches that this match belongs to, as far as this match."""
-    first_id = _first_id(match)
-    followed = dict(Rematch.objects.filter(first=first_id).values_list("previous", "match"))
-    run = [first_id]
-    while run[-1] != match.id and run[-1] in followed:
-        run.append(followed[run[-1]])
+    run = [match.id]
+    if own := Rematch.objects.filter(match=match).first():
+        earlier = Rematch.objects.filter(first=own.first_id, pk__lt=own.pk)
+        run += [own.first_id, *earlier.values_list("match", flat=True)]
     counted = Seat.objects.filter(match__in=run, match__status=Match.Status.ENDED, match__voided=False)
     results = counted.exclude(match__reason__in=("abandoned", "stopped"))
     wins: Counter[int | None] = Counter()
@@ -76,6 +75,12 @@ def score(match: Match) -> Score:
     # A built-in bot has no player, and a run has at most one. An open table's second seat is its invited player's.
     sitters = [*match.seats.values_list("player", flat=True), match.invited_id]
     return Score((wins[sitters[0]], wins[sitters[1]]), draws)
+
+
+def sides(match: Match) -> tuple[int, int]:
+    """This match's seats, in the order in which their players sat when the run began. Whoever offers gets seat 0."""
+    first, now = (Seat.objects.get(match=match_id, number=0) for match_id in (_first_id(match), match.id))
+    return (0, 1) if first.player_id == now.player_id else (1, 0)
 
 
 def _first_id(match: Match) -> str:

@@ -1,7 +1,7 @@
 """Opening, joining and turning down tables, in such a way that doing it twice is doing it once."""
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -10,10 +10,12 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
 from games.live.regions import room
-from games.lobby.models import Decline
+from games.lobby import aborts, playing, withdrawals
+from games.lobby.models import Decline, Withdrawal
 from games.matches import seating
 from games.matches.models import Event, Match, Seat
 from games.push import presence
+from games.ratings import daily_limit
 
 STALE_AFTER = timedelta(minutes=5)
 # Having been turned down this often by one player, a host has to leave them alone for a while.
@@ -24,8 +26,8 @@ DECLINES_WITHIN = timedelta(minutes=10)
 class Refused(Exception):
     """The lobby's own reasons, beside those of `CannotSit`. lobby/refusal.txt has a sentence for each."""
 
-    def __init__(self, cause: str) -> None:
-        self.cause = cause
+    def __init__(self, cause: str, until: datetime | None = None) -> None:
+        self.cause, self.until = cause, until
 
 
 def awaiting(player: Player) -> QuerySet[Match]:
@@ -60,19 +62,45 @@ def offer(
     rated: bool,
     invited: Player | None = None,
 ) -> Match:
-    """A new open table, or the host's own if they have one on these terms. Raises CannotSit."""
-    hold(host.pk)
+    """A new open table, or the host's own on these terms, or the rival's, accepted. Raises CannotSit or Refused."""
+    hold(host.pk, invited and invited.pk)
     options = game.options(options)
-    rated = rated and options["timed"] and host.is_person and (invited is None or invited.is_person)
-    for match in seating.sitting_at(host, Match.Status.OPEN).filter(
-        game=game.name, listed=listed, rated=rated, rematch_of=None
-    ):
-        if (match.options, match.invited_id) == (options, invited and invited.pk):
+
+    def alike(match: Match) -> bool:
+        return (match.game, match.options, match.listed, match.asked_rated) == (game.name, options, listed, rated)
+
+    if listed and not invited:
+        check_cooldown(host)
+    for match in seating.sitting_at(host, Match.Status.OPEN).filter(rematch_of=None):
+        if alike(match) and match.invited_id == (invited and invited.pk):
             return match
     if invited:
-        clear_way(host, invited)
+        # Those that have filled as well, or the second half of a double click would send a new challenge.
+        for match in (*seating.invitations(invited, host), *awaiting(host).filter(seats__player=invited)):
+            if alike(match) and match.invited_id == host.pk and _both_free(match, host, invited):
+                join(match, host)
+                return match
+    return open_for(host, game, options, listed=listed, rated=rated, invited=invited)
+
+
+def open_for(
+    host: Player, game: AnyGame, options: Mapping[str, bool], *, listed: bool, rated: bool, invited: Player | None
+) -> Match:
+    """The caller has locked both players. Raises CannotSit or Refused."""
+    if invited:
+        _clear_way(host, invited)
     make_room(host)
-    return seating.open_table(game, options, host, listed=listed, rated=rated, invited=invited)
+    match = seating.open_table(game, options, host, listed=listed, rated=rated, invited=invited)
+    # Seating would find this too, but the offer should say what it will come to.
+    if match.rated and invited and daily_limit.reached(host.pk, invited.pk):
+        match.make_casual(Match.CasualReason.DAILY_LIMIT)
+    return match
+
+
+def check_cooldown(player: Player) -> None:
+    """Before a listed table or pairing. Raises Refused."""
+    if ends := aborts.cooldown_ends(player.pk):
+        raise Refused("cooldown", ends)
 
 
 def may_invite(host: Player, rival: Player) -> bool:
@@ -80,16 +108,21 @@ def may_invite(host: Player, rival: Player) -> bool:
     return able and rival != host and rival.pk not in Block.estranged_from(host.pk)
 
 
-def clear_way(host: Player, rival: Player) -> None:
-    """Before an invitation, which replaces the host's earlier one to that player. Raises Refused."""
+def _both_free(match: Match, host: Player, rival: Player) -> bool:
+    return match.status == Match.Status.RUNNING or not playing.against_somebody(host.pk, rival.pk)
+
+
+def _clear_way(host: Player, rival: Player) -> None:
+    """Two players have one invitation between them at most, so a new one replaces the last. Raises Refused."""
     if not may_invite(host, rival):
         raise Refused("blocked")
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
     if sum(invited == rival.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
-    for match in seating.sitting_at(host, Match.Status.OPEN):
-        if match.invited_id == rival.pk:
-            cancel(match)
+    for match in seating.invitations(host, rival):
+        cancel(match)
+    for match in seating.invitations(rival, host):
+        withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
 
 
 @transaction.atomic
@@ -97,22 +130,40 @@ def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: st
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
     hold(host.pk)
     against = Seat.objects.filter(match=OuterRef("pk"), label=level)
-    for match in awaiting(host).filter(Exists(against), game=game.name):
-        if match.options == game.options(options):
-            return match
-    return seating.open_table(game, options, host, level)
+    waiting = awaiting(host).filter(Exists(against), game=game.name)
+    match = next((match for match in waiting if match.options == game.options(options)), None)
+    match = match or seating.open_table(game, options, host, level)
+    withdrawals.after_seating(match)
+    return match
 
 
 @transaction.atomic
 def join(match: Match, player: Player) -> None:
-    """Raises CannotSit, unless the player already has a seat there."""
-    host_id = match.seats.get(number=0).player_id
-    hold(player.pk, host_id)
+    """Raises CannotSit, or for a person Refused, unless the player already has a seat there."""
+    host = match.seats.get(number=0)
+    hold(player.pk, host.player_id)
     if match.seats.filter(player=player).exists():
         return
-    if host_id and Player.objects.filter(barred(), pk=host_id).exists():
+    if host.player_id and Player.objects.filter(barred(), pk=host.player_id).exists():
         raise seating.CannotSit("taken")
+    if not player.is_bot:
+        match.refresh_from_db(fields=["status"])
+        check_seat(match, player)
     seating.take_seat(match, player)
+    withdrawals.after_seating(match)
+
+
+def check_seat(match: Match, player: Player | None) -> None:
+    """The lobby's own objections to a player or a visitor sitting down here. Raises Refused."""
+    if match.status != Match.Status.OPEN:
+        raise Refused("closed" if match.status == Match.Status.ENDED else "taken")
+    if match.invited_id not in (None, player and player.pk):
+        raise Refused("not_invited")
+    host = match.seats.get(number=0)
+    if player and match.open_to_all and not host.is_bot:
+        check_cooldown(player)
+    if playing.host_is_busy(match, host):
+        raise Refused("host_busy")
 
 
 @transaction.atomic

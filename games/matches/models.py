@@ -86,6 +86,11 @@ class Match(models.Model):
         return GAMES[self.game]
 
     @property
+    def open_to_all(self) -> bool:
+        """Offered to strangers: neither a link, a challenge nor a rematch."""
+        return self.listed and self.invited_id is None
+
+    @property
     def asked_rated(self) -> bool:
         return self.rated or bool(self.casual_reason)
 

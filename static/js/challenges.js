@@ -1,35 +1,56 @@
 // Challenges and filled tables, on any page. A new one makes a sound; a hidden one stays hidden in this tab.
 
+import { toast } from "./site.js";
 import { play } from "./sound.js";
 
 const PASSING_MS = 7000;
 
 const box = document.getElementById("challenges");
 
+// For a browser that blocks storage.
+const onThisPage = new Map();
+
 function recall(key, value) {
+  if (value) onThisPage.set(key, value);
   try {
     if (value) sessionStorage.setItem(`notice:${key}`, value);
     return sessionStorage.getItem(`notice:${key}`);
   } catch {
-    return null;
+    return onThisPage.get(key);
   }
 }
 
 box.addEventListener("htmx:afterSwap", () => {
-  for (const toast of box.querySelectorAll("[data-notice]")) {
-    const known = recall(toast.dataset.notice);
-    toast.hidden = known === "hidden";
-    if ("passing" in toast.dataset) setTimeout(() => toast.remove(), PASSING_MS);
-    else if (!known) play("turn");
-    if (!known) recall(toast.dataset.notice, "seen");
+  let news = false;
+  for (const notice of box.querySelectorAll("[data-notice]")) {
+    const known = recall(notice.dataset.notice);
+    notice.hidden = known === "hidden";
+    if ("passing" in notice.dataset) setTimeout(() => notice.remove(), PASSING_MS);
+    else news ||= !known;
+    if (!known) recall(notice.dataset.notice, "seen");
   }
+  if (news) play("turn");
 });
 
 box.addEventListener("click", ({ target }) => {
-  const toast = target.closest("[data-hides]")?.closest("[data-notice]");
-  if (!toast) return;
-  toast.hidden = true;
-  recall(toast.dataset.notice, "hidden");
+  const notice = target.closest("[data-hides]")?.closest("[data-notice]");
+  if (!notice) return;
+  notice.hidden = true;
+  recall(notice.dataset.notice, "hidden");
+});
+
+// An Accept that fails, or needs a second thought, must not take a player away from the match they are in.
+addEventListener("lobby:refused", ({ detail }) => {
+  document.querySelector(".still-playing")?.close();
+  toast(detail.why, "error");
+});
+addEventListener("htmx:load", ({ target }) => {
+  if (!target.matches?.(".still-playing")) return;
+  if (document.querySelector(".still-playing[open]")) return target.remove();
+  target.addEventListener("close", () => target.remove());
+  // A game's keys must not play cards behind it.
+  target.addEventListener("keydown", (event) => event.stopPropagation());
+  target.showModal();
 });
 
 // A button that is replaced between press and release gets no click, so news of tables waits for the release.

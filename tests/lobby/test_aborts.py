@@ -7,8 +7,11 @@ from games.engine import clocks
 from games.engine.events import Aborted, Paused, Ready
 from games.engine.referee import resignation
 from games.engine.state import stamp
-from games.lobby import aborts
+from games.lobby import aborts, pairing
+from games.lobby.models import Seeker
 from games.matches import blame, log, seating
+from games.matches.models import Match
+from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
 
 
@@ -96,3 +99,39 @@ def test_links_challenges_bots_and_empty_tables_neither_count_nor_wash_out(ada, 
         abort(ada, bob, listed=False), abort(ada, bob, invited=ada), abort(ada, robo)
         log.resign(make_match(ada, "easy"), ada.pk), seating.cancel(make_match(ada))
     assert len(aborts.recent(ada.pk)) == 4
+
+
+def test_a_cooldown_closes_listed_tables_and_pairing_and_says_why(browser_of, ada, bob, eve, later):
+    abort(ada, bob, 5)
+    later(minutes=3)
+    client, listed = browser_of(ada), make_match(eve)
+    for path in ("/play/speed/table/", "/play/dash/pair/", f"/matches/{listed.id}/join/"):
+        page = client.post(path, {"seen": "listed"}, follow=True).text
+        assert "in at least 5 of your last 10 matches" in page
+        assert "for 7 more minutes" in page
+    assert (Match.objects.exclude(status="ended").get(), listed.seats.count(), Seeker.objects.count()) == (listed, 1, 0)
+    result = f"/matches/{aborts.recent(ada.pk)[0].id}/aftermath/"
+    assert ["closed to you" in browser_of(viewer).get(result).text for viewer in (ada, bob)] == [True, False]
+    later(minutes=7)
+    assert client.post(f"/matches/{listed.id}/join/").url == listed.get_absolute_url()
+
+
+def test_a_cooldown_leaves_links_challenges_and_bots_open(browser_of, ada, bob, eve):
+    abort(ada, bob, 5)
+    client, robo = browser_of(ada), make_player("robo", kind="bot")
+    seats = [make_match(eve, listed=False), make_match(bob, invited=ada), make_match(robo)]
+    ways = [f"/matches/{match.id}/join/" for match in seats]
+    for path in (*ways, "/play/speed/table/", "/play/speed/bot/", "/play/dash/challenge/eve/"):
+        assert client.post(path, {"seen": "link", "level": "easy"}).url.startswith("/matches/"), path
+
+
+def test_what_was_opened_before_a_cooldown_closes_with_it(ada, bob, django_capture_on_commit_callbacks):
+    abort(ada, bob, 3)
+    last_two = [make_match(ada, bob) for _ in range(2)]
+    listed, link = make_match(ada), make_match(ada, listed=False)
+    pairing.enter(ada, GAMES["speed"], 1500)
+    for match, left in zip(last_two, ({listed, link}, {link}), strict=True):
+        with django_capture_on_commit_callbacks(execute=True):
+            log.resign(match, ada.pk)
+        assert set(Match.objects.filter(status="open")) == left
+        assert Seeker.objects.exists() == (listed in left)

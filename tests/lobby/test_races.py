@@ -70,6 +70,27 @@ def test_pressing_rematch_together_makes_exactly_one(click, ada, bob, ended):
     assert (rematch.status, {seat.player for seat in rematch.seats.all()}) == ("running", {ada, bob})
 
 
+def test_a_double_click_on_join_leads_to_the_table_both_times(click, ada, bob):
+    match = make_match(ada)
+    answers = together(*(click(bob, f"/matches/{match.id}/join/") for _ in range(3)))
+    assert {answer.url for answer in answers} == {match.get_absolute_url()}
+
+
+def test_a_hosts_two_tables_are_not_both_joined(click, ada, bob, eve):
+    together(*(click(player, f"/matches/{make_match(ada).id}/join/") for player in (bob, eve)))
+    assert sorted(Match.objects.values_list("status", flat=True)) == ["ended", "running"]
+
+
+def test_challenges_that_cross_at_once_make_one_match(click, ada, bob):
+    together(click(ada, "/play/dash/challenge/bob/"), click(bob, "/play/dash/challenge/ada/"))
+    assert Match.objects.get().status == "running"
+
+
+def test_a_challenge_sent_at_the_moment_of_a_block_does_not_outlive_it(click, ada, bob):
+    together(click(ada, "/play/dash/challenge/bob/"), *(click(bob, f"/blocked/{ada.pk}/add/") for _ in range(2)))
+    assert not Match.objects.filter(status="open").exists()
+
+
 def test_a_reload_in_the_middle_of_an_offer_keeps_it(browser_of, click, ada, bob, ended):
     path = f"/matches/{ended.id}/"
     reloads = [partial(browser_of(player).get, path + part) for player in (ada, bob) for part in ("", "aftermath/")]

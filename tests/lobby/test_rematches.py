@@ -79,6 +79,30 @@ def test_the_score_follows_the_players_across_seats(ada, bob, ended):
     assert rematches.score(lost_by(ada, make_match(ada, bob))).wins == (0, 1)
 
 
+def test_the_score_keeps_its_sides_whoever_offers(client, ada, bob, ended):
+    match = ended
+    for wins, (host, other) in enumerate([(bob, ada), (ada, bob), (bob, ada)], 2):
+        rematches.ask(match, host)
+        match = lost_by(bob, rematches.ask(match, other))
+        assert f'<bdi>ada</bdi> <b class="number">{wins} – 0</b> <bdi>bob</bdi>' in panel(client, match)
+
+
+@pytest.mark.parametrize("pages", [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(browser_of, ada, bob, ended, pages):
+    rematches.ask(ended, ada)
+    log.resign(called_off := rematches.ask(ended, bob), bob.pk)
+    offered_on, accepted_on = ((ended, called_off)[page] for page in pages)
+    press(browser_of(bob), offered_on)
+    assert "wants a rematch" in panel(browser_of(ada), accepted_on)
+    assert "wants a rematch" not in browser_of(ada).get("/lobby/notices/", {"at": accepted_on.id}).text
+    press(browser_of(ada), accepted_on)
+    second = lost_by(bob, Match.objects.get(status="running"))
+    rematches.ask(second, ada)
+    third = lost_by(bob, rematches.ask(second, bob))
+    for match, score in ((ended, "1-0"), (called_off, "1-0"), (second, "2-0"), (third, "3-0")):
+        assert f'data-score="{score}"' in panel(browser_of(ada), match)
+
+
 @pytest.mark.parametrize("why", ["blocked", "deleted"])
 def test_no_rematch_with_somebody_who_cannot_be_played(browser_of, ada, bob, ended, why):
     if why == "blocked":

@@ -1,16 +1,20 @@
 from collections.abc import Mapping
+from datetime import datetime
+from math import ceil
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
-from games.lobby import tables, wording
+from games.lobby import playing, tables, wording
 from games.lobby.arrivals import known_player
-from games.matches.models import Match
+from games.matches.models import Match, Seat
+from games.ratings import daily_limit
 from games.rules import GAMES
 
 register = template.Library()
@@ -22,14 +26,28 @@ def variations(game: AnyGame, options: Mapping[str, bool]) -> list[str]:
 
 
 @register.simple_tag
+def minutes_until(moment: datetime) -> int:
+    return max(ceil((moment - timezone.now()).total_seconds() / 60), 1)
+
+
+@register.simple_tag
 def invitation(request: HttpRequest, match: Match) -> dict[str, Any]:
     host = match.seats.select_related("player").get(number=0)
     path = match.get_absolute_url()
+    viewer = known_player(request)
     return {
         "host": host,
+        "host_is_busy": playing.host_is_busy(match, host),
+        "casual_reason": match.casual_reason or _would_be_casual(match, host, viewer),
         "link": settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path),
         "estranged": bool(request.user.pk and host.player_id in Block.estranged_from(request.user.pk)),
     }
+
+
+def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
+    if match.rated and viewer and host.player_id and daily_limit.reached(host.player_id, viewer.pk):
+        return Match.CasualReason.DAILY_LIMIT
+    return ""
 
 
 @register.simple_tag

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.accounts.access import signed_up
 from games.accounts.models import Player
 from games.engine.game import AnyGame
-from games.lobby import lists, tables
+from games.lobby import lists, rematches, tables
 from games.lobby.arrivals import known_player
 from games.lobby.forms import ChallengeForm
 from games.lobby.models import Decline
@@ -20,9 +20,11 @@ from games.lobby.views.replies import action, fragment, game_or_404, go, pace
 from games.matches.models import Match
 from games.push import presence
 from games.push.sockets import player_topic
+from games.ratings import daily_limit
 from games.rules import GAMES
 
-NOTICES_SHOWN = 3
+# The page shows a few at a time, and only it knows which have been dismissed.
+NOTICES_SENT = 50
 DECLINE_SHOWN_FOR = timedelta(seconds=6)
 
 
@@ -35,14 +37,12 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
     rival = get_object_or_404(Player.objects.named(name), kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
     if request.method == "POST":
         return _send(request, player, rival, rulebook)
-    form = ChallengeForm(request, rulebook)
-    if rival.is_bot:
-        del form.fields["rated"]
     context = {
         "rival": rival,
-        "form": form,
+        "form": ChallengeForm(request, rulebook, rival=rival),
         "games": GAMES.values(),
         "possible": tables.may_invite(player, rival),
+        "at_daily_limit": daily_limit.reached(player.pk, rival.pk),
         "online": bool(presence.members(player_topic(rival.pk))),
     }
     return render(request, "lobby/challenge.html", context)
@@ -50,7 +50,7 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
 
 @action
 def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) -> HttpResponse:
-    form = ChallengeForm(request, game, submitted=True)
+    form = ChallengeForm(request, game, submitted=True, rival=rival)
     if not form.is_valid():
         raise Refused("bad_form")
     pace(player)
@@ -69,10 +69,8 @@ def notices(request: HttpRequest) -> HttpResponse:
     filled = tables.awaiting(player).exclude(seats__label__gt="")
     invited = lists.invitation_ids(player)
     declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
-    match_ids = [*filled.values_list("pk", flat=True), *invited, *declined.values_list("pk", flat=True)]
-    rows = [row for row in lists.rows(match_ids) if here not in (row.match.id, _match_before(row.match))]
-    return fragment(request, "lobby/_notices.html", {"rows": rows[:NOTICES_SHOWN], "viewer_id": player.pk})
-
-
-def _match_before(match: Match) -> str | None:
-    return match.rematch_of.previous_id if hasattr(match, "rematch_of") else None
+    match_ids = [*declined.values_list("pk", flat=True), *filled.values_list("pk", flat=True), *invited[-NOTICES_SENT:]]
+    table = Match.objects.filter(pk=here).first() if here.isalnum() else None
+    rematch = table and rematches.after(table)
+    rows = lists.rows([match_id for match_id in match_ids if match_id not in (here, rematch and rematch.id)])
+    return fragment(request, "lobby/_notices.html", {"rows": rows, "viewer_id": player.pk})

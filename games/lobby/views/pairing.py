@@ -10,7 +10,7 @@ from games.lobby import pairing
 from games.lobby.arrivals import known_player, player_or_guest
 from games.lobby.forms import BotForm
 from games.lobby.views.front import live_lists
-from games.lobby.views.replies import action, game_or_404, go, pace
+from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, pace
 from games.ratings.skill import rating_of
 from games.rules import GAMES
 
@@ -20,6 +20,7 @@ OFFER_BOT_AFTER = 8
 @action
 def enter(request: HttpRequest, game: str) -> HttpResponse:
     rulebook = game_or_404(game)
+    confirm_leaving(request)
     player = player_or_guest(request)
     pace(player)
     pairing.enter(player, rulebook, rating_of(player, game))

@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.lobby import rematches, tables
+from games.lobby import aborts, rematches, tables
 from games.lobby.arrivals import known_player
-from games.lobby.models import Decline
-from games.lobby.views.replies import action, fragment, go, pace
+from games.lobby.models import Decline, Withdrawal
+from games.lobby.views.replies import action, confirm_leaving, fragment, go, pace
 from games.matches.models import Match
 
 
@@ -24,13 +24,17 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
     # Only a page that showed the offer follows on: one opened since is somebody looking back.
     if player and rematch and "follow" in request.GET and tables.awaiting(player).filter(pk=rematch.pk).exists():
         return go(request, rematch)
+    score = rematches.score(match) if len(seats) == 2 else None
     context = {
         "match": match,
         "seats": seats,
         "mine": mine,
         "other": other,
         "possible": player and other and (other.player is None or tables.may_invite(player, other.player)),
-        "score": rematches.score(match) if len(seats) == 2 else None,
+        "score": score,
+        "sides": [(seats[number], score.wins[number]) for number in rematches.sides(match)] if score else (),
+        "withdrawal": Withdrawal.objects.filter(match=rematch or match).first(),
+        "cooldown_ends": player and mine and mine.aborted and aborts.cooldown_ends(player.pk),
         "rematch": None if rematch is None or rematches.fell_through(rematch) else rematch,
         "declined": mine and Decline.objects.filter(match=rematch or match, host=mine.player_id).exists(),
     }
@@ -43,6 +47,9 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
     seats = list(match.seats.select_related("player"))
     if player is None or len(seats) < 2 or player not in (seat.player for seat in seats):
         raise PermissionDenied
+    offered = rematches.after(match)
+    if offered and offered.status == Match.Status.OPEN and offered.invited_id == player.pk:
+        confirm_leaving(request)
     pace(player)
     rematch = rematches.ask(match, player)
     if rematch.status != Match.Status.OPEN:

@@ -6,17 +6,20 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, resolve_url
+from django.shortcuts import redirect, render, resolve_url
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
 from games.accounts import limits
 from games.accounts.guests import TooManyGuests
 from games.accounts.models import Player
 from games.engine.game import AnyGame
+from games.lobby import playing
+from games.lobby.arrivals import known_player
 from games.lobby.regions import digest
 from games.lobby.tables import Refused
+from games.matches.models import Seat
 from games.matches.seating import CannotSit
 from games.rules import GAMES
 
@@ -26,6 +29,11 @@ View: TypeAlias = Callable[Concatenate[HttpRequest, P], HttpResponse]
 TABLES_A_MINUTE = 30
 
 
+class StillPlaying(Exception):
+    def __init__(self, match_id: str) -> None:
+        self.match_id = match_id
+
+
 def game_or_404(name: str) -> AnyGame:
     if name not in GAMES:
         raise Http404
@@ -33,20 +41,43 @@ def game_or_404(name: str) -> AnyGame:
 
 
 def action(view: View[P]) -> View[P]:
-    """A POST that, if turned down, leads to the lobby and says why."""
+    """A POST that, if turned down, says why: in the lobby, or with the field `stay` on the page that sent it."""
 
     @wraps(view)
     def act(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
         try:
             return view(request, *args, **kwargs)
+        except StillPlaying as warning:
+            return _warn(request, warning.match_id)
         except (CannotSit, Refused) as refusal:
-            cause = refusal.cause
+            return _refuse(request, refusal)
         except TooManyGuests:
-            cause = "guests"
-        messages.error(request, render_to_string("lobby/refusal.txt", {"cause": cause}).strip())
-        return go(request, "lobby")
+            return _refuse(request, Refused("guests"))
 
     return require_POST(act)
+
+
+def confirm_leaving(request: HttpRequest) -> None:
+    """Before taking a player to another match. Raises StillPlaying, unless they have answered the warning."""
+    player = known_player(request)
+    if player and "anyway" not in request.POST and (match_id := playing.against_somebody(player.pk)):
+        raise StillPlaying(match_id)
+
+
+def _warn(request: HttpRequest, match_id: str) -> HttpResponse:
+    other = Seat.objects.filter(match=match_id).exclude(player=request.user.pk).select_related("match", "player").get()
+    context = {"match": other.match, "other": other}
+    if "HX-Request" not in request.headers:
+        return render(request, "lobby/still_playing.html", context)
+    return reswap(retarget(render(request, "lobby/_still_playing_dialog.html", context), "body"), "beforeend")
+
+
+def _refuse(request: HttpRequest, refusal: CannotSit | Refused) -> HttpResponse:
+    why = render_to_string("lobby/refusal.txt", {"cause": refusal.cause, "refusal": refusal}).strip()
+    if "HX-Request" in request.headers and "stay" in request.POST:
+        return trigger_client_event(HttpResponse(status=204), "lobby:refused", {"why": why, "target": "body"})
+    messages.error(request, why)
+    return go(request, "lobby")
 
 
 def pace(player: Player) -> None:

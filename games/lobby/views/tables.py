@@ -8,7 +8,7 @@ from games.lobby import tables
 from games.lobby.arrivals import just_arrived, known_player, player_or_guest
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.tables import Refused
-from games.lobby.views.replies import action, game_or_404, go, pace
+from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, pace
 from games.matches.models import Match
 
 
@@ -42,10 +42,12 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id, imported=False)
     if match.status == Match.Status.ENDED:
         raise Refused("closed")
-    # Nobody is made a guest for a seat that they cannot have.
-    free = match.status == Match.Status.OPEN and not match.invited_id
-    if not (free or known_player(request) or just_arrived(request)):
-        raise Refused("not_invited" if match.invited_id else "taken")
+    player = known_player(request)
+    may_be_seated = match.seats.filter(player=player).exists() if player else just_arrived(request)
+    if not may_be_seated:
+        # Nobody is made a guest, or asked to leave their match, for a seat that they cannot have.
+        tables.check_seat(match, player)
+        confirm_leaving(request)
     tables.join(match, player_or_guest(request))
     return go(request, match)
 
