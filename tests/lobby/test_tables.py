@@ -169,3 +169,13 @@ def test_a_page_loaded_as_a_visitor_still_works_once_they_are_a_guest(db):
     form = {"level": "easy", "csrfmiddlewaretoken": str(client.get("/").context["csrf_token"])}
     first, second = (client.post("/play/speed/bot/", form) for _ in range(2))
     assert (second.status_code, second.get("Location")) == (302, first.url)
+
+
+@pytest.mark.parametrize("what", ["table", "challenge/bob"])
+def test_a_double_click_opens_no_second_table_when_the_first_fills_at_once(browser_of, ada, bob, what):
+    client = browser_of(ada)
+    form = RATED | {"csrfmiddlewaretoken": str(client.get("/").context["csrf_token"]), "page_view": "1"}
+    table = client.post(f"/play/speed/{what}/", form).url
+    browser_of(bob).post(table + "join/")
+    assert client.post(f"/play/speed/{what}/", form).url == table
+    assert Match.objects.get().status == "running"

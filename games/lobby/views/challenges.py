@@ -16,7 +16,7 @@ from games.lobby.arrivals import known_player
 from games.lobby.forms import ChallengeForm
 from games.lobby.models import Decline
 from games.lobby.tables import Refused
-from games.lobby.views.replies import action, fragment, game_or_404, go, pace
+from games.lobby.views.replies import action, fragment, game_or_404, go_to_new_table, pace
 from games.matches.models import Match
 from games.push import presence
 from games.push.sockets import player_topic
@@ -56,7 +56,7 @@ def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) ->
     pace(player)
     match = tables.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=rival)
     form.remember()
-    return go(request, match)
+    return go_to_new_table(request, match)
 
 
 @require_safe

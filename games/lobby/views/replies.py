@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
-from games.accounts import limits
+from games.accounts import limits, repeats
 from games.accounts.guests import TooManyGuests
 from games.accounts.models import Player
 from games.engine.game import AnyGame
@@ -19,7 +19,7 @@ from games.lobby import playing
 from games.lobby.arrivals import known_player
 from games.lobby.regions import digest
 from games.lobby.tables import Refused
-from games.matches.models import Seat
+from games.matches.models import Match, Seat
 from games.matches.seating import CannotSit
 from games.rules import GAMES
 
@@ -89,7 +89,13 @@ def go(request: HttpRequest, to: Any) -> HttpResponse:
     """A redirect of the whole page, for a form and for htmx alike."""
     if "HX-Request" in request.headers:
         return HttpResponseClientRedirect(resolve_url(to))
-    return redirect(to)
+    # These views are safe to repeat, and what they refused a moment ago they may now allow.
+    return repeats.answer_repeats(redirect(to), False)
+
+
+def go_to_new_table(request: HttpRequest, match: Match) -> HttpResponse:
+    """Its seat may be taken between the halves of a double click, and the second would then open another."""
+    return repeats.answer_repeats(go(request, match), "page_view" in request.POST)
 
 
 def fragment(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:

@@ -8,7 +8,7 @@ from games.lobby import tables
 from games.lobby.arrivals import just_arrived, known_player, player_or_guest
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.tables import Refused
-from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, pace
+from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, go_to_new_table, pace
 from games.matches.models import Match
 
 
@@ -34,7 +34,7 @@ def open_table(request: HttpRequest, game: str) -> HttpResponse:
     listed = form.cleaned_data["seen"] == "listed"
     match = tables.offer(player, form.game, form.options, listed=listed, rated=form.is_rated)
     form.remember()
-    return go(request, match)
+    return go_to_new_table(request, match)
 
 
 @action
