@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from django.core.cache import caches
-from django.core.cache.backends.redis import RedisCache, RedisCacheClient
+from django.core.cache.backends.redis import RedisCache, RedisCacheClient, RedisSerializer
 from redis import RedisError
 
 logger = logging.getLogger(__name__)
@@ -15,11 +15,37 @@ logger = logging.getLogger(__name__)
 ANSWER_WITHIN = 1.0
 RETRY_AFTER = 2.0
 
+# Every entry is given an expiry, so one without is a count that was left behind, and would block somebody for ever.
+ADD = """
+if redis.call('TTL', KEYS[1]) >= 0 then return 0 end
+redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
+return 1
+"""
+# Django looks and then counts. An entry that lapsed in between was made anew, with no expiry.
+INCR = """
+if redis.call('EXISTS', KEYS[1]) == 0 then return nil end
+return redis.call('INCRBY', KEYS[1], ARGV[1])
+"""
+
+
+class Client(RedisCacheClient):
+    """Nothing lapses while Redis runs a script."""
+
+    def add(self, key: Any, value: Any, timeout: Any) -> bool:
+        if not timeout:
+            return super().add(key, value, timeout)
+        return bool(self.get_client(write=True).eval(ADD, 1, key, RedisSerializer().dumps(value), timeout))
+
+    def incr(self, key: Any, delta: Any) -> int:
+        if (count := self.get_client(write=True).eval(INCR, 1, key, delta)) is None:
+            raise ValueError(f"Key {key!r} not found.")
+        return int(count)
+
 
 @cache
 def client(url: str) -> RedisCacheClient:
     """Django would connect afresh for every request."""
-    return RedisCacheClient([url], socket_timeout=ANSWER_WITHIN, socket_connect_timeout=ANSWER_WITHIN)
+    return Client([url], socket_timeout=ANSWER_WITHIN, socket_connect_timeout=ANSWER_WITHIN)
 
 
 def _with_fallback(name: str) -> Callable[..., Any]:
