@@ -8,6 +8,8 @@ from django.contrib.sessions.models import Session
 from django.db import Error
 from django.utils import timezone
 
+from games.accounts import held_names
+
 logger = logging.getLogger(__name__)
 
 EVERY = 3600
@@ -29,6 +31,7 @@ async def clear_for_ever() -> None:
 
 def clear_expired() -> bool:
     """Whether more may be left."""
+    held_names.clear_lapsed()
     expired = Session.objects.filter(expire_date__lt=timezone.now())
     if keys := list(expired.values_list("pk", flat=True)[:BATCH]):
         expired.filter(pk__in=keys).delete()

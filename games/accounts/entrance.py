@@ -1,27 +1,23 @@
-"""Signing up, logging in and out, and getting back in without the password."""
+"""Signing up and logging in."""
 
 from typing import Any
 
-from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import auth
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from games.accounts import limits
-from games.accounts.forms import LoginForm, ResetForm, ResetRequestForm, SignupForm
+from games.accounts.forms import LoginForm, SignupForm
 from games.accounts.models import Player
 from games.push.sockets import close_sockets, player_topic
 
 SIGNUPS_AN_HOUR = 60
-RESETS_AN_ADDRESS_AN_HOUR = 20
-RESETS_A_MAILBOX_AN_HOUR = 3
 
 
 @never_cache
@@ -71,38 +67,3 @@ class LogIn(auth_views.LoginView):
             # Or the sockets of the login that this one replaces would live on.
             auth.logout(self.request)
         return super().form_valid(form)
-
-
-class AskForReset(auth_views.PasswordResetView):
-    form_class = ResetRequestForm
-    template_name = "accounts/reset.html"
-    subject_template_name = "accounts/reset_subject.txt"
-    email_template_name = "accounts/reset_mail.txt"
-    success_url = reverse_lazy("account_login")
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not settings.EMAIL_URL:
-            return render(request, "accounts/reset_by_moderator.html")
-        return super().dispatch(request, *args, **kwargs)
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        if not (
-            limits.allow("reset", limits.address(self.request), RESETS_AN_ADDRESS_AN_HOUR, 3600)
-            and limits.allow("reset-mailbox", form.cleaned_data["email"].casefold(), RESETS_A_MAILBOX_AN_HOUR, 3600)
-        ):
-            form.add_error(None, "Too many requests. Look in your spam folder, or try again in an hour.")
-            return self.form_invalid(form)
-        messages.success(self.request, "If an account has that address, a link is on its way to it.")
-        return super().form_valid(form)
-
-
-class Reset(auth_views.PasswordResetConfirmView):
-    form_class = ResetForm
-    template_name = "accounts/reset_confirm.html"
-    success_url = reverse_lazy("account_login")
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        response = super().form_valid(form)
-        close_sockets(player_topic(form.user.pk))
-        messages.success(self.request, "Your password is changed. Log in with the new one.")
-        return response

@@ -107,3 +107,8 @@ class ResetRequestForm(PlainLabels, auth_forms.PasswordResetForm):
 class ResetForm(PlainLabels, auth_forms.SetPasswordForm):  # type: ignore[type-arg]
     new_password1 = password_field("New password", "new-password", PASSWORD_ADVICE)
     new_password2 = password_field("New password again", "new-password")
+
+    def save(self, commit: bool = True) -> Any:
+        # Django would write the whole row, over whatever a moderator did while the password was being hashed.
+        super().save(commit=False).save(update_fields=["password"])
+        return self.user

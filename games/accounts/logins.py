@@ -1,12 +1,12 @@
 """A login lasts for as long as it is used."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
 RENEW_AFTER = 24 * 3600
 
@@ -30,7 +30,7 @@ class RenewLoginMiddleware:
 def _renew(request: HttpRequest) -> None:
     if not (request.user.is_authenticated and request.user.last_login):
         return
-    session, now = request.session, int(time.time())
+    session, now = request.session, timezone.now().timestamp()
     if now - session.get("renewed_at", request.user.last_login.timestamp()) >= RENEW_AFTER:
         session["renewed_at"] = now
         # Once it counts as modified, the session middleware sends the cookie afresh, and fails if it cannot save.

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
-from games.accounts.spelling import folded, shape
+from games.accounts.spelling import SHAPE_LENGTH, folded, shape, tidy
 
 
 class Players(UserManager["Player"]):
@@ -17,9 +18,11 @@ class Players(UserManager["Player"]):
     def get_by_natural_key(self, username: str | None) -> "Player":
         """A name that was taken away still logs its owner in, or they could never learn of it."""
         name = username or ""
-        if "\0" not in name and (barred := self.filter(barred_shape=shape(name)).exclude(barred_shape="").first()):
-            return barred
-        return self.named(name).get()
+        if player := self.named(name).first():
+            return player
+        if "\0" in name or not shape(name):
+            raise self.model.DoesNotExist
+        return self.filter(barred_shape=shape(name))[:1].get()
 
     def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "Player":
         from games.accounts import names
@@ -43,16 +46,25 @@ class Player(AbstractUser):
         # The row stays, emptied, so that other people's matches and the audit log still open.
         DELETED = "deleted"
 
+    # Without Django's validator, which refuses most scripts' vowels. `names.check` decides.
+    username = models.CharField(max_length=150, unique=True)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
     # Both follow from the username, and let the database decide a race for a name.
     folded_name = models.CharField(max_length=150, unique=True, editable=False)
-    name_shape = models.CharField(max_length=150, unique=True, editable=False)
+    name_shape = models.CharField(max_length=SHAPE_LENGTH, editable=False)
+    # 0, but for a name that was taken before it counted as a lookalike of an older one.
+    lookalike_number = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # The shape of a name that a moderator took away, until its owner has picked another.
-    barred_shape = models.CharField(max_length=150, blank=True, editable=False, db_index=True)
+    barred_shape = models.CharField(max_length=SHAPE_LENGTH, blank=True, editable=False, db_index=True)
     muted_until = models.DateTimeField(null=True, blank=True)
     suspended_until = models.DateTimeField(null=True, blank=True)
+    # Signed into a password link, and replaced by the next one.
+    reset_nonce = models.CharField(max_length=32, blank=True, default="", db_default="", editable=False)
 
     objects: ClassVar[Players] = Players()
+
+    class Meta(AbstractUser.Meta):
+        constraints = [models.UniqueConstraint(fields=["name_shape", "lookalike_number"], name="one_name_a_shape")]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_name, self.name_shape = folded(self.username), shape(self.username)
@@ -60,8 +72,13 @@ class Player(AbstractUser):
             kwargs["update_fields"] = {*kwargs["update_fields"], "folded_name", "name_shape"}
         super().save(*args, **kwargs)
 
-    def lose_name(self) -> None:
-        """The name goes at once. They play on under a placeholder until they pick another."""
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return tidy(username) if isinstance(username, str) else username
+
+    def lose_name(self, action_id: int | None = None) -> None:
+        """The name goes at once, until this action is lifted. They play on under a placeholder, or pick another."""
+        HeldName.hold(self, {self.folded_name, self.name_shape}, action_id=action_id)
         self.barred_shape = self.barred_shape or self.name_shape
         self.username = Player.objects.unused_name("Player")
         self.save(update_fields=["barred_shape", "username"])
@@ -98,6 +115,28 @@ class Player(AbstractUser):
 
 def _still_ahead(moment: datetime | None) -> bool:
     return moment is not None and moment > timezone.now()
+
+
+class HeldName(models.Model):
+    """A name that nobody may take for now. `held_names` has the rules."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="held_names")
+    digest = models.CharField(max_length=64, db_index=True)
+    # Empty for a name that a moderator took away. `action_id` is then that line of the audit log, if it is known.
+    until = models.DateTimeField(null=True, blank=True)
+    action_id = models.PositiveBigIntegerField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"A name of player {self.player_id}"
+
+    @classmethod
+    def hold(cls, player: Player, spellings: set[str], **terms: Any) -> None:
+        HeldName.objects.bulk_create(HeldName(player=player, digest=cls.digest_of(one), **terms) for one in spellings)
+
+    @staticmethod
+    def digest_of(spelling: str) -> str:
+        """Keyed, since names are few enough to try them all against a plain hash."""
+        return salted_hmac("held name", spelling, algorithm="sha256").hexdigest()
 
 
 class Block(models.Model):

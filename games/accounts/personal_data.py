@@ -5,9 +5,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
+from games.accounts import held_names
 from games.accounts.models import Block, Player
 from games.accounts.signals import account_deleting, data_wanted
 from games.push.sockets import close_sockets, player_topic
+
+
+class LastAdministrator(Exception):
+    pass
 
 
 def gather(player: Player) -> dict[str, Any]:
@@ -22,9 +27,26 @@ def gather(player: Player) -> dict[str, Any]:
     return {"account": account, **{key: list(rows) for key, rows in sections}}
 
 
+def is_last_administrator(player: Player) -> bool:
+    """One who is suspended cannot open the admin, and so does not count."""
+    others = Player.objects.filter(is_superuser=True, is_staff=True, is_active=True).exclude(pk=player.pk)
+    return player.is_superuser and all(other.is_suspended for other in others)
+
+
 @transaction.atomic
 def delete_account(player: Player) -> None:
-    # First, so that no seat can be taken behind the receivers' backs.
+    """Raises LastAdministrator."""
+    # An administrator locks the others too, or two who leave at once would each count on the other.
+    locked = Q(pk=player.pk) | Q(is_superuser=True) if player.is_superuser else Q(pk=player.pk)
+    list(Player.objects.filter(locked).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    # A moderator may have acted while the password was being checked.
+    player.refresh_from_db()
+    if player.kind == Player.Kind.DELETED:
+        return
+    if is_last_administrator(player):
+        raise LastAdministrator
+    held_names.hold_after_deletion(player)
+    # Before the receivers, so that no seat can be taken behind their backs.
     Player.objects.filter(pk=player.pk).update(is_active=False)
     account_deleting.send(Player, player=player)
     Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()

@@ -1,14 +1,14 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from games.accounts import entrance, views
+from games.accounts import entrance, password_reset, views
 
 urlpatterns = [
     path("accounts/signup/", entrance.sign_up, name="account_signup"),
     path("accounts/login/", entrance.LogIn.as_view(), name="account_login"),
     path("accounts/logout/", LogoutView.as_view(), name="account_logout"),
-    path("accounts/reset/", entrance.AskForReset.as_view(), name="account_reset"),
-    path("accounts/reset/<uidb64>/<token>/", entrance.Reset.as_view(), name="password_reset_confirm"),
+    path("accounts/reset/", password_reset.ask, name="account_reset"),
+    path("accounts/reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="password_reset_confirm"),
     path("accounts/", views.account, name="account"),
     path("accounts/password/", views.change_password, name="account_password"),
     path("accounts/email/", views.change_email, name="account_email"),

@@ -75,8 +75,12 @@ def download(request: HttpRequest, player: Player) -> HttpResponse:
 def delete(request: HttpRequest, player: Player) -> HttpResponse:
     form = OwnerForm(request, player)
     if not form.is_valid():
-        return render(request, "accounts/delete.html", {"form": form})
-    personal_data.delete_account(player)
+        context = {"form": form, "last_administrator": personal_data.is_last_administrator(player)}
+        return render(request, "accounts/delete.html", context)
+    try:
+        personal_data.delete_account(player)
+    except personal_data.LastAdministrator:
+        return render(request, "accounts/delete.html", {"last_administrator": True})
     auth.logout(request)
     messages.success(request, "Your account is deleted.")
     return redirect("/")

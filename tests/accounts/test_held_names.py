@@ -1,0 +1,113 @@
+"""What stays behind when an account is deleted."""
+
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from games.accounts import cleanup, held_names, names
+from games.accounts.models import HeldName, Player
+from games.accounts.personal_data import delete_account
+from tests.support.matches import PASSWORD, make_player
+from tests.support.moderation import browser_of
+from tests.support.races import together
+
+pytestmark = pytest.mark.django_db
+
+
+def why_not(name):
+    try:
+        names.check(name)
+    except ValidationError as error:
+        return error.code
+    return "free"
+
+
+def days_pass(days):
+    HeldName.objects.update(until=F("until") - timedelta(days=days))
+    Player.objects.update(suspended_until=F("suspended_until") - timedelta(days=days))
+
+
+def suspend(player, days):
+    Player.objects.filter(pk=player.pk).update(suspended_until=timezone.now() + timedelta(days=days))
+
+
+def administrator(name):
+    return make_player(name, is_staff=True, is_superuser=True)
+
+
+def leave(player):
+    return partial(browser_of(player).post, "/accounts/delete/", {"password": PASSWORD})
+
+
+@pytest.mark.parametrize("spellings", [("Bill", "bILL", "Bi1l", "Biاا"), ("Виктор", "вИКТОР", "Bиктop")])
+def test_a_deleted_name_and_its_lookalikes_are_held_for_30_days_and_then_forgotten(spellings):
+    leave(make_player(spellings[0]))()
+    days_pass(29)
+    cleanup.clear_expired()
+    assert {why_not(name) for name in spellings} == {"held"}
+    assert "not free yet" in Client().post("/accounts/signup/", {"username": spellings[0], "password1": PASSWORD}).text
+    days_pass(1)
+    assert {why_not(name) for name in spellings} == {"free"}
+    cleanup.clear_expired()
+    assert not HeldName.objects.exists()
+
+
+def test_a_held_name_cannot_be_read_without_the_secret_key(settings):
+    delete_account(make_player("wanda"))
+    assert why_not("wanda") == "held"
+    assert "wanda" not in str([*Player.objects.values(), *HeldName.objects.values()])
+    settings.SECRET_KEY = "another"
+    assert why_not("wanda") == "free"
+
+
+@pytest.mark.parametrize(("suspended_for", "held_for"), [(7, 30), (365, 365)])
+def test_a_suspended_name_is_held_for_as_long_as_the_suspension(ada, suspended_for, held_for):
+    # Behind the back of `ada`, as when a moderator acts while the form is being checked.
+    suspend(ada, suspended_for)
+    delete_account(ada)
+    days_pass(held_for - 1)
+    cleanup.clear_expired()
+    assert why_not("ADA") == "held"
+    days_pass(1)
+    assert why_not("ADA") == "free"
+
+
+def test_names_taken_away_outlast_the_account_until_each_is_lifted(ada):
+    ada.lose_name(1)
+    browser_of(ada).post("/accounts/name/", {"username": "grace"})
+    assert (why_not("ada"), why_not("grace")) == ("barred", "taken")
+    ada.refresh_from_db()
+    ada.lose_name(2)
+    delete_account(ada)
+    held_names.release(ada, 2)
+    assert (why_not("ada"), why_not("grace")) == ("barred", "held")
+    days_pass(3000)
+    cleanup.clear_expired()
+    assert (why_not("аdа"), why_not("grace")) == ("barred", "free")
+    held_names.release(ada, 1)
+    assert why_not("ada") == "free"
+
+
+def test_the_last_administrator_cannot_leave():
+    boss, deputy = administrator("boss"), administrator("deputy")
+    make_player("mia", is_staff=True)
+    suspend(deputy, 1)
+    assert "last administrator" in browser_of(boss).get("/accounts/delete/").text
+    assert "last administrator" in leave(boss)().text
+    assert Player.objects.get(pk=boss.pk).is_active
+    assert not HeldName.objects.exists()
+    days_pass(1)
+    assert leave(boss)().status_code == 302
+    assert "last administrator" in leave(deputy)().text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_administrators_who_leave_at_once_one_stays():
+    answers = together(*(leave(administrator(name)) for name in ("boss", "deputy", "third")))
+    assert sorted(answer.status_code for answer in answers) == [200, 302, 302]
+    assert Player.objects.filter(is_superuser=True, is_active=True).count() == 1
