@@ -9,11 +9,10 @@ from games.matches import log
 from games.ratings.graph import graph_of
 from games.ratings.models import Standing
 from games.ratings.results import restore, void
-from games.rules.speed.clocks import obvious_move
 from games.rules.speed.events import Misplayed
-from games.rules.speed.play import carry_out
 from tests.ratings.test_pages import ladder, seen, words
 from tests.support.matches import make_player
+from tests.support.ratings import make_a_move
 
 UNTOUCHED = (1500, 250, 0)
 
@@ -63,7 +62,7 @@ def test_feeders_move_nobody_up_and_each_pays_by_the_winners_real_rating(finish,
 def test_the_winners_moves_do_not_help_and_one_of_the_losers_does(dealt, ada, bob, eve):
     for opponent, mover, expected in ((bob, 0, 1500), (eve, 1, 1581)):
         match = dealt(ada, opponent, seed=5, until=started)
-        log.act(match, lambda state, seat=mover: carry_out(state.board, seat, obvious_move(state.board, seat)))
+        make_a_move(match, mover)
         log.resign(match, opponent.pk)
         assert rating(ada)[0] == expected
 
@@ -75,7 +74,7 @@ def test_an_edge_is_a_move(finish, ada, bob):
 
 def test_a_clocks_move_its_refill_and_a_misplay_are_not_ones_own(dealt, ada, bob):
     match = dealt(ada, bob, seed=5, until=started, options={"auto_draw": True})
-    log.act(match, lambda state: carry_out(state.board, 1, obvious_move(state.board, 1), auto=True))
+    make_a_move(match, 1, auto=True)
     log.act(match, lambda state: [Misplayed(1, 0, state.board.hands[1][:1])])
     log.resign(match, bob.pk)
     assert list(match.events.order_by("seq").values_list("type", flat=True))[-4:-1] == ["played", "drew", "misplayed"]

@@ -31,9 +31,24 @@ def test_a_marked_moment_leads_to_the_position_before_it_with_that_hand_in_view(
     page, review = reviewed(client, record, view=0)
     rows = re.findall(r'<li><a href="\?step=(\d+)&amp;view=(\w+)"[^>]*data-needs.*?<b>(.*?)\.</b>', page, re.S)
     titles = {"missed": "Missed play", "longer_run": "Longer run", "clash": "Clash", "misplay": "Misplay"}
-    assert rows == [(str(moment.seq - 1), str(moment.seat), titles[moment.kind]) for moment in review.moments]
+    assert rows == [(str(moment.position), str(moment.seat), titles[moment.kind]) for moment in review.moments]
     clash = next(moment for moment in review.moments if moment.kind == "clash")
     assert f"pile by {clash.ms} ms" in words(page)
+
+
+def test_every_marked_moment_opens_with_the_card_aimed_at_still_on_top():
+    steps_back = []
+    for dice in range(40):
+        record = play_out("speed", {}, dice).record()
+        steps = list(record.steps())
+        for moment in record.game.review(steps).moments:
+            assert steps[moment.position - 1][1].board.tops[moment.pile] == moment.onto
+            if moment.kind == "clash":
+                assert steps[moment.position][1].board.tops[moment.pile] != moment.onto
+                steps_back.append(moment.seq - moment.position)
+            else:
+                assert moment.position == moment.seq - 1
+    assert min(steps_back) == 2 < max(steps_back)
 
 
 def test_the_graph_falls_from_twenty_cards_to_none_for_the_winner(client):

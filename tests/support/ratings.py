@@ -1,5 +1,9 @@
 """For tests that want a forfeit to be rated in full."""
 
+from games.matches import log
+from games.rules.speed.clocks import obvious_move
+from games.rules.speed.play import carry_out
+
 
 def both_have_moved(state):
     """For `play(match, until=...)`. A player who gives up before this may leave their opponent a walkover."""
@@ -9,3 +13,8 @@ def both_have_moved(state):
     if state.game.name == "dash":
         return len({edge.seat for edge in board.edges}) == 2
     return all(None in hand or len(reserve) < 15 for hand, reserve in zip(board.hands, board.reserves, strict=True))
+
+
+def make_a_move(match, seat, auto=False):
+    """In Speed, for a seat that has one."""
+    assert log.act(match, lambda state: carry_out(state.board, seat, obvious_move(state.board, seat), auto))

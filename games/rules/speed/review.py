@@ -1,6 +1,6 @@
 """What a finished match shows about each player's speed. Plain data; times are in milliseconds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
@@ -29,7 +29,6 @@ class Point(NamedTuple):
 
 class Moment(NamedTuple):
     seq: int
-    """The event. The step before it shows the position that the player faced."""
     at: int
     kind: Literal["missed", "longer_run", "clash", "misplay"]
     seat: Seat
@@ -39,6 +38,13 @@ class Moment(NamedTuple):
     """The card that was missed, the run that was there, or the cards that were refused."""
     ms: int | None = None
     """How long the missed play was open, or by how much the clash was lost."""
+    covered_at: int | None = None
+    """In a clash, the event that covered the card aimed at."""
+
+    @property
+    def position(self) -> int:
+        """The step that shows what the player faced."""
+        return (self.covered_at or self.seq) - 1
 
 
 class Figures(NamedTuple):
@@ -113,6 +119,7 @@ def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
     first, second = _Tally(0), _Tally(1)
     points: list[Point] = []
     moments: list[Moment] = []
+    covered_at: dict[tuple[int, Card], int] = {}
     for (_, before), (entry, after) in pairwise(step for step in steps if step[1].board):
         if not points:
             points.append(_point(before))
@@ -120,7 +127,9 @@ def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
             points.append(_point(after))
         first.count(before, entry, after)
         second.count(before, entry, after)
-        moments += _moments(before, entry)
+        moments += _moments(before, entry, covered_at)
+        # The last event that finds a card on top is the one that covers it.
+        covered_at |= dict.fromkeys(enumerate(before.board.tops), entry.seq)
     return Review(
         reactions=(tuple(first.reactions), tuple(second.reactions)),
         cards_left=tuple(points),
@@ -129,11 +138,11 @@ def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
     )
 
 
-def _moments(before: MatchState, entry: Entry) -> Iterator[Moment]:
+def _moments(before: MatchState, entry: Entry, covered_at: Mapping[tuple[int, Card], int]) -> Iterator[Moment]:
     board, doubles, (seq, at, event) = before.board, before.options["doubles"], entry
     match event:
-        case Beaten():
-            yield Moment(seq, at, "clash", event.seat, event.pile, event.onto, event.cards, event.late_by)
+        case Beaten(seat, pile, cards, onto, late_by):
+            yield Moment(seq, at, "clash", seat, pile, onto, cards, late_by, covered_at.get((pile, onto)))
         case Misplayed():
             yield Moment(seq, at, "misplay", event.seat, event.pile, board.tops[event.pile], event.cards)
         case Played(pile=pile, cards=cards, seat=seat):

@@ -10,7 +10,7 @@ def reaction_times(table, seat):
 
 
 def moments(table):
-    return [moment[2:] for moment in table.review().moments]
+    return [moment[2:8] for moment in table.review().moments]
 
 
 def test_the_figures_of_a_short_match():
@@ -72,6 +72,7 @@ def test_a_missed_play_a_clash_and_a_misplay_are_marked():
         ("misplay", 1, 0, "5H", ("QS",), None),
     ]
     assert [moment.seq for moment in table.review().moments] == [4, 5, 6]
+    assert [moment.position for moment in table.review().moments] == [3, 3, 5]
     assert table.review().figures[1].misplays == 1
 
 
