@@ -1,20 +1,25 @@
 """The one way in which a moderator acts: checked, carried out, logged and told, all or nothing."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from games.accounts.models import Player
-from games.moderation import effects, roles
-from games.moderation.models import Action, Case, Kind, Sanction, hold
+from games.matches.models import Match
+from games.moderation import effects, mentions, roles
+from games.moderation.models import Action, Case, Kind, Report, Sanction, hold
 from games.moderation.steps import Step
 from games.push import pages
 from games.push.sockets import player_topic
 
 SANCTIONS = (Kind.WARN, Kind.HIDE, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, Kind.STOP, Kind.VOID, Kind.TAKE_DOWN)
+DOUBLE_CLICK = timedelta(minutes=1)
 
-ALREADY_CLOSED = "Another moderator has just closed this case. Nothing of yours was done."
+ALREADY_CLOSED = "This case has been closed since you opened it, so nothing more was done."
 OVERTAKEN = "Something has changed since you opened this page, so nothing was done. Look again before you decide."
 
 
@@ -22,8 +27,10 @@ class Refused(Exception):
     """Holds a sentence for the moderator."""
 
 
-def edition(player: Player | None, case: Case | None = None) -> int:
-    """Grows with everything that a moderator should have read before deciding."""
+def edition(player: Player | None, case: Case | None = None, match: Match | None = None) -> int:
+    """Grows with everything that a moderator should have read before deciding on the page of one of these."""
+    if match:
+        return match.actions.count()
     known = player.actions_received.count() if player else 0
     return known + (case.reports.count() + case.signals.count() if case else 0)
 
@@ -36,15 +43,26 @@ def decide(
     until: datetime | None = None,
     case: Case | None = None,
     seen: int | None = None,
+    match: Match | None = None,
+    form_digest: str = "",
 ) -> list[Action]:
     """Closes the case, if there is one. `seen` is the edition that the moderator read. Raises Refused."""
     subject = case.player if case else steps[-1].player
-    hold(subject.pk if subject else None, *(player.pk for step in steps for player in step.touched))
+    hold(moderator.pk, subject.pk if subject else None, *(player.pk for step in steps for player in step.touched))
+    # Read under the lock, or two administrators could suspend each other at once and leave the site with none.
+    moderator = Player.objects.get(pk=moderator.pk)
     if case:
         _close(moderator, case, steps)
-    if seen is not None and seen != edition(subject, case):
+    if seen is not None and seen != edition(subject, case, match):
         raise Refused(OVERTAKEN)
-    return [_take(moderator, step, reason, until, case) for step in steps]
+    shared = {"reason": mentions.to_keys(reason), "case": case, "form_digest": form_digest}
+    return [_take(moderator, step, until, shared) for step in steps]
+
+
+def made_with(moderator: Player, form_digest: str) -> list[Action]:
+    """What this form did when it was first sent. An old form makes no password link that the log would not show."""
+    stale = Q(kind=Kind.RESET_LINK, created_at__lt=timezone.now() - DOUBLE_CLICK)
+    return list(moderator.actions_taken.filter(form_digest=form_digest).exclude(stale).order_by("id"))
 
 
 def tell(player_id: int) -> None:
@@ -54,14 +72,29 @@ def tell(player_id: int) -> None:
 def _close(moderator: Player, case: Case, steps: Sequence[Step]) -> None:
     if roles.is_party(moderator, case):
         raise Refused(roles.PART_OF_IT)
-    outcome = Case.Outcome.DISMISSED if steps[-1].kind == Kind.DISMISS else Case.Outcome.UPHELD
+    verdict = Case.Outcome.DISMISSED if steps[-1].kind == Kind.DISMISS else Case.Outcome.UPHELD
+    outcome = Case.Outcome.UPHELD if case.reports.filter(outcome=Case.Outcome.UPHELD).exists() else verdict
     if not Case.objects.filter(pk=case.pk, outcome="").update(outcome=outcome):
         raise Refused(ALREADY_CLOSED)
-    for reporter_id in filter(None, set(case.reports.values_list("reporter", flat=True))):
+    _answer(case.reports.all(), verdict)
+
+
+def _answer(reports: QuerySet[Report], outcome: Case.Outcome) -> None:
+    waiting = reports.filter(outcome="")
+    for reporter_id in filter(None, set(waiting.values_list("reporter", flat=True))):
         tell(reporter_id)
+    waiting.update(outcome=outcome)
 
 
-def _take(moderator: Player, step: Step, reason: str, until: datetime | None, case: Case | None) -> Action:
+def _reports_met_by(step: Step) -> QuerySet[Report]:
+    """Whichever page a sanction comes from, those who asked for it are told that action was taken."""
+    reports = Report.objects.filter(case__outcome="")
+    if step.player:
+        reports = reports.filter(case__player=step.player)
+    return reports.filter(match=step.match) if step.match else reports
+
+
+def _take(moderator: Player, step: Step, until: datetime | None, shared: dict[str, Any]) -> Action:
     if step.player:
         step.player.refresh_from_db()
         if step.player.kind == Player.Kind.DELETED and step.kind in effects.NEED_AN_ACCOUNT:
@@ -71,14 +104,12 @@ def _take(moderator: Player, step: Step, reason: str, until: datetime | None, ca
     action = Action.objects.create(
         moderator=moderator,
         kind=step.kind,
-        reason=reason,
         player=step.player,
-        case=case,
         match=step.match,
         line=step.line,
         until=until if step.kind in (Kind.MUTE, Kind.SUSPEND) else None,
-        old_name=step.player.username if step.player and step.kind == Kind.RENAME else "",
         reviews=step.sanction.action if step.sanction else None,
+        **shared,
     )
     for player in step.touched:
         if step.kind in SANCTIONS:
@@ -87,4 +118,6 @@ def _take(moderator: Player, step: Step, reason: str, until: datetime | None, ca
             tell(player.pk)
     if not effects.carry_out(step, action):
         raise Refused(OVERTAKEN)
+    if step.kind in SANCTIONS:
+        _answer(_reports_met_by(step), Case.Outcome.UPHELD)
     return action

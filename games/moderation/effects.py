@@ -12,7 +12,7 @@ from games.chat.models import Line
 from games.matches import departures, log, seating
 from games.matches.models import Match
 from games.moderation import roles
-from games.moderation.models import Action, Kind, Sanction
+from games.moderation.models import Action, FormerName, Kind, Sanction
 from games.moderation.steps import Step
 from games.push import pages
 from games.push.sockets import Close, close_sockets, player_topic
@@ -32,6 +32,10 @@ def carry_out(step: Step, action: Action) -> bool:
             return results.void(match)
         case Step(Kind.TAKE_DOWN, match=Match() as match):
             return bool(Match.objects.filter(pk=match.pk, has_replay=True).update(has_replay=False))
+        case Step(Kind.LIFT, match=Match() as match):
+            voids = Sanction.objects.filter(action__match=match, action__kind=Kind.VOID, lifted=None)
+            voids.update(lifted=action, seen=False)
+            return results.restore(match)
         case Step(Kind.LIFT, sanction=Sanction() as sanction):
             return _lift(sanction, action)
         case Step(Kind.REFUSE, sanction=Sanction() as sanction):
@@ -42,6 +46,7 @@ def carry_out(step: Step, action: Action) -> bool:
             _recount(player)
             _show_out(player)
         case Step(Kind.RENAME, Player() as player):
+            FormerName.keep(player, taken_by=action)
             player.lose_name()
             close_sockets(player_topic(player.pk))
         case Step(Kind.APPOINT | Kind.RETIRE, Player() as player):
@@ -70,20 +75,20 @@ def _show_out(player: Player) -> None:
 def _lift(sanction: Sanction, lifting: Action) -> bool:
     if not Sanction.objects.filter(pk=sanction.pk, lifted=None).update(lifted=lifting, seen=False):
         return False
-    player, action = sanction.player, sanction.action
-    if player.kind == Player.Kind.DELETED:
-        # What went with the account must not come back.
-        return True
+    player, action = Player.objects.get(pk=sanction.player_id), sanction.action
     if action.kind in (Kind.MUTE, Kind.SUSPEND):
         _recount(player)
+    elif player.kind == Player.Kind.DELETED:
+        # What went with the account must not come back.
+        return True
     elif action.kind == Kind.HIDE and action.match_id:
         Line.objects.filter(pk=action.line_id or 0).update(hidden=False)
         pages.nudge(chat_topics.everybody(action.match_id), "chat")
     elif action.kind == Kind.TAKE_DOWN:
         Match.objects.filter(pk=action.match_id or "").update(has_replay=True)
-    elif action.kind == Kind.RENAME and player.barred_shape == shape(action.old_name):
+    elif action.kind == Kind.RENAME and player.barred_shape == shape(action.name_taken.name):
         # They have picked no other, and nobody else can have taken a name that is barred.
-        player.username, player.barred_shape = action.old_name, ""
+        player.username, player.barred_shape = action.name_taken.name, ""
         player.save(update_fields=["username", "barred_shape"])
     if action.kind in (Kind.SUSPEND, Kind.RENAME):
         # An open socket knows the player as they were when it connected.

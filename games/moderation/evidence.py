@@ -69,7 +69,7 @@ def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[st
 def history(player: Player, viewer: Player) -> dict[str, Any]:
     return {
         "player": player,
-        "sanctions": Sanction.objects.filter(player=player).in_full(),
+        "sanctions": Sanction.objects.filter(player=player).on_record().in_full(),
         "cases": Counter(player.cases.exclude(player=viewer).values_list("outcome", flat=True)),
         "standings": player.standings.order_by("game"),
         "results": player.results.select_related("match", "opponent").order_by("-id")[:RECENT],
@@ -81,7 +81,7 @@ def history(player: Player, viewer: Player) -> dict[str, Any]:
 def track_record(reporter: Player, apart_from: Case | None = None) -> Counter[str]:
     """How their reports turned out, by outcome. Those still open count as `open`."""
     others = Report.objects.filter(reporter=reporter).exclude(case=apart_from).order_by()
-    return Counter({outcome or "open": n for outcome, n in others.values_list("case__outcome").annotate(Count("id"))})
+    return Counter({outcome or "open": n for outcome, n in others.values_list("outcome").annotate(Count("id"))})
 
 
 def _viewer(match: Match) -> Viewer:

@@ -1,5 +1,7 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -56,6 +58,10 @@ class ReportForm(forms.Form):
     def suspect(self) -> Player | None:
         return self.suspects[self.cleaned_data.get("player") or next(iter(self.suspects))]
 
+    @property
+    def what(self) -> tuple[str, str]:
+        return self.cleaned_data["reason"], self.cleaned_data["note"]
+
 
 class AppealForm(forms.Form):
     appeal = Text(label="Why should it be lifted?", help_text="You can appeal each decision once.")
@@ -74,20 +80,32 @@ class DecisionForm(forms.Form):
     reason = Text(error_messages={"required": "Give a reason."})
     mute = _length("How long to mute", "day")
     suspend = _length("How long to suspend", "week")
+    at_fault = forms.ChoiceField(required=False, error_messages={"invalid_choice": OVERTAKEN})
     seen = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": OVERTAKEN, "invalid": OVERTAKEN})
 
-    def __init__(self, verdicts: Sequence[Step], extras: Sequence[Step], data: QueryDict | None) -> None:
+    def __init__(
+        self, verdicts: Sequence[Step], extras: Sequence[Step], data: QueryDict | None, suspects: Sequence[Player] = ()
+    ) -> None:
         super().__init__(data)
+        self.suspects = {str(player.pk): player for player in suspects}
+        self.fields["at_fault"].choices = [(pk, pk) for pk in self.suspects]  # type: ignore[attr-defined]
         self.verdicts, self.extras = verdicts, extras
         self.pressed, self.ticked = (data.get("do"), data.getlist("also")) if data else (None, [])
         self.steps: list[Step] = []
         self.until: datetime | None = None
+
+    def digest(self, path: str) -> str:
+        """`seen` grows with every decision, so only the same form sent again gives the same digest."""
+        sent = [path, self.pressed, self.ticked, *(self.data.get(name) for name in self.fields)]
+        return sha256(ascii(sent).encode()).hexdigest()
 
     def clean(self) -> None:
         extras = [step for step in self.extras if step.key in self.ticked]
         verdict = [step for step in self.verdicts if step.key == self.pressed]
         if len(extras) != len(set(self.ticked)) or not (verdict or (self.extras and self.pressed == TICKED_ONLY)):
             raise forms.ValidationError(OVERTAKEN)
+        if at_fault := self.suspects.get(self.cleaned_data.get("at_fault", "")):
+            verdict = [replace(step, player=at_fault) for step in verdict]
         self.steps = extras + verdict
         if not self.steps:
             raise forms.ValidationError("Tick what is to be done, or press another button.")

@@ -1,12 +1,15 @@
 from datetime import UTC, datetime
+from functools import cached_property
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from games.accounts.models import Player
+from games.accounts.spelling import folded
 from games.chat.models import Line
 from games.matches.models import AppendOnly, Match
+from games.moderation import mentions
 
 FOR_GOOD = datetime(9999, 1, 1, tzinfo=UTC)
 MAX_TEXT = 1000
@@ -46,6 +49,10 @@ class Case(models.Model):
         reasons = [report.get_reason_display() for report in self.reports.all()]
         return list(dict.fromkeys(reasons + [signal.get_kind_display() for signal in self.signals.all()]))
 
+    @property
+    def was_acted_on(self) -> bool:
+        return any(report.outcome == self.Outcome.UPHELD for report in self.reports.all())
+
 
 def hold(*player_ids: int | None) -> None:
     """Lock these players' rows until the transaction ends, in the order that seating does."""
@@ -71,6 +78,8 @@ class Report(models.Model):
     step = models.PositiveIntegerField(null=True, blank=True)
     line = models.ForeignKey(Line, models.SET_NULL, "reports", null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Its own, since a sanction from another page answers a report and leaves its case open.
+    outcome = models.CharField(max_length=10, choices=Case.Outcome, blank=True, help_text="Empty while it waits.")
     outcome_seen = models.BooleanField(default=False)
 
     class Meta:
@@ -121,6 +130,7 @@ class Signal(models.Model):
 
 class Kind(models.TextChoices):
     DISMISS = "dismiss", "Case dismissed"
+    CLOSE = "close", "Case already dealt with"
     WARN = "warn", "Warning"
     HIDE = "hide", "Message hidden"
     MUTE = "mute", "Muted"
@@ -137,7 +147,7 @@ class Kind(models.TextChoices):
 
 
 class Action(AppendOnly):
-    """A line of the audit log. Names are looked up when it is shown, so that a deleted player's is gone."""
+    """A line of the audit log. It never changes. It holds people by key, so a name goes with its account."""
 
     moderator = models.ForeignKey(Player, models.PROTECT, "actions_taken")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -149,8 +159,8 @@ class Action(AppendOnly):
     # A line goes with its author's account, and this row must not change when it does.
     line = models.ForeignKey(Line, models.DO_NOTHING, "+", null=True, blank=True, db_constraint=False)
     until = models.DateTimeField(null=True, blank=True)
-    old_name = models.CharField(max_length=150, blank=True)
     reviews = models.ForeignKey("self", models.PROTECT, "+", null=True, blank=True)
+    form_digest = models.CharField(max_length=64, blank=True, help_text="The same if its form is sent again.")
 
     class Meta:
         verbose_name_plural = "audit log"
@@ -163,8 +173,34 @@ class Action(AppendOnly):
     def is_for_good(self) -> bool:
         return self.until == FOR_GOOD
 
+    @cached_property
+    def reason_with_names(self) -> str:
+        return mentions.to_names(self.reason)
+
+
+class FormerName(models.Model):
+    """A name that a player once had. It is deleted with their account."""
+
+    player = models.ForeignKey(Player, models.CASCADE, "former_names")
+    name = models.CharField(max_length=150)
+    folded_name = models.CharField(max_length=150, db_index=True)
+    taken_by = models.OneToOneField(Action, models.PROTECT, related_name="name_taken", null=True, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def keep(cls, player: Player, taken_by: Action | None = None) -> None:
+        cls.objects.create(player=player, name=player.username, folded_name=folded(player.username), taken_by=taken_by)
+
 
 class Sanctions(models.QuerySet["Sanction"]):
+    def on_record(self) -> "Sanctions":
+        return self.filter(action__player=models.F("player"))
+
     def in_force(self) -> "Sanctions":
         return self.filter(lifted=None, action__until__gt=timezone.now())
 
@@ -173,7 +209,8 @@ class Sanctions(models.QuerySet["Sanction"]):
         return self.filter(appealed_at__isnull=False, lifted=None, refused=None)
 
     def in_full(self) -> "Sanctions":
-        return self.select_related("player", "action__moderator", "action__line", "lifted", "refused").order_by("-id")
+        related = ("player", "action__moderator", "action__line", "action__name_taken", "lifted", "refused")
+        return self.select_related(*related).order_by("-id")
 
 
 class Sanction(models.Model):
@@ -194,6 +231,20 @@ class Sanction(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{reverse('standing')}#sanction-{self.pk}"
+
+    @property
+    def is_on_record(self) -> bool:
+        """Both players are told of a stop or a void. It counts only against the one whom the action names."""
+        return self.action.player_id == self.player_id
+
+    @property
+    def can_be_lifted(self) -> bool:
+        """A stopped match cannot go on, so lifting that does nothing but clear a record."""
+        return not self.lifted_id and (self.is_on_record or self.action.kind == Kind.VOID)
+
+    @property
+    def can_be_appealed(self) -> bool:
+        return self.can_be_lifted and self.appealed_at is None
 
     @property
     def is_in_force(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -38,9 +38,11 @@ def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
 @form_page
 @never_cache
 def of_line(request: HttpRequest, match_id: str, line_id: int) -> HttpResponse:
-    line = get_object_or_404(Line.objects.select_related("author", "match"), pk=line_id, match=match_id, hidden=False)
+    line = get_object_or_404(Line.objects.select_related("author", "match"), pk=line_id, match=match_id)
     match = line.match
     if line.by_spectator and match.status != Match.Status.ENDED and request.user.pk in talk.players_of(match):
+        raise Http404
+    if line.hidden and request.method != "POST":
         raise Http404
     return _report(request, [line.author], match=match, line=line, step=_last_step(match))
 
@@ -63,10 +65,27 @@ def file(reporter: Player, suspect: Player | None, reason: str, note: str = "", 
     case = Case.open_for(suspect.pk if suspect else None)
     # Read under the lock: the account may have been deleted while the form was open.
     name = Player.objects.get(pk=suspect.pk).name if suspect else ""
-    fields = {"match": None, "line": None, "step": None, **evidence}
-    return Report.objects.get_or_create(
-        case=case, reporter=reporter, reason=reason, note=note, defaults={"name": name}, **fields
-    )[0]
+    return _same(reporter, suspect, reason, note, **evidence).filter(case=case).first() or Report.objects.create(
+        case=case, reporter=reporter, reason=reason, note=note, name=name, **evidence
+    )
+
+
+def _same(
+    reporter: Player,
+    suspect: Player | None,
+    reason: str,
+    note: str,
+    match: Match | None = None,
+    line: Line | None = None,
+    step: int | None = None,
+) -> QuerySet[Report]:
+    """The reports that this one would repeat."""
+    same = reporter.reports_made.filter(case__player=suspect, reason=reason, note=note, match=match, line=line)
+    if not match:
+        # It points at nothing, so once it is answered the same words may be about something new.
+        return same.filter(outcome="")
+    # A line's step is wherever the match had got to when the report came in.
+    return same if line else same.filter(step=step)
 
 
 def _last_step(match: Match) -> int | None:
@@ -85,8 +104,12 @@ def _report(request: HttpRequest, suspects: Sequence[Player | None], **evidence:
         stage, status = "suspended", 403
     elif not suspects:
         stage, status = "nobody", 403
+    elif "line" in evidence and evidence["line"].hidden:
+        stage, status = "hidden", 200
     elif not form.is_valid():
         stage, status = "form", 400
+    elif earlier := _same(reporter, form.suspect, *form.what, **evidence).last():
+        stage, status = "answered" if earlier.outcome else "sent", 200
     elif not (
         limits.allow("report", reporter.pk, REPORTS_AN_HOUR, 3600)
         and limits.allow("report-address", limits.address(request), REPORTS_AN_ADDRESS_AN_HOUR, 3600)
@@ -94,7 +117,7 @@ def _report(request: HttpRequest, suspects: Sequence[Player | None], **evidence:
         form.add_error(None, "You have sent a lot of reports. Try again in an hour.")
         stage, status = "form", 429
     else:
-        file(reporter, form.suspect, form.cleaned_data["reason"], form.cleaned_data["note"], **evidence)
+        file(reporter, form.suspect, *form.what, **evidence)
         stage, status = "sent", 200
     context = {"stage": stage, "form": form, "suspects": suspects, **evidence}
     if "HX-Request" in request.headers:

@@ -20,6 +20,8 @@ PERMISSIONS = {
     "moderation": ["view_case", "view_sanction", "view_action", "add_action"],
 }
 FOR_ADMINISTRATORS = (Kind.APPOINT, Kind.RETIRE, Kind.RESET_LINK)
+# These close a case and do nothing to its player.
+CLOSINGS = (Kind.DISMISS, Kind.CLOSE)
 
 PART_OF_IT = "You are part of this case, so another moderator must judge it."
 
@@ -50,7 +52,7 @@ def is_party(moderator: Player, case: Case) -> bool:
 
 def objection(moderator: Player, step: Step) -> str | None:
     """Why this person may not take this step."""
-    if not moderator.has_perm(MAY_ACT):
+    if moderator.is_suspended or not moderator.has_perm(MAY_ACT):
         return "Only moderators can act here."
     touched = step.touched
     if moderator in touched:
@@ -59,9 +61,9 @@ def objection(moderator: Player, step: Step) -> str | None:
         return None
     if step.kind in FOR_ADMINISTRATORS:
         return "Only an administrator can do that."
-    if step.kind != Kind.DISMISS and any(player.is_staff or player.is_superuser for player in touched):
-        if step.kind in (Kind.STOP, Kind.VOID):
-            return "Staff played in the match, so only an administrator can stop or void it."
+    if step.kind not in CLOSINGS and any(player.is_staff or player.is_superuser for player in touched):
+        if step.changes_a_result:
+            return "Staff played in the match, so only an administrator can change its result."
         return "Only an administrator can act against staff."
     earlier = step.sanction.action if step.sanction else None
     if earlier and step.kind == Kind.REFUSE and earlier.moderator_id == moderator.pk:

@@ -21,12 +21,17 @@ class Step:
     @property
     def key(self) -> str:
         """Its name in a form."""
-        target = self.line or self.match
+        target = None if self.kind == Kind.LIFT else self.line or self.match
         return f"{self.kind}:{target.pk}" if target else self.kind.value
 
     @property
+    def changes_a_result(self) -> bool:
+        """Then it concerns both players, and `player` is the one at fault, if anybody is."""
+        return self.match is not None and self.kind in (Kind.STOP, Kind.VOID, Kind.LIFT)
+
+    @property
     def touched(self) -> list[Player]:
-        if self.match and self.kind in (Kind.STOP, Kind.VOID):
+        if self.changes_a_result:
             return list(Player.objects.filter(seats__match=self.match))
         return [self.player] if self.player else []
 
@@ -50,9 +55,19 @@ def for_account(player: Player) -> list[Step]:
 def for_match(match: Match, suspect: Player | None = None) -> list[Step]:
     if match.imported:
         return [Step(Kind.TAKE_DOWN, uploader(match), match)] if match.has_replay else []
+    if suspect and not match.seats.filter(player=suspect).exists():
+        # They were reported for what they said as a spectator.
+        suspect = None
     if match.status != Match.Status.ENDED:
         return [Step(Kind.STOP, suspect, match)]
     return [Step(Kind.VOID, suspect, match)] if match.has_replay and not match.voided else []
+
+
+def for_void(match: Match) -> list[Step]:
+    if not match.voided:
+        return []
+    sanction = Sanction.objects.filter(action__match=match, action__kind=Kind.VOID).in_full().first()
+    return [Step(Kind.LIFT, sanction.action.player if sanction else None, match, sanction=sanction)]
 
 
 def for_line(line: Line) -> list[Step]:
@@ -60,8 +75,18 @@ def for_line(line: Line) -> list[Step]:
 
 
 def for_sanction(sanction: Sanction) -> list[Step]:
-    kinds = [] if sanction.lifted_id else [Kind.LIFT, Kind.REFUSE] if sanction.awaits_answer else [Kind.LIFT]
-    return [Step(kind, sanction.player, sanction=sanction) for kind in kinds]
+    voided = sanction.action.match if sanction.action.kind == Kind.VOID else None
+    lift = [Step(Kind.LIFT, sanction.player, voided, sanction=sanction)]
+    if sanction.awaits_answer:
+        return [*lift, Step(Kind.REFUSE, sanction.player, sanction=sanction)]
+    return lift if sanction.can_be_lifted else []
+
+
+def for_closing(case: Case) -> list[Step]:
+    """With no new sanction."""
+    sanctioned = case.player and Sanction.objects.on_record().filter(player=case.player, lifted=None).exists()
+    kinds = [Kind.CLOSE, Kind.DISMISS] if sanctioned or case.was_acted_on else [Kind.DISMISS]
+    return [Step(kind, case.player) for kind in kinds]
 
 
 def for_evidence(case: Case, readable: QuerySet[Line]) -> list[Step]:

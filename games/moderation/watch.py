@@ -9,12 +9,13 @@ from django.dispatch import receiver
 from games.matches import afterwards, log
 from games.matches.models import Match
 from games.matches.signals import match_ended
-from games.moderation import patterns
+from games.moderation import notices, patterns
 from games.moderation.models import Case, Sample, Signal, hold
 
 
 @receiver(match_ended)
 def _look_afterwards(match: Match, **_: Any) -> None:
+    afterwards.do(notices.tell_what_waited, match)
     if match.has_replay:
         afterwards.do(look_at, match)
 

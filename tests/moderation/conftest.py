@@ -3,11 +3,12 @@ import pytest
 from games.chat import talk
 from games.engine.simulate import simulate
 from games.moderation import reports
+from games.moderation.models import Sanction
 from games.replays.models import Upload
 from games.replays.records import store
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
-from tests.support.moderation import make_moderator
+from tests.support.moderation import browser_of, done, make_moderator
 
 
 @pytest.fixture
@@ -55,3 +56,26 @@ def insult(running, bob):
 def case(ada, bob, running, insult):
     """Ada has reported Bob's line."""
     return reports.file(ada, bob, "abuse", "He keeps at it", match=running, line=insult, step=9).case
+
+
+@pytest.fixture
+def where(request, bob, noor):
+    """The page and the button of each kind of action."""
+    get = request.getfixturevalue
+
+    def appealed():
+        done(noor, bob, "mute")
+        sanction = Sanction.objects.get()
+        browser_of(bob).post(f"/standing/{sanction.pk}/appeal/", {"appeal": "Please"})
+        return sanction
+
+    def where(kind):
+        if targets := {"hide": "insult", "stop": "running", "void": "finished", "take_down": "imported"}.get(kind):
+            return get(targets), f"{kind}:{get(targets).pk}"
+        if kind in ("lift", "refuse"):
+            return appealed(), kind
+        if kind == "close":
+            done(noor, get("case").player, "warn")
+        return get("case") if kind in ("dismiss", "close") else noor if kind == "retire" else bob, kind
+
+    return where

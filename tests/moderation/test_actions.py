@@ -59,12 +59,6 @@ def test_a_report_that_comes_in_meanwhile_must_be_read_first(mia, eve, bob, case
     assert "My own words" in page
 
 
-def test_a_double_click_warns_once(mia, bob):
-    form = form_for(mia, bob, "warn")
-    assert [browser_of(mia).post(admin_page(bob), form).status_code for _ in range(2)] == [302, 400]
-    assert Action.objects.count() == 1
-
-
 def test_a_suspension_clears_every_table_and_the_opponent_wins(mia, ada, bob, running):
     waiting = make_match(bob)
     done(mia, bob, "suspend")

@@ -1,11 +1,14 @@
 import pytest
 
+from games.accounts.models import Player
+from games.accounts.personal_data import delete_account
 from games.chat import talk
 from games.moderation import reports
 from games.moderation.admin import site
 from games.moderation.models import Action, Sanction
-from tests.support.matches import make_match
+from tests.support.matches import make_match, make_player
 from tests.support.moderation import browser_of, done, read
+from tests.support.server import PASSWORD
 
 SECTIONS = list(site._registry.values())
 
@@ -49,6 +52,28 @@ def test_searches_and_filters_find_what_they_should(mia, boss, ada, bob, eve, ru
     ]:
         assert found(mia, section, **query) == expected, (section, query)
     assert found(boss, "accounts/player", q=eve.email) == [eve]
+
+
+def test_a_player_is_found_by_every_name_that_they_had(mia, ada):
+    player = make_player("Guest77", kind=Player.Kind.GUEST)
+    browser_of(player).post("/accounts/signup/", {"username": "Rüpel", "password1": PASSWORD})
+    player.refresh_from_db()
+    match = make_match(player, ada)
+    line, case = talk.say(match, player, "hello"), reports.file(ada, player, "name").case
+    done(mia, ada, "warn", reason="Teased @rüpel")
+    done(mia, case, "rename")
+    browser_of(player).post("/accounts/name/", {"username": "polite"})
+    for name in ("guest77", "RÜPEL", "polite"):
+        assert found(mia, "accounts/player", q=name[1:]) == [player]
+        assert found(mia, "moderation/case", q=name[1:]) == [case]
+        assert found(mia, "matches/match", q=name) == [match]
+        assert found(mia, "chat/line", q=name) == [line]
+        assert found(mia, "moderation/sanction", q=name) == list(player.sanctions.all())
+        assert found(mia, "moderation/action", q=name) == list(Action.objects.order_by("-id"))
+    assert "Guest77, Rüpel" in read(mia, player)
+    assert browser_of(player).get("/accounts/data.json").json()["former_names"][:2] == ["Guest77", "Rüpel"]
+    delete_account(player)
+    assert found(mia, "accounts/player", q="üpel") == found(mia, "accounts/player", q="polite") == []
 
 
 def test_a_list_is_paged_and_keeps_its_filter(mia, ada, bob, monkeypatch):

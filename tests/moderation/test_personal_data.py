@@ -1,8 +1,10 @@
 from datetime import timedelta
 
+import pytest
 from django.apps import apps
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.utils import timezone
+from django.utils.html import escape
 
 from games.accounts import guests
 from games.accounts.models import Player
@@ -15,34 +17,65 @@ from tests.support.matches import make_match, make_player
 from tests.support.moderation import browser_of, done, read
 
 
-def test_a_deleted_account_leaves_no_name_address_or_chat_and_everything_still_opens(mia, ada, eve):
+def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_still_opens(mia, ada, eve):
     gone = make_player("Zoë", email="zz@example.org")
     match = make_match(gone, ada)
     line = talk.say(match, gone, "you are a turnip")
-    case = reports.file(ada, gone, "abuse", "ZOË said 'you are a turnip'", match=match, line=line).case
+    case = reports.file(ada, gone, "abuse", "So rude", match=match, line=line).case
     reports.file(gone, ada, "abuse", "my own story")
-    done(mia, case, "rename", also=f"hide:{line.pk}", reason="Zoë (zz@example.org) wrote: You are a turnip. No.")
-    done(mia, eve, "warn", reason="Egged zoë on")
+    done(mia, eve, "warn", reason="Egged @zoë on")
+    done(mia, case, "rename", also=f"hide:{line.pk}", reason="@ZOË's name and words")
     browser_of(gone).post(f"/standing/{gone.sanctions.first().pk}/appeal/", {"appeal": "my own story"})
     LogEntry.objects.log_actions(mia.pk, [gone], CHANGE)
     gone.refresh_from_db()
+    log = list(Action.objects.order_by("id").values())
+    assert "Zoë" in read(mia, Action.objects.get(kind="rename"))
     delete_account(gone)
 
+    assert list(Action.objects.order_by("id").values()) == log
     tables = [*apps.get_app_config("moderation").get_models(), LogEntry]
     kept = str([list(model.objects.values()) for model in tables]).lower()
     assert not [word for word in ("zoë", "zz@example.org", "turnip", "my own story") if word in kept]
-    assert Action.objects.get(kind="hide").reason == "[deleted] ([deleted]) wrote: [deleted]. No."
-    assert Action.objects.count() == 3
     for model, section in site._registry.items():
         for page in [section.list_url, *model.objects.all()]:
             assert "zoë" not in read(mia, page).lower()
-    assert "Deleted player" in read(mia, "/admin/moderation/action/")
+    assert "Egged Deleted player on" in read(mia, "/admin/moderation/action/")
+    assert "Egged Deleted player on" in read(eve, "/standing/")
 
 
-def test_signing_up_as_a_word_does_not_blot_it_out_of_the_log(mia, bob):
-    done(mia, bob, "warn", reason="Stalling again")
-    delete_account(make_player("stalling"))
-    assert Action.objects.get().reason == "Stalling again"
+def test_deleting_an_account_changes_nobody_elses_words(mia, ada, bob):
+    spam = make_player("Spam", email="spam@example.org")
+    match = make_match(spam, bob)
+    talk.say(match, spam, "no")
+    words = "Spam, and no apology. Write to spam@example.org"
+    done(mia, reports.file(ada, bob, "abuse", words, match=match).case, "warn", also=f"stop:{match.id}", reason=words)
+    done(mia, reports.file(ada, spam, "abuse", words).case, "mute", reason=words)
+    browser_of(bob).post(f"/standing/{bob.sanctions.first().pk}/appeal/", {"appeal": words})
+    delete_account(spam)
+    assert [action.reason_with_names for action in Action.objects.all()] == [words] * 3
+    assert list(ada.reports_made.values_list("note", flat=True)) == [words] * 2
+    assert bob.sanctions.first().appeal == words
+
+
+def test_a_deleted_moderators_reasons_stay(mia, noor, bob):
+    done(mia, bob, "warn", reason="Be kind")
+    delete_account(mia)
+    page = read(noor, Action.objects.get())
+    assert ("Be kind" in page, "Deleted player" in page, "mia" in page) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("@BOB, (@ada) and @bob's", "@bob, (@ada) and @bob's"),
+        ("@nobody @ @@bob me@bob", "@nobody @ @@bob me@bob"),
+        ("\ufff91\ufffb <b>@bob</b>", "1 <b>@bob</b>"),
+    ],
+)
+def test_a_reason_reads_as_it_was_typed(mia, ada, bob, eve, typed, shown):
+    done(mia, eve, "warn", reason=typed)
+    assert f"<bdi>{escape(shown)}</bdi>" in read(eve, "/")
+    assert browser_of(eve).get("/accounts/data.json").json()["sanctions"][0]["reason"] == shown
 
 
 def test_lifting_does_not_bring_back_a_deleted_players_import(mia, bob, imported):

@@ -4,10 +4,12 @@ from functools import partial
 
 import pytest
 
+from games.accounts.models import Player
 from games.moderation import decisions, reports
 from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.steps import Step
 from games.moderation.templatetags.moderation import admin_page
+from tests.support.matches import make_player
 from tests.support.moderation import browser_of, done, form_for
 from tests.support.races import together
 
@@ -38,6 +40,20 @@ def test_closing_alone_decides_it_when_there_is_no_player_to_hold(mia, noor, ada
             return str(refusal)
 
     assert set(together(partial(dismiss, mia), partial(dismiss, noor))) == {1, decisions.ALREADY_CLOSED}
+
+
+@pytest.mark.parametrize("page", ["case", "bob", "finished"])
+def test_both_halves_of_a_double_click_succeed(request, mia, page):
+    row = request.getfixturevalue(page)
+    do = f"void:{row.pk}" if page == "finished" else "warn"
+    assert [answer.status_code for answer in together(click(mia, row, do), click(mia, row, do))] == [302, 302]
+    assert Action.objects.count() == 1
+
+
+def test_two_administrators_cannot_both_suspend_the_other(boss):
+    other = make_player("other", is_staff=True, is_superuser=True)
+    together(click(boss, other, "suspend"), click(other, boss, "suspend"))
+    assert Player.objects.filter(suspended_until=None).count() == 1
 
 
 def test_two_first_reports_share_a_case(ada, eve, bob):

@@ -32,12 +32,6 @@ def test_a_report_after_the_verdict_opens_a_new_case(mia, eve, bob, case):
     assert reports.file(eve, bob, "name").case != case
 
 
-def test_a_double_click_is_one_report(ada, bob):
-    for _ in range(2):
-        assert "Report sent" in send(ada, f"/report/{bob.pk}/").text
-    assert Report.objects.count() == 1
-
-
 def test_reports_are_limited_and_the_note_is_not_lost(ada, bob):
     answers = [send(ada, f"/report/{bob.pk}/", note=f"note {n}") for n in range(11)]
     assert [answer.status_code for answer in answers] == [200] * 10 + [429]
@@ -95,6 +89,41 @@ def test_the_reporter_is_told_until_they_have_read_it(mia, bob, verdict, words):
     assert words in read(guest, "/")
     browser_of(guest).post("/standing/seen/", {"report": report.pk})
     assert "dealt with" not in read(guest, "/")
+
+
+@pytest.mark.parametrize("kind", ["warn", "mute", "suspend", "rename", "hide", "stop"])
+def test_a_sanction_from_another_page_is_action_taken(mia, bob, running, insult, where, kind):
+    reporter = make_player("zed")
+    case = reports.file(reporter, bob, "abuse", match=running, line=insult).case
+    done(mia, *where(kind))
+    assert "A moderator took action." in read(reporter, "/")
+    assert "Acted on" in read(mia, "/admin/")
+    done(mia, case, "dismiss")
+    assert "no action" not in (read(reporter, "/") + read(reporter, "/standing/")).lower()
+    assert Case.objects.get().outcome == "upheld"
+    assert "1 upheld, 0 dismissed, 0 open" in read(mia, reporter)
+
+
+def test_a_sanction_answers_only_the_reports_that_it_meets(mia, ada, bob, eve, running, finished):
+    met = reports.file(ada, bob, "cheating", match=finished)
+    other_match = reports.file(ada, bob, "stalling", match=running)
+    other_player = reports.file(bob, ada, "cheating", match=finished)
+    done(mia, finished, f"void:{finished.id}", at_fault=bob.pk)
+    assert dict(Report.objects.values_list("pk", "outcome")) == {
+        met.pk: "upheld",
+        other_match.pk: "",
+        other_player.pk: "",
+    }
+    done(mia, met.case, "dismiss")
+    assert "took action on 1 of 2" in read(ada, "/")
+
+
+def test_a_report_that_comes_after_the_sanction_can_be_closed_as_dealt_with(mia, ada, bob, eve):
+    assert 'value="close"' not in read(mia, reports.file(eve, ada, "abuse").case)
+    done(mia, bob, "mute")
+    done(mia, reports.file(eve, bob, "abuse").case, "close")
+    assert "A moderator took action." in read(eve, "/")
+    assert bob.sanctions.count() == 1
 
 
 def test_a_case_shows_the_context_the_moment_and_both_records(mia, ada, bob, eve, running, finished):

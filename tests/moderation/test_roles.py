@@ -14,27 +14,6 @@ from tests.support.server import PASSWORD
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}
 
 
-@pytest.fixture
-def where(request, bob, noor):
-    """The page and the button of each kind of action."""
-    get = request.getfixturevalue
-
-    def appealed():
-        done(noor, bob, "mute")
-        sanction = Sanction.objects.get()
-        browser_of(bob).post(f"/standing/{sanction.pk}/appeal/", {"appeal": "Please"})
-        return sanction
-
-    def where(kind):
-        if targets := {"hide": "insult", "stop": "running", "void": "finished", "take_down": "imported"}.get(kind):
-            return get(targets), f"{kind}:{get(targets).pk}"
-        if kind in ("lift", "refuse"):
-            return appealed(), kind
-        return get("case") if kind == "dismiss" else noor if kind == "retire" else bob, kind
-
-    return where
-
-
 @pytest.mark.parametrize("kind", Kind.values)
 @pytest.mark.parametrize("rank", ["mia", "boss"])
 def test_every_action_as_everybody(request, where, kind, rank, ada, bob):

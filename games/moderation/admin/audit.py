@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
-from games.accounts.models import Player
-from games.moderation import evidence, steps
+from games.moderation import evidence, mentions, roles, steps
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
 from games.moderation.admin.tables import match_named
 from games.moderation.decisions import SANCTIONS
+from games.moderation.former_names import ever_named
 from games.moderation.models import Action, Kind, Sanction
 from games.moderation.templatetags.moderation import admin_link
 
@@ -24,12 +24,15 @@ class ActionAdmin(Pages[Action]):
     list_filter = [choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Kind.choices})]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
-        actions = super().get_queryset(request).exclude(kind=Kind.DISMISS, player=viewer(request))
+        actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player=viewer(request))
         return actions.select_related("moderator", "player", "match")
 
     def search(self, request: HttpRequest, term: str) -> Q:
-        named = list(Player.objects.named(term))
-        return Q(reason__icontains=term) | Q(player__in=named) | Q(moderator__in=named) | Q(match=match_named(term))
+        named = ever_named(term.removeprefix("@"))
+        wanted = Q(reason__icontains=term) | Q(player__in=named) | Q(moderator__in=named) | Q(match=match_named(term))
+        for player in named:
+            wanted |= Q(reason__contains=mentions.key(player.pk))
+        return wanted
 
     def what(self, action: Action) -> str:
         return action.get_kind_display()
@@ -41,7 +44,7 @@ class ActionAdmin(Pages[Action]):
         return action.moderator.name
 
     def why(self, action: Action) -> str:
-        return Truncator(action.reason).chars(80)
+        return Truncator(action.reason_with_names).chars(80)
 
     def facts(self, request: HttpRequest, row: Action) -> dict[str, Any]:
         return {"action": row, "line": evidence.readable_chat(viewer(request)).filter(pk=row.line_id or 0).first()}
@@ -65,18 +68,26 @@ class SanctionAdmin(Pages[Sanction]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Sanction]:
         return Sanction.objects.in_full()
 
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Sanction], term: str
+    ) -> tuple[QuerySet[Sanction], bool]:
+        """Somebody who was only told of a void is listed if they appeal it."""
+        listed = queryset.filter(Q(action__player=F("player")) | Q(appealed_at__isnull=False))
+        return super().get_search_results(request, listed, term)
+
     def search(self, request: HttpRequest, term: str) -> Q:
-        return Q(action__reason__icontains=term) | Q(player__in=list(Player.objects.named(term)))
+        return Q(action__reason__icontains=term) | Q(player__in=ever_named(term))
 
     def sanction(self, sanction: Sanction) -> str:
         return str(sanction)
 
     def state(self, sanction: Sanction) -> str:
         marks = {"In force": sanction.is_in_force, "Appeal waiting": sanction.awaits_answer, "Lifted": sanction.lifted}
+        marks |= {"Not on their record": not sanction.is_on_record}
         return ", ".join(mark for mark, applies in marks.items() if applies)
 
     def why(self, sanction: Sanction) -> str:
-        return Truncator(sanction.action.reason).chars(80)
+        return Truncator(sanction.action.reason_with_names).chars(80)
 
     def offer(self, request: HttpRequest, row: Sanction) -> Offer:
         return Offer(steps.for_sanction(row), player=row.player)

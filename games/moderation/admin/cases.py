@@ -5,10 +5,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from games.accounts.spelling import folded
 from games.moderation import evidence, roles, steps
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
-from games.moderation.models import Action, Case, Kind, Report, Signal
+from games.moderation.former_names import ever_named_like
+from games.moderation.models import Action, Case, Report, Signal
 from games.replays.address import number
 
 REPORTS_SHOWN = 30
@@ -42,7 +42,7 @@ class CaseAdmin(Pages[Case]):
         return cases.select_related("player").prefetch_related("reports", "signals")
 
     def search(self, request: HttpRequest, term: str) -> Q:
-        return Q(player__folded_name__contains=folded(term)) | Q(pk=number(term[:15]) or 0)
+        return Q(player__in=ever_named_like(term)) | Q(pk=number(term[:15]) or 0)
 
     def case(self, case: Case) -> str:
         return str(case)
@@ -56,7 +56,7 @@ class CaseAdmin(Pages[Case]):
     def offer(self, request: HttpRequest, row: Case) -> Offer:
         if row.outcome or roles.is_party(viewer(request), row):
             return Offer(player=row.player, case=row)
-        verdicts = [*steps.against(row.player), steps.Step(Kind.DISMISS, row.player)]
+        verdicts = [*steps.against(row.player), *steps.for_closing(row)]
         return Offer(verdicts, steps.for_evidence(row, evidence.readable_chat(viewer(request))), row.player, row)
 
     def done(self, request: HttpRequest, row: Case, actions: Sequence[Action]) -> HttpResponse:

@@ -15,6 +15,7 @@ from django.utils import dateformat
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.accounts.models import Player
+from games.matches.models import Match
 from games.moderation import decisions, roles
 from games.moderation.forms import DecisionForm
 from games.moderation.models import Action, Case
@@ -34,6 +35,9 @@ class Offer(NamedTuple):
     extras: Sequence[Step] = ()
     player: Player | None = None
     case: Case | None = None
+    match: Match | None = None
+    suspects: Sequence[Player] = ()
+    """Those of whom the moderator may say that it was their fault."""
 
 
 def choice_filter(name: str, /, **choices: tuple[str, Any]) -> type[admin.SimpleListFilter]:
@@ -162,7 +166,7 @@ class Pages(admin.ModelAdmin[M]):
         posted = None
         if request.method == "POST":
             offer = self.offer(request, row)
-            posted = DecisionForm(offer.verdicts, offer.extras, request.POST)
+            posted = DecisionForm(offer.verdicts, offer.extras, request.POST, offer.suspects)
             if actions := self._decide(request, offer, posted):
                 return self.done(request, row, actions)
             # The page is drawn as things stand now, with what was typed.
@@ -171,17 +175,22 @@ class Pages(admin.ModelAdmin[M]):
         return render(request, self.page_template, context, status=200 if posted is None else 400)
 
     def _decide(self, request: HttpRequest, offer: Offer, form: DecisionForm) -> list[Action]:
-        if not form.is_valid():
-            return []
-        reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]
-        try:
-            actions = decisions.decide(viewer(request), form.steps, reason, form.until, offer.case, seen)
-        except decisions.Refused as refusal:
-            form.add_error(None, str(refusal))
-            return []
-        done = ", ".join(dict.fromkeys(action.get_kind_display().lower() for action in actions))
-        messages.success(request, f"Done: {done} ({offer.player.name})." if offer.player else f"Done: {done}.")
-        return actions
+        moderator, digest = viewer(request), form.digest(request.path)
+        actions: list[Action] = []
+        if form.is_valid():
+            reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]
+            try:
+                actions = decisions.decide(
+                    moderator, form.steps, reason, form.until, offer.case, seen, offer.match, digest
+                )
+            except decisions.Refused as refusal:
+                form.add_error(None, str(refusal))
+        earlier = [] if actions else decisions.made_with(moderator, digest)
+        if taken := actions or earlier:
+            done = ", ".join(dict.fromkeys(action.get_kind_display().lower() for action in taken))
+            done = f"Done: {done} ({taken[-1].player.name})." if taken[-1].player else f"Done: {done}."
+            messages.success(request, f"{done} The form was sent twice, and counted once." if earlier else done)
+        return taken
 
     def _form(self, request: HttpRequest, row: M, posted: DecisionForm | None) -> dict[str, Any]:
         offer, moderator = self.offer(request, row), viewer(request)
@@ -192,5 +201,6 @@ class Pages(admin.ModelAdmin[M]):
             "verdicts": [step for step in offer.verdicts if not barred[step.key]],
             "extras": [step for step in offer.extras if not barred[step.key]],
             "objections": list(dict.fromkeys(filter(None, (barred[step.key] for step in worth_saying)))),
-            "edition": decisions.edition(offer.player, offer.case),
+            "edition": decisions.edition(offer.player, offer.case, offer.match),
+            "suspects": offer.suspects,
         }

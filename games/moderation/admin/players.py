@@ -2,23 +2,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import dateformat, timezone
 
-from games.accounts import passwords
+from games.accounts import passwords, repeats
 from games.accounts.models import Player
-from games.accounts.spelling import folded
 from games.moderation import evidence, steps
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation.former_names import ever_named_like
 from games.moderation.models import Action, Kind
 
 
 class PlayerAdmin(Pages[Player]):
     title, page_template = "Players", "admin/player.html"
-    search_help_text = "Part of a name"
-    list_display = ["player", "kind", "state", "joined"]
+    search_help_text = "Part of a name, or of a former one"
+    list_display = ["player", "formerly", "kind", "state", "joined"]
     list_filter = [
         choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Player.Kind.choices}),
         choice_filter(
@@ -29,15 +29,21 @@ class PlayerAdmin(Pages[Player]):
         ),
     ]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return super().get_queryset(request).prefetch_related("former_names")
+
     def of_player(self, player: Player) -> Q:
         return Q(pk=player.pk)
 
     def search(self, request: HttpRequest, term: str) -> Q:
-        by_name = Q(folded_name__contains=folded(term))
+        by_name = Q(pk__in=ever_named_like(term))
         return by_name | Q(email__iexact=term) if viewer(request).is_superuser else by_name
 
     def player(self, player: Player) -> str:
         return player.name
+
+    def formerly(self, player: Player) -> str:
+        return ", ".join(dict.fromkeys(former.name for former in player.former_names.all()))
 
     def joined(self, player: Player) -> str:
         return dateformat.format(player.date_joined, "j M Y")
@@ -52,6 +58,7 @@ class PlayerAdmin(Pages[Player]):
     def facts(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         return evidence.history(row, viewer(request)) | {
             "open_case": row.cases.filter(outcome="").exclude(player=viewer(request)).first(),
+            "formerly": self.formerly(row),
             "record": evidence.track_record(row),
         }
 
@@ -61,4 +68,5 @@ class PlayerAdmin(Pages[Player]):
         # In this one answer only. A redirect or a message would leave it in an address or a cookie.
         path = passwords.reset_path(row)
         link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-        return render(request, "admin/reset_link.html", self._frame(request) | {"row": row, "link": link})
+        page = render(request, "admin/reset_link.html", self._frame(request) | {"row": row, "link": link})
+        return repeats.answer_repeats(page)

@@ -12,6 +12,7 @@ from games.chat.models import Line
 from games.matches.models import Match, Seat
 from games.moderation import evidence, steps
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation.former_names import ever_named
 from games.moderation.templatetags.moderation import admin_link
 from games.replays.address import number
 from games.replays.records import with_seats
@@ -51,8 +52,8 @@ class MatchAdmin(Pages[Match]):
         return Q(pk__in=Seat.objects.filter(player=player).values("match"))
 
     def search(self, request: HttpRequest, term: str) -> Q:
-        player = Player.objects.named(term).first()
-        return self.of_player(player) if player else Q(pk=match_named(term))
+        seats = Seat.objects.filter(player__in=(named := ever_named(term)))
+        return Q(pk__in=seats.values("match")) if named else Q(pk=match_named(term))
 
     def players(self, match: Match) -> str:
         return " vs ".join(seat.name for seat in match.seats.all())
@@ -67,7 +68,9 @@ class MatchAdmin(Pages[Match]):
         return ", ".join([how, *(mark for mark, applies in marks.items() if applies)])
 
     def offer(self, request: HttpRequest, row: Match) -> Offer:
-        return Offer(steps.for_match(row), player=steps.uploader(row))
+        strikes = steps.for_match(row)
+        seated = [seat.player for seat in row.seats.all() if seat.player and strikes]
+        return Offer([*strikes, *steps.for_void(row)], match=row, suspects=seated)
 
     def facts(self, request: HttpRequest, row: Match) -> dict[str, Any]:
         chat = evidence.readable_chat(viewer(request)).filter(match=row).order_by("-id")[:CHAT_SHOWN]
@@ -97,7 +100,7 @@ class LineAdmin(Pages[Line]):
     def search(self, request: HttpRequest, term: str) -> Q:
         if Match.objects.filter(pk=match_named(term)).exists():
             return Q(match=match_named(term))
-        return Q(text__icontains=term) | Q(author__in=list(Player.objects.named(term)))
+        return Q(text__icontains=term) | Q(author__in=ever_named(term))
 
     def said_by(self, line: Line) -> str:
         return admin_link(line.author)

@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from games.accounts.models import Player
-from games.moderation import standing
+from games.moderation import notices
 
 register = template.Library()
 
-register.inclusion_tag("moderation/notices.html", name="moderation_news")(standing.news)
+register.inclusion_tag("moderation/notices.html", name="moderation_news")(notices.news)
 
 
 @register.filter

@@ -1,0 +1,43 @@
+"""`@name` in a moderator's reason is stored as that player's key, so that the name goes with the account."""
+
+import re
+import unicodedata
+from itertools import takewhile
+
+from games.accounts.models import Player
+from games.accounts.spelling import folded
+
+# Unicode keeps these two for a program's own use. Typed text is cleaned of them, so nobody can forge a key.
+_KEY = re.compile("\ufff9([0-9]+)\ufffb")
+_TYPED = re.compile(r"(?<![\w@])@([^\s@]+)")
+
+
+def key(player_id: int) -> str:
+    return f"\ufff9{player_id}\ufffb"
+
+
+def to_keys(typed: str) -> str:
+    """Whatever is nobody's name stays as it was typed."""
+    wanted = {folded(_name_in(word)) for word in _TYPED.findall(typed)}
+    ids = dict(Player.objects.filter(folded_name__in=wanted).values_list("folded_name", "pk"))
+
+    def keyed(found: re.Match[str]) -> str:
+        name = _name_in(found[1])
+        return key(ids[folded(name)]) + found[1].removeprefix(name) if folded(name) in ids else found[0]
+
+    return _TYPED.sub(keyed, typed)
+
+
+def to_names(stored: str) -> str:
+    players = Player.objects.exclude(kind=Player.Kind.DELETED).in_bulk([int(pk) for pk in _KEY.findall(stored)])
+
+    def named(found: re.Match[str]) -> str:
+        player = players.get(int(found[1]))
+        return f"@{player.name}" if player else Player(kind=Player.Kind.DELETED).name
+
+    return _KEY.sub(named, stored)
+
+
+def _name_in(word: str) -> str:
+    """Up to the punctuation that may follow it."""
+    return "".join(takewhile(lambda letter: letter in "_-" or unicodedata.category(letter)[0] in "LMNC", word))

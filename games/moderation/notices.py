@@ -1,0 +1,95 @@
+"""What stands at the top of a player's pages until they have read it."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.accounts.models import Player
+from games.matches import seating
+from games.matches.models import Match
+from games.moderation.decisions import tell
+from games.moderation.models import Case, Kind, Report, Sanction
+
+SHOWN = 3
+# There they take their room from the board.
+SHOWN_AT_A_TABLE = 1
+# One press sends a field for each, and Django refuses a form with over 1,000.
+READ_AT_ONCE = 200
+
+
+class Notice(NamedTuple):
+    """Sanctions that read the same, such as the voids of one decision, are told together."""
+
+    sanctions: list[Sanction]
+    stays: bool = False
+
+
+@require_safe
+@never_cache
+def notices(request: HttpRequest) -> HttpResponse:
+    return render(request, "moderation/notices.html", news(request.user, request.GET.get("table", "")))
+
+
+@require_POST
+def acknowledge(request: HttpRequest) -> HttpResponse:
+    """Only what the page showed, since more may have come in meanwhile."""
+    if not isinstance(request.user, Player):
+        return render(request, "403.html", status=403)
+    shown = {name: [int(pk) for pk in request.POST.getlist(name) if _is_id(pk)] for name in ("sanction", "report")}
+    request.user.sanctions.filter(pk__in=shown["sanction"]).update(seen=True)
+    request.user.reports_made.exclude(outcome="").filter(pk__in=shown["report"]).update(outcome_seen=True)
+    if "HX-Request" in request.headers:
+        return render(request, "moderation/notices.html", news(request.user, request.GET.get("table", "")))
+    return redirect("standing")
+
+
+def news(player: object, table: str = "") -> dict[str, Any]:
+    """`table` is the ID of the match whose page this is for."""
+    if not isinstance(player, Player):
+        return {}
+    found, room = _notices(player), SHOWN_AT_A_TABLE if table else SHOWN
+    reports = list(_unread_outcomes().filter(reporter=player)[:READ_AT_ONCE])
+    if reports and table and table in seating.sitting_at(player, Match.Status.RUNNING).values_list("pk", flat=True):
+        # It would push the board down in mid-play. The page is told again when the match ends.
+        reports = []
+    return {
+        "table": table,
+        "notices": found[:room],
+        "more": sum(len(notice.sanctions) for notice in found[room:]),
+        "reports": reports,
+        "upheld": sum(report.outcome == Case.Outcome.UPHELD for report in reports),
+    }
+
+
+def tell_what_waited(match: Match) -> None:
+    for reporter_id in set(_unread_outcomes().filter(reporter__seats__match=match).values_list("reporter", flat=True)):
+        tell(reporter_id)
+
+
+def _unread_outcomes() -> QuerySet[Report]:
+    return Report.objects.filter(outcome_seen=False).exclude(outcome="")
+
+
+def _notices(player: Player) -> list[Notice]:
+    """Newest first, after the suspension that ends last, which stays for as long as it lasts."""
+    wanted = Q(seen=False) | Q(action__kind=Kind.SUSPEND, action__until__gt=timezone.now(), lifted=None)
+    sanctions = list(Sanction.objects.filter(wanted, player=player).in_full())
+    suspensions = [one for one in sanctions if one.action.kind == Kind.SUSPEND and one.is_in_force]
+    longest = max(suspensions, key=lambda one: one.action.until or timezone.now(), default=None)
+    alike: dict[object, list[Sanction]] = {}
+    for one in [one for one in sanctions if not one.seen and one != longest][:READ_AT_ONCE]:
+        action = one.action
+        reasons = tuple(each and each.reason for each in (action, one.refused, one.lifted))
+        about_a_match = (action.kind, one.is_on_record, reasons)
+        alike.setdefault(about_a_match if action.match_id else one.pk, []).append(one)
+    first = [Notice([longest], stays=longest.seen or not longest.refused)] if longest else []
+    return first + [Notice(group) for group in alike.values()]
+
+
+def _is_id(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 18
