@@ -35,10 +35,10 @@ def test_a_guest_who_keeps_coming_keeps_their_account_and_one_who_stays_away_doe
     for days in (1, 88, 2, 89):
         days_pass(days)
         page = client.get("/")
-        assert guest.username in page.text
+        assert page.context["user"] == guest
         assert page.cookies["sessionid"]["max-age"] == 90 * DAY.total_seconds()
     days_pass(91)
-    assert guest.username not in client.get("/").text
+    assert client.get("/").context["user"].is_anonymous
 
 
 def test_a_login_is_written_once_a_day_and_a_visit_never(client, guest, days_pass):
@@ -59,7 +59,7 @@ def test_a_renewal_that_cannot_be_stored_spoils_no_page(client, guest, days_pass
     days_pass(1)
     with monkeypatch.context() as patch:
         patch.setattr(SessionStore, "save", fail)
-        assert guest.username in client.get("/").text
+        assert client.get("/").context["user"] == guest
     assert "sessionid" in client.get("/").cookies
 
 
