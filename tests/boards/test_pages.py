@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.template.loader import render_to_string
 from django.test import Client
@@ -61,3 +63,14 @@ def test_the_menu_suits_the_player(client, fields, offered):
     page = client.get("/rules/speed/").text
     entries = {"Log out", 'href="/admin/"', "Sign up to keep your matches"}
     assert {entry for entry in entries if entry in page} == offered
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [r"light-dark\(", r":has\([^(){]*[ (>]\*\)|:has\(\*\)"],
+    ids=["unknown to Safari before 17.5", "goes stale in Firefox"],
+)
+def test_no_stylesheet_leans_on_what_some_browser_gets_wrong(settings, pattern):
+    sheets = list((settings.ASSETS / "static/css").glob("*.css"))
+    assert sheets
+    assert [sheet.name for sheet in sheets if re.search(pattern, sheet.read_text())] == []
