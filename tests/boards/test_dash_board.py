@@ -220,3 +220,19 @@ def test_each_of_dashs_refusals_has_a_sentence_of_its_own():
     causes = ["not_your_edge", "strip_laid", "ten_cards", "same_slot", "too_many_drafts", "not_in_hand", ""]
 
     assert len({explain(DASH, Refusal("illegal", cause)) for cause in causes}) == len(causes)
+
+
+@pytest.mark.parametrize("viewer", VIEWERS)
+def test_a_tie_stays_explained_after_the_next_reveal(viewer):
+    race = opening("JS", "5C")
+    assert words(drawn(race.state, viewer)["last-tie"]) == ""
+    regions = drawn(race.to_turn(3).state, viewer)
+    tie = "Turn 1: The 5 ties with a jack of another suit."
+    assert words(regions["last-tie"]) == tie
+    assert words(regions["past-turns"]).startswith(f"{tie} Turn 2: The ace beats the 5, as it does any number. Turn 3:")
+
+
+def test_a_draw_that_the_clock_made_is_not_called_the_players():
+    race = Race().to_turn(1)
+    race.add(*DASH.auto_move(race.state.board, 0))
+    assert words(drawn(race.state, 0)["commentary"]).endswith("Time ran out, so the clock drew a card.")

@@ -1,6 +1,6 @@
 """The regions of the board, and the cues that go with each event."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from games.engine.cards import RANKS, SEATS, Card, Cards, Pair, Seat
 from games.engine.events import Ended, Event, Started
@@ -25,6 +25,7 @@ BEFORE_THE_DEAL: Regions = {
     **{f"slot-{seat}-{slot}": NOTHING for seat in SEATS for slot in SLOT_NUMBERS},
     **{f"hand-{seat}-{place}": NOTHING for seat in SEATS for place in range(1, DEALT + 1)},
     **dict.fromkeys(("target", "pile", "open-pile", "outlook", "commentary", "choices"), NOTHING),
+    **dict.fromkeys(("last-tie", "past-turns"), NOTHING),
     "race": _part("race", stage="empty", turn=0, winners=(None,) * ev.SLOTS),
 }
 
@@ -40,6 +41,9 @@ def regions(scene: Scene) -> Regions:
         "race": _race(view, scene.result),
         "outlook": _outlook(view),
         "commentary": _commentary(view, scene.result),
+        # The next reveal follows a tie too soon for a beginner to have read why it was one.
+        "last-tie": _turns(view, [reveal for reveal in view.reveals[:-1] if reveal.winner is None][-1:]),
+        "past-turns": _turns(view, view.reveals),
     }
     if isinstance(view.viewer, int) and scene.phase in ("setup", "playing"):
         drawn["choices"] = _choices(view, view.viewer)
@@ -147,6 +151,10 @@ def _reveal(view: View, reveal: ev.Revealed) -> dict[str, Hashable]:
         swap = winner == 1 or (why == "unsuited_number" and is_face(cards[0]))
     first, second = cards[::-1] if swap else cards
     return {"turn": reveal.turn, "why": why, "first": first, "second": second}
+
+
+def _turns(view: View, reveals: Sequence[ev.Revealed]) -> Part:
+    return _part("turns", turns=tuple(tuple(_reveal(view, reveal).values()) for reveal in reveals))
 
 
 def _commentary(view: View, result: Ended | None) -> Part:

@@ -22,6 +22,7 @@ class Edge(NamedTuple):
     slots: tuple[int, ...]
     target: Card
     """The Target that showed after it."""
+    auto: bool
 
 
 class Board(Struct, frozen=True):
@@ -116,5 +117,5 @@ def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
         target=target,
         pile=board.pile[drawn:],
         edge_seat=None,
-        edges=(*board.edges, Edge(board.turn, seat, edge.kind, touched, target)),
+        edges=(*board.edges, Edge(board.turn, seat, edge.kind, touched, target, edge.auto)),
     )
