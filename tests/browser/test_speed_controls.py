@@ -50,6 +50,32 @@ def test_mouse(site, sit):
     assert logged(site, match, "played", "drew") == ["played KD", "played 7H 8S", "drew AS 8D 3H", "played 8D"]
 
 
+@pytest.mark.parametrize("way", ["drag", "tap"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("8S", "7H"), ("9C", "X2"), ("KD", "X2")],
+    ids=["fits nowhere", "before a joker", "fits only the other pile"],
+)
+def test_an_earlier_pick_that_does_not_fit_stays_in_the_hand(site, sit, way, first, second):
+    match, ada = sit(hands=("7H 8S 9C KD X2", "5D 4C X1 QS JC"))
+    ada.card(first).click()
+    if way == "drag":
+        drag(ada.page, ada.card(second), ada.pile(0))
+    else:
+        ada.card(second).click()
+        ada.pile(0).click()
+    ada.expect_top(0, second)
+    assert (first in ada.hand(), picked(ada)) == (True, [])
+    assert logged(site, match, "played", "misplayed") == [f"played {second}"]
+
+
+def test_a_dragged_card_that_does_not_fit_is_not_swapped_for_one_that_does(sit):
+    _, ada = sit(hands=("7H 8S 9C KD X2", "5D 4C X1 QS JC"))
+    ada.press("f g")
+    drag(ada.page, ada.card("KD"), ada.pile(0))
+    assert ada.sent() == ["KD X2 onto 6D"]
+
+
 def test_touch_with_one_finger_and_with_two(site, sit):
     match, ada = sit("phone")
     screen = ada.page.context.new_cdp_session(ada.page)
@@ -137,6 +163,33 @@ def test_without_batches_a_second_pick_replaces_the_first_and_quick_plays_go_sin
     ada.release_moves()
     ada.expect_top(0, "9C")
     assert logged(site, match, "played") == ["played 7H", "played 8S", "played 9C"]
+
+
+@pytest.mark.parametrize("keys", ["a s j", "a s d j"])
+def test_without_batches_a_run_is_refused_for_that_reason_and_costs_nothing(site, sit, keys):
+    match, ada = sit(options={"batches": False})
+    ada.press(keys)
+    expect(ada.page.locator("#refusal")).to_have_text("This table plays one card at a time.")
+    ada.expect_answered()
+    ada.press("a j")
+    ada.expect_top(0, "7H")
+    assert logged(site, match, "played", "misplayed") == ["played 7H"]
+
+
+def test_digits_pick_cards_on_any_layout(sit):
+    _, ada = sit()
+    for key, code in [("&", "Digit1"), ("2", "Digit2"), ("3", "Numpad3"), ("о", "KeyJ")]:
+        ada.page.locator("body").dispatch_event("keydown", {"key": key, "code": code})
+    assert ada.sent() == ["7H 8S 9C onto 6D"]
+
+
+def test_keys_work_while_a_copied_link_has_the_focus(sit):
+    _, ada = sit()
+    link = "Object.assign(document.createElement('input'), {readOnly: true, value: location.href})"
+    ada.page.evaluate(f"document.body.appendChild({link}).select()")
+    ada.press("a j")
+    ada.page.locator("body > input").press("Space")
+    assert ada.sent() == ["7H onto 6D", "draw"]
 
 
 def test_cards_move_before_the_server_answers_and_play_goes_on_from_there(sit):

@@ -2,7 +2,7 @@
 
 import { listen } from "../board.js";
 import { fly } from "../motion.js";
-import { heldIn, slotOf, slots } from "./moves.js";
+import { heldIn, isHeld, slotOf, slots } from "./moves.js";
 import { layOn, pick, picked, putDown, setPicked } from "./picks.js";
 import { cardIn, face, pileAt } from "./places.js";
 
@@ -12,7 +12,6 @@ const REACH = 1.3;
 
 const presses = new Map();
 
-const isHeld = (code) => slots.some((slot) => heldIn(slot) === code);
 const drags = () => [...presses.values()].filter((press) => press.carried);
 
 function paint() {
@@ -53,14 +52,17 @@ function isOver({ left, right, top, bottom }, { clientX, clientY }) {
 }
 
 function release(pointerId, pile) {
-  const { carried, codes } = presses.get(pointerId);
+  const { carried, codes, code: dragged } = presses.get(pointerId);
   presses.delete(pointerId);
   if (!carried) return;
   const places = [...carried.children].map((card) => card.getBoundingClientRect());
   carried.remove();
   paint();
-  if (pile !== undefined && layOn(pile, codes, places)) return;
-  codes.map(slotOf).forEach((slot, index) => fly(cardIn(slot), places[index], slot, { hide: cardIn(slot) }));
+  const placeOf = (code) => places[codes.indexOf(code)] ?? slotOf(code);
+  const laid = pile === undefined ? [] : layOn(pile, codes, dragged, placeOf);
+  for (const code of codes.filter((code) => !laid.includes(code))) {
+    fly(cardIn(slotOf(code)), placeOf(code), slotOf(code), { hide: cardIn(slotOf(code)) });
+  }
 }
 
 /** For a second finger on a pile. False if nothing is being dragged. */

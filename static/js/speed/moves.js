@@ -20,12 +20,20 @@ const isComing = (slot) => waiting.some(({ gaps }) => gaps?.includes(slot));
 
 /** The card in a slot, as the player sees it. */
 export const heldIn = (slot) => (isLaid(codeIn(slot)) ? undefined : codeIn(slot));
+export const isHeld = (code) => slots.some((slot) => heldIn(slot) === code);
 
 // The server marks each card of the hand with the ranks it goes with. That tells what a press meant, and no more:
 // whether a play stands is never decided here.
 const marksOn = (code) => slotOf(code)?.querySelector("[data-neighbours]")?.dataset ?? {};
-const goesWith = (code, other) => marksOn(code).neighbours?.includes(other[0]);
-export const leadsTo = (code, next) => "runs" in marksOn(code) && goesWith(code, next);
+export const goesWith = (code, other) => marksOn(code).neighbours?.includes(other[0]);
+export const allowsRuns = (code) => "runs" in marksOn(code);
+export const goesOn = (code, pile) => goesWith(code, topOf(pile).dataset.card);
+
+/** Whether the card goes with the top that the player was aiming at, which may be one that was just covered. */
+export function suitsAim(code, pile, pickedAt) {
+  const top = aimedAt(pile, pickedAt, (top) => goesWith(code, top));
+  return Boolean(top && goesWith(code, top));
+}
 
 function paint() {
   for (const slot of slots) {
@@ -73,7 +81,7 @@ export function lay(cards, pile, places, pickedAt) {
   play("card");
   // Plays that pile up behind a slow answer go as one batch, so that the wait is paid once.
   const last = waiting.findLast((move) => move.pile === pile);
-  if (last && !last.id && leadsTo(last.cards.at(-1), cards[0])) last.cards.push(...cards);
+  if (last && !last.id && allowsRuns(cards[0]) && goesWith(last.cards.at(-1), cards[0])) last.cards.push(...cards);
   else waiting.push({ pile, cards: [...cards], onto });
   paint();
   forgetCovered(pile);
