@@ -1,7 +1,8 @@
 """Static files, compressed in memory and cached for good, with no build step.
 
 Every address starts with one fingerprint of all the files, rather than each name having its own: modules import each
-other by relative path, so an upgrade then changes the addresses of imports too.
+other by relative path, so an upgrade then changes the addresses of imports too. It covers the templates as well,
+and every file's answer names it, so that an open page can tell that it is out of date.
 """
 
 import gzip
@@ -36,7 +37,9 @@ def edition() -> Edition:
         for name, storage in finder.list([".*", "*~"]):
             files.setdefault(Path(name).as_posix(), Path(storage.path(name)).read_bytes())
     digest = hashlib.sha256()
-    for name, content in sorted(files.items()):
+    folder = settings.ASSETS / "templates"
+    templates = {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.html")}
+    for name, content in sorted((templates | files).items()):
         digest.update(b"%s %d %s" % (name.encode(), len(content), content))
     return Edition(digest.hexdigest()[:12], files)
 
@@ -65,6 +68,7 @@ def _file(request: HttpRequest, fingerprint: str | None, name: str) -> HttpRespo
         "Content-Type": f"{kind}; charset=utf-8" if kind.endswith(("/css", "/javascript", "/plain")) else kind,
         # A page from before an upgrade gets today's file, but must not keep it under yesterday's address.
         "Cache-Control": FOR_GOOD if fingerprint == edition().fingerprint else "no-cache",
+        "Site-Fingerprint": edition().fingerprint,
         "Vary": "Accept-Encoding",
         "X-Content-Type-Options": "nosniff",
     }

@@ -65,5 +65,6 @@ def _cue(scene: Scene, event: Event) -> Part | None:
         case Ready():
             return part("boards/cue.html", type=event.type, seat=event.seat)
         case Ended():
-            return part("boards/cue.html", type=event.type, seat=event.winner, reason=event.reason)
+            why = {"reason": event.reason, "called_off_for": scene.called_off_for}
+            return part("boards/cue.html", type=event.type, seat=event.winner, **why)
     return None if scene.view is None else scene.game.cue(scene.view, event)

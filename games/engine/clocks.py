@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from games.engine.cards import SEATS, Seat
 from games.engine.events import ABANDONED, Ended, Event, Paused, Resumed, Returned
@@ -16,6 +16,8 @@ PAUSE_LASTS = 60_000
 OVERDUE = 3_000
 STRIKES_ALLOWED = 2
 MAX_EVENTS = 5_000
+
+CalledOffFor: TypeAlias = Literal["not_ready", "idle", "no_moves", "too_long"]
 
 
 class Clock(NamedTuple):
@@ -38,10 +40,32 @@ def running(state: MatchState) -> list[Clock]:
     clocks = [
         Clock(at, "step") if seat is None else Clock(at, "move", (seat,)) for at, seat in state.game.alarms(state.board)
     ]
-    idle_at = state.idle_since + (IDLE_RACE if state.game.races and state.options["timed"] else IDLE_ANY)
-    awaited = state.game.awaited(state.board)
+    idle_at, awaited = _idle_at(state), state.game.awaited(state.board)
     clocks.append(Clock(idle_at, "time_out", awaited) if len(awaited) == 1 else Clock(idle_at, "abandon"))
     return clocks
+
+
+def _idle_at(state: MatchState) -> int:
+    return state.idle_since + (IDLE_RACE if state.game.races and state.options["timed"] else IDLE_ANY)
+
+
+def called_off_at(state: MatchState) -> int | None:
+    """When a silence ends the match with no result, if that comes next. No player's own clock shows it."""
+    clock = next_clock(state)
+    return clock.at if clock and clock.does == "abandon" and not clock.seats else None
+
+
+def called_off_for(state: MatchState) -> CalledOffFor | None:
+    """Which clock abandoned the match, if one did. The ending does not say, but the rest of the log does."""
+    if state.result != ABANDONED or not state.seated:
+        return None
+    if state.seq > MAX_EVENTS:
+        return "too_long"
+    if state.board is None:
+        return "not_ready" if state.at >= state.idle_since + READY_WITHIN else None
+    if state.at >= _idle_at(state):
+        return "idle"
+    return "no_moves" if STRIKES_ALLOWED in state.strikes and not state.anyone_moved else None
 
 
 def next_clock(state: MatchState) -> Clock | None:

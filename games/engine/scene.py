@@ -30,6 +30,7 @@ class Scene(Struct, frozen=True):
     resumes_at: int | None
     pings: Pair[int | None]
     result: Ended | None
+    called_off_for: clocks.CalledOffFor | None
 
 
 def scene(state: MatchState, viewer: Viewer) -> Scene:
@@ -55,6 +56,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
         pings=state.pings,
         result=state.result,
+        called_off_for=state.result and clocks.called_off_for(state),
     )
 
 

@@ -30,6 +30,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             rated=terms.rated,
             resumes_at=scene.resumes_at,
             result=scene.result,
+            called_off_for=scene.called_off_for,
             outage=outage,
         ),
         "stakes": part("live/stakes.html", rated=terms.rated),
@@ -48,11 +49,11 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
     return regions
 
 
-def clocks(scene: Scene) -> Regions:
+def clocks(scene: Scene, outage: bool = False) -> Regions:
     return {
         f"clock-{seat}": part(
             "live/clock.html",
-            deadline=scene.deadlines[seat],
+            deadline=None if outage else scene.deadlines[seat],
             last_warning=scene.last_warning[seat],
             moved_for=scene.moved_for[seat],
             mine=seat == scene.viewer,
@@ -62,4 +63,4 @@ def clocks(scene: Scene) -> Regions:
 
 
 def all_regions(scene: Scene, terms: Terms, present: Counter[str], outage: bool = False) -> Regions:
-    return scene.game.regions(scene) | clocks(scene) | surroundings(scene, terms, present, outage)
+    return scene.game.regions(scene) | clocks(scene, outage) | surroundings(scene, terms, present, outage)

@@ -35,23 +35,24 @@ class Screen:
         events = [entry.event for entry in entries]
         # Most changes are a player's move and nothing else, which cannot touch what surrounds the board.
         only_moves = bool(events) and all(isinstance(event, Deed) for event in events)
+        company = self._company
         if not only_moves:
             present = presence.members(room(table.terms.id))
             company = (table.terms, table.outage, dict(present))
             if (table.state.seq, company) == (self._seq, self._company):
                 return self._news
-            self._company = company
         seen = scene(table.state, self._seat)
         if only_moves:
             regions = seen.game.regions(seen) | clocks(seen)
         else:
             regions = all_regions(seen, table.terms, present, table.outage)
         changed = render.changed(self._regions, regions)
-        self._regions.update(changed)
-        self._news = render.swaps(changed)
+        news = render.swaps(changed)
         if cues := render.cues(seen, events, table.terms.names):
-            self._news += f'<div id="cues" hx-swap-oob="innerHTML">{"".join(cues)}</div>'
-        self._seq = table.state.seq
+            news += f'<div id="cues" hx-swap-oob="innerHTML">{"".join(cues)}</div>'
+        # Only now, so that a frame which failed to render is not taken for sent.
+        self._regions.update(changed)
+        self._news, self._seq, self._company = news, table.state.seq, company
         self.edition += 1
         return self._news
 

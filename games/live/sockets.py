@@ -1,5 +1,6 @@
 """A socket at a table. The browser's and the bot API's differ only in how they say things."""
 
+import json
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from games.boards import render
-from games.engine import codec
+from games.engine import clocks, codec
 from games.engine.cards import Seat
 from games.engine.events import Entry
 from games.engine.game import AnyGame
@@ -26,10 +27,9 @@ TRY_AGAIN_LATER = 1013
 # Shorter than Speed's 3-2-1, so that both round trips are in the log before the first play.
 PING_PLAYERS_EVERY = 2.5
 
-# The winner may celebrate again on the other screens, for a little while. Nothing of it is stored.
+# The winner may celebrate again on the other screens. Nothing of it is stored.
 CHEER = '{"type":"cheer"'
 CHEER_EVERY = 2_000
-CHEER_WITHIN = 20_000
 
 
 def explain(game: AnyGame, refusal: Refusal) -> str:
@@ -78,8 +78,13 @@ class SeatSocket(Socket):
         if self.seat is None and self._own_seat() is not None:
             # They have sat down in another tab.
             self.hang_up(Close.RELOAD)
-        else:
+            return
+        try:
             self.tell(entries)
+        except Exception:
+            # Or this viewer would wait for ever on a table that has moved on. A new socket is sent all of it.
+            self.hang_up(TRY_AGAIN_LATER)
+            raise
 
     def heard(self, text: str | bytes) -> None:
         move = codec.move_from_json(self.table.terms.game, text)
@@ -120,14 +125,14 @@ class TableSocket(SeatSocket):
         self.heartbeat()
         self.push(self.screen.everything())
         self._edition = self.screen.edition
-        self.follow(presence.changes(room(self.table.terms.id)), lambda message: self.tell(()))
+        self.follow(presence.changes(room(self.table.terms.id)), lambda message: self.show(()))
         self.follow(room(self.table.terms.id), self._hear_cheer)
 
     def heard(self, text: str | bytes) -> None:
         result, now = self.table.state.result, self.table.now()
         if not (result and isinstance(text, str) and text.startswith(CHEER)):
             super().heard(text)
-        elif self.seat is not None and result.winner == self.seat and self._may_cheer(now):
+        elif self.seat is not None and result.winner == self.seat and self._cheered_at + CHEER_EVERY <= now:
             self._cheered_at = now
             topics.deliver(room(self.table.terms.id), {})
             bridge.send(room(self.table.terms.id), {})
@@ -143,14 +148,12 @@ class TableSocket(SeatSocket):
         context = {"id": move_id, "refusal": refusal, "message": message}
         self.push(render_to_string("live/refusal.html", context))
 
-    def _may_cheer(self, now: int) -> bool:
-        return self._cheered_at + CHEER_EVERY <= now <= self.table.state.at + CHEER_WITHIN
-
     def _hear_cheer(self, message: topics.Message) -> None:
         result = self.table.state.result
         if result and result.winner != self.seat:
             self.push('<div id="cues" hx-swap-oob="innerHTML"><p data-cue="cheered"></p></div>')
 
     def heartbeat(self) -> None:
-        # The page sets its clocks by this.
-        self.push(f'{{"type":"pong","now":{self.table.now()}}}')
+        # The page sets its clocks by this. It asks only in a silence, so the warning of one costs a move nothing.
+        called_off_at = None if self.table.outage else clocks.called_off_at(self.table.state)
+        self.push(json.dumps({"type": "pong", "now": self.table.now(), "called_off_at": called_off_at}))

@@ -28,6 +28,6 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "seat": seat,
         "sitters": terms.sitters,
         "playable": seat is not None,
-        "now": hall.clock.now() - terms.created_ms,
+        "now": max(hall.time_of(terms.id, terms.created_ms).now(), state.at),
     }
     return render(request, "live/table.html", context | board_context(seen, regions))

@@ -1,5 +1,5 @@
 // Importing this keeps every <span data-until="MATCH_MS"> showing the time left, as 1:05.
-// data-left on it says "ages", "plenty" or "little", for styles.
+// data-left on it says "ages", "plenty", "little" or "unknown", for styles.
 
 import { listen, now } from "./board.js";
 
@@ -8,16 +8,20 @@ const LITTLE_S = 5;
 
 export const secondsLeft = (element) => Math.max(0, Math.ceil((element.dataset.until - now()) / 1000));
 
+// Without a connection nobody knows: if the server is down, its clocks start afresh.
+let offline = false;
+
 function tick() {
   for (const element of document.querySelectorAll("[data-until]")) {
     const left = secondsLeft(element);
-    const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    const text = offline ? "–:––" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
     if (element.textContent === text) continue;
     element.textContent = text;
-    element.dataset.left = left > AGES_S ? "ages" : left > LITTLE_S ? "plenty" : "little";
-    element.dispatchEvent(new CustomEvent("countdown", { bubbles: true, detail: { left } }));
+    element.dataset.left = left > AGES_S ? "ages" : offline ? "unknown" : left > LITTLE_S ? "plenty" : "little";
+    if (!offline) element.dispatchEvent(new CustomEvent("countdown", { bubbles: true, detail: { left } }));
   }
 }
 
-listen("changed", tick);
+listen("changed", () => ((offline = false), tick()));
+listen("offline", () => ((offline = true), tick()));
 setInterval(tick, 100);

@@ -4,10 +4,12 @@ import { announce, setTimeSource } from "./board.js";
 import { connect } from "./socket.js";
 
 const table = document.getElementById("table");
-const { match, commitment } = table.dataset;
+const { match, commitment, seat } = table.dataset;
 
 let moves = 0;
 let fresh = true;
+let unanswered = false;
+let pressedEarly = null;
 let offset = Number(table.dataset.now) - performance.now();
 setTimeSource(() => performance.now() + offset);
 
@@ -22,31 +24,47 @@ const socket = connect(document.getElementById("table-socket"), `/matches/${matc
   lost(code, final) {
     table.dataset.connection = final ? "refused" : "lost";
     announce("offline", { code, final });
+    if (unanswered || pressedEarly) announce("unsent", { certainly: !unanswered });
+    [unanswered, pressedEarly] = [false, null];
   },
   control(message) {
     offset = message.now - performance.now();
+    announce("quiet", { calledOffAt: message.called_off_at });
   },
   before: () => announce("before"),
   after() {
     const [refusal] = unhandled("#refusal > [data-error]");
     if (refusal) {
       const { id, error, lateBy } = refusal.dataset;
+      unanswered = false;
       return announce("refused", { id: Number(id), error, lateBy: lateBy && Number(lateBy) });
     }
     const jumped = fresh;
     fresh = false;
-    announce("changed", { cues: unhandled("#cues > *"), jumped });
+    const cues = unhandled("#cues > *");
+    if (cues.some(({ dataset }) => dataset.seat === seat || dataset.cue === "ended")) unanswered = false;
+    announce("changed", { cues, jumped });
     if (jumped) {
       table.dataset.connection = "open";
       announce("online");
+      if (pressedEarly) send(pressedEarly);
+      pressedEarly = null;
     }
   },
 });
 
 /** Returns the move's id, which a refusal echoes, or null if it was dropped for want of a connection. */
-export function send(move) {
+export function sendQuietly(move) {
   moves += 1;
   return !fresh && socket.send({ ...move, id: moves }) ? moves : null;
+}
+
+/** The same, and tells the player if the move is dropped, or if the connection is lost before its answer. */
+export function send(move) {
+  const id = sendQuietly(move);
+  if (id === null) announce("unsent", { certainly: true });
+  else unanswered = true;
+  return id;
 }
 
 // The commitment is stored before the nonce exists, so the replay can show that the deal was not chosen.
@@ -55,7 +73,7 @@ function nonce() {
   const random = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
   try {
-    const receipt = JSON.parse(localStorage.getItem(key)) ?? { commitment, seat: Number(table.dataset.seat) };
+    const receipt = JSON.parse(localStorage.getItem(key)) ?? { commitment, seat: Number(seat) };
     localStorage.setItem(key, JSON.stringify(receipt));
     receipt.nonce ??= random();
     localStorage.setItem(key, JSON.stringify(receipt));
@@ -67,5 +85,8 @@ function nonce() {
 
 document.addEventListener("click", (event) => {
   const type = event.target.closest("[data-move]")?.dataset.move;
-  if (type) send(type === "ready" ? { type, nonce: nonce() } : { type });
+  if (!type) return;
+  const move = type === "ready" ? { type, nonce: nonce() } : { type };
+  if (table.dataset.connection === "opening") pressedEarly = move;
+  else send(move);
 });

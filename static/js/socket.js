@@ -1,14 +1,19 @@
 // htmx's WebSocket extension does the swapping. This adds what it lacks: it notices a silently dead link,
 // comes back as soon as the server does, and never queues a message.
 
+import { reloadIfOutdated } from "./upgrade.js";
+
 const QUIET_FOR = 2500;
 const ANSWER_WITHIN = 2500;
 const OPEN_WITHIN = 6000;
 const RETRY_EVERY = 400;
+const RETRY_AT_MOST = 8000;
 const RELOAD_AFTER = 500;
+const LEAVING_TAKES = 5000;
 const RELOAD = 4001;
 const FINAL = [4003, 4004, 4008];
 
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const adopters = new Map();
 
 htmx.config.wsReconnectDelay = () => 0;
@@ -21,18 +26,19 @@ htmx.createWebSocket = (url) => {
 // Browsers delay a WebSocket that has failed often, by seconds, so knock with plain requests instead.
 async function serverIsBack() {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, RETRY_EVERY * (0.5 + Math.random() / 2)));
+    await pause(RETRY_EVERY * (0.5 + Math.random() / 2));
     const knock = { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(1500) };
-    if (await fetch(import.meta.url, knock).then((reply) => reply.status < 500, () => false)) return;
+    const reply = await fetch(import.meta.url, knock).catch(() => null);
+    if (reply?.status < 500) return reply;
   }
 }
 
-// A page on its way out must not cancel its own navigation by reloading.
-let leaving = false;
-addEventListener("beforeunload", () => {
-  leaving = true;
-  setTimeout(() => (leaving = false), 5000);
-});
+// Firefox closes a page's sockets as soon as it starts to leave. That is no fault to report, and a reload then would
+// cancel the navigation. A page may stay after all, as for a download. iOS sends only pagehide.
+let leaving = null;
+for (const type of ["beforeunload", "pagehide"]) {
+  addEventListener(type, () => (leaving ??= pause(LEAVING_TAKES).then(() => (leaving = null))));
+}
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 /**
@@ -43,6 +49,8 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 export function connect(element, url, on, quietFor = QUIET_FOR) {
   let socket;
   let watchdog;
+  let swapping = false;
+  let failures = 0;
 
   const expect = (within, otherwise) => {
     clearTimeout(watchdog);
@@ -63,9 +71,14 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
     lost.close();
     // Not at once: another tab may be about to get the new cookie, and a request with the old one would delete it.
     if (code === RELOAD) return setTimeout(() => leaving || location.reload(), RELOAD_AFTER);
+    if (leaving) await leaving;
     on.lost?.(code, FINAL.includes(code));
     if (FINAL.includes(code)) return;
-    await serverIsBack();
+    const reply = await serverIsBack();
+    // A paused match waits for this page, which is why it reloads before it connects.
+    if (!leaving && reloadIfOutdated(reply)) await pause(LEAVING_TAKES);
+    // A server that is up but cannot draw the page must not be asked in a tight loop.
+    if (failures++) await pause(Math.min(RETRY_EVERY * failures, RETRY_AT_MOST));
     reopen({ code: 1006 });
   }
 
@@ -74,6 +87,7 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
     expect(OPEN_WITHIN, () => lose(1006));
     fresh.addEventListener("open", () => {
       heard();
+      setTimeout(() => socket === fresh && (failures = 0), RETRY_EVERY);
       on.open?.();
     });
     fresh.addEventListener("close", (event) => socket === fresh && lose(event.code));
@@ -81,11 +95,19 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
 
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     heard();
-    if (!event.detail.message.startsWith("{")) return on.before?.();
-    event.preventDefault();
-    on.control?.(JSON.parse(event.detail.message));
+    if (event.detail.message.startsWith("{")) {
+      event.preventDefault();
+      return on.control?.(JSON.parse(event.detail.message));
+    }
+    // Later messages hold only what changes, so after a swap that threw, only a new socket makes the page whole.
+    swapping = true;
+    queueMicrotask(() => swapping && socket && lose(1006));
+    on.before?.();
   });
-  element.addEventListener("htmx:wsAfterMessage", () => on.after?.());
+  element.addEventListener("htmx:wsAfterMessage", () => {
+    swapping = false;
+    on.after?.();
+  });
   element.setAttribute("hx-ext", "ws");
   element.setAttribute("ws-connect", url);
 

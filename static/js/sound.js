@@ -1,5 +1,7 @@
 // Every sound is made here with Web Audio, so there is nothing to download: play("card").
 
+const STALE_AFTER = 500;
+
 let context;
 
 export const muted = () => document.documentElement.dataset.sound === "off";
@@ -67,15 +69,26 @@ const PALETTE = {
 };
 
 export function play(name) {
-  // Sounds scheduled on a suspended context would all burst out at the first press.
-  if (!muted() && context?.state === "running") PALETTE[name]();
+  if (!wake()) return;
+  if (context.state === "running") return void PALETTE[name]();
+  // Waking takes a moment. A sound that has waited longer is dropped, or they would all burst out at the first press.
+  const askedAt = performance.now();
+  context.resume().then(() => performance.now() - askedAt < STALE_AFTER && !muted() && PALETTE[name]());
 }
 
-// Browsers allow audio only once the visitor has pressed something.
+// Whether a press on the page before this one counts is up to the browser, and cannot be asked. So try, and try again
+// at every press. Meanwhile <html> has data-sound-locked.
 function wake() {
-  if (!window.AudioContext || muted()) return;
-  context ??= new AudioContext();
+  if (!window.AudioContext || muted()) return false;
+  if (!context) {
+    context = new AudioContext();
+    const mark = () => document.documentElement.toggleAttribute("data-sound-locked", context.state !== "running");
+    context.addEventListener("statechange", mark);
+    setTimeout(mark, STALE_AFTER);
+  }
   if (context.state !== "running") context.resume();
+  return true;
 }
-for (const press of ["pointerup", "keydown", "change"]) addEventListener(press, wake);
-if (navigator.userActivation?.hasBeenActive) wake();
+// A mouse counts as it goes down, a finger as it lifts, and in Safari only touchend and click do.
+for (const press of ["pointerdown", "pointerup", "touchend", "click", "keydown", "change"]) addEventListener(press, wake, true);
+wake();

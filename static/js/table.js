@@ -1,13 +1,11 @@
-// Everything at a live table but the board: the panels, the tab's title, notices and their sounds.
+// Everything at a live table but the board: the panels, the tab's title and their sounds.
 
 import "./seat.js";
 import "./countdown.js";
+import "./warnings.js";
 import { listen } from "./board.js";
-import { animate } from "./motion.js";
 import { play } from "./sound.js";
 
-const OVER_LIMIT = 4008;
-const REFUSAL_MS = 2500;
 // Long enough for a board's own ending to be seen before the result covers part of it.
 const ENDING_MS = 1700;
 const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
@@ -93,18 +91,13 @@ table.addEventListener("countdown", ({ target, detail }) => {
   if (detail.left === 3 && target.closest(`#clock-${seat}`)) play("warn");
 });
 
-listen("refused", () => {
-  const refusal = find("#refusal > *");
-  animate(refusal, { translate: ["0 0.4rem", "0"] }, 120);
-  setTimeout(() => (refusal.hidden = true), REFUSAL_MS);
-});
+listen("offline", showTitle);
+listen("online", showTitle);
 
-function showTrouble(trouble) {
-  for (const notice of table.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== trouble;
-  showTitle();
-}
-listen("offline", ({ code, final }) => showTrouble(!final ? "lost" : code === OVER_LIMIT ? "full" : "closed"));
-listen("online", () => showTrouble(null));
+document.addEventListener("upgrade:reload", (event) => {
+  const inPlay = ["setup", "countdown", "playing"].includes(seen.phase);
+  if (seated && inPlay && table.dataset.connection === "open") event.preventDefault();
+});
 
 // Left to itself, a browser takes a quick drag for a flick, and swallows the next tap as the touch that stops it.
 find(".board-area").addEventListener(

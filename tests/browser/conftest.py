@@ -1,4 +1,4 @@
-"""Chromium against the real server. These tests reach the database only through `site`, never through the ORM."""
+"""Browsers against the real server. These tests reach the database only through `site`, never through the ORM."""
 
 import os
 import shutil
@@ -7,12 +7,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser.engines import QUIET
 from tests.support.server import Server
 
 # The headless shell first, since it opens a page in less time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-SIZES = {"phone": {"width": 360, "height": 640}, "laptop": {"width": 1366, "height": 650}}
+SIZES = {
+    "phone": {"width": 360, "height": 640},
+    "sideways": {"width": 740, "height": 360},
+    "laptop": {"width": 1366, "height": 650},
+}
 NO_BROWSER = "no browser: put `chromium` on PATH, or run `.venv/bin/playwright install chromium`"
 
 expect.set_options(timeout=20_000)
@@ -50,7 +54,7 @@ def visit(browser, site):
     contexts, faults = [], []
 
     def visit(path="/", name=None, size="laptop", fields=None, **options):
-        context = browser.new_context(base_url=site.url, viewport=SIZES[size], has_touch=size == "phone", **options)
+        context = browser.new_context(base_url=site.url, viewport=SIZES[size], has_touch=size != "laptop", **options)
         contexts.append(context)
         if name:
             context.add_cookies([{"name": "sessionid", "value": site.player(name, **fields or {}), "url": site.url}])

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
-from tests.browser.speed_table import SEND
+from tests.browser.speed_table import SEND, Seat, start
+from tests.support.services import wait_until
 
 # Opens page sockets as so many tabs would. Those that the server lets stay are in `crowd`.
 CROWD = """async (count) => {
@@ -74,3 +75,122 @@ def test_a_server_that_cannot_store_moves_says_so_and_carries_on(site, visit):
         expect(page.locator("#status").get_by_text("cannot store moves")).to_be_in_viewport(ratio=1)
     page.locator("[data-move=ready]").tap()
     expect(page.locator("[data-phase=setup]")).to_be_attached()
+
+
+def cut_off(seat):
+    seat.page.route("**/socket.js", lambda knock: knock.abort())
+    seat.page.evaluate("link.socket.close()")
+    expect(seat.page.locator("#table")).to_have_attribute("data-connection", "lost")
+
+
+def reconnect(seat):
+    seat.page.unroute("**/socket.js")
+    expect(seat.page.locator("#table")).to_have_attribute("data-connection", "open")
+
+
+@pytest.fixture
+def ada(site, visit):
+    """At Speed, with one play made."""
+    ada = Seat(visit, start(site), "ada", "phone")
+    ada.press("a j")
+    ada.expect_top(0, "7H")
+    return ada
+
+
+def test_a_resignation_that_cannot_be_sent_says_so_and_can_be_made_again(ada):
+    cut_off(ada)
+    expect(ada.page.locator("[data-unsent]:visible")).to_have_count(0)
+    ada.page.locator("#resign").tap()
+    ada.page.get_by_role("button", name="Yes, resign").tap()
+    expect(ada.page.locator("#resigning").get_by_text("That was not sent.")).to_be_visible()
+    reconnect(ada)
+    ada.page.get_by_role("button", name="Yes, resign").tap()
+    expect(ada.page.locator("[data-result=resigned]")).to_be_visible()
+    expect(ada.page.locator("#resigning")).to_be_hidden()
+
+
+def test_a_move_that_went_into_a_silently_dead_link_is_reported(ada):
+    ada.hold_moves()
+    ada.press("s j")
+    cut_off(ada)
+    notice = ada.page.locator("#connection").get_by_text("Your last move may not have arrived.")
+    expect(notice).to_be_in_viewport(ratio=1)
+    reconnect(ada)
+    expect(notice).to_be_hidden()
+
+
+def test_a_ready_that_is_pressed_before_the_socket_opens_counts(site, visit):
+    page, held = visit("about:blank", "finn"), []
+    page.route_web_socket("**/matches/*/socket/", lambda socket: held.append(socket))
+    page.goto(f"/matches/{site.match('finn', 'easy', game='dash')}/")
+    page.locator("[data-move=ready]").click()
+    held[-1].connect_to_server()
+    expect(page.locator("[data-phase=setup]")).to_be_attached()
+
+
+def test_the_clock_does_not_run_on_without_a_connection(site, visit):
+    page = visit("about:blank", "gail")
+    page.goto(f"/matches/{site.match('gail', 'easy', game='dash')}/")
+    page.locator("[data-move=ready]").click()
+    clock = page.locator("#clock-0 [data-until]")
+    expect(clock).to_contain_text("1:")
+    site.stop(signal.SIGKILL)
+    expect(clock).to_have_text("–:––")
+    clock.evaluate("(clock) => (clock.dataset.until = 0)")
+    expect(clock).to_have_attribute("data-left", "unknown")
+    site.start()
+
+
+def test_a_frame_that_the_page_fails_to_swap_is_made_good(site, visit):
+    match = start(site)
+    ada, bob = Seat(visit, match, "ada"), Seat(visit, match, "bob")
+    ada.page.evaluate("""() => {
+      addEventListener("error", (event) => event.preventDefault(), { once: true });
+      const real = Document.parseHTMLUnsafe;
+      Document.parseHTMLUnsafe = DOMParser.prototype.parseFromString = (html) => {
+        if (!html.includes("5D") || window.failed) return real.call(Document, html);
+        throw (window.failed = new Error("Out of memory"));
+      };
+    }""")
+    bob.press("a j")
+    ada.expect_top(0, "5D")
+    assert ada.page.evaluate("Boolean(window.failed)")
+
+
+def upgrade(page):
+    """From now on the server seems to be another release."""
+    answer = {"headers": {"Site-Fingerprint": "0" * 12}}
+    page.route(
+        "**/socket.js", lambda knock: knock.fulfill(**answer) if knock.request.method == "HEAD" else knock.fallback()
+    )
+
+
+def test_a_table_reloads_after_an_upgrade_and_not_after_a_mere_break(ada):
+    ada.page.evaluate("window.old = true")
+    cut_off(ada)
+    reconnect(ada)
+    assert ada.page.evaluate("window.old")
+
+    ada.press("s j")
+    ada.expect_top(0, "8S")
+    upgrade(ada.page)
+    with ada.page.expect_navigation():
+        ada.page.evaluate("link.socket.close()")
+    expect(ada.page.locator("#table")).to_have_attribute("data-connection", "open")
+    assert ada.top(0) == "8S"
+
+
+def test_the_reload_waits_for_typed_text_and_then_for_the_end_of_play(ada):
+    page = ada.page
+    page.get_by_placeholder("Say something").fill("half a line")
+    cut_off(ada)
+    page.unroute("**/socket.js")
+    upgrade(page)
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+    page.evaluate("document.addEventListener('upgrade:reload', (event) => (window.putOff = event.defaultPrevented))")
+    expect(page.get_by_placeholder("Say something")).to_have_value("half a line")
+
+    page.get_by_placeholder("Say something").clear()
+    wait_until(lambda: page.evaluate("window.putOff"))
+    with page.expect_navigation():
+        ada.send({"type": "resign"})

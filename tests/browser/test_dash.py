@@ -4,14 +4,16 @@ from playwright.sync_api import expect
 
 SET_UP = """
 from datetime import timedelta
+from django.db import transaction
 from django.utils import timezone
 from games.engine.state import stamp
 from tests.support.dash import Race
 
-match = make_match(occupant("ada"), occupant("bob"), game="dash", options={"timed": bool(seconds_gone)})
 race = Race().to_turn(turn) if turn else Race()
-log.append(match.id, stamp(log.current_state(match), race.events, 0))
-Match.objects.filter(pk=match.id).update(created_at=timezone.now() - timedelta(seconds=seconds_gone))
+with transaction.atomic():
+    match = make_match(occupant("ada"), occupant("bob"), game="dash", options={"timed": bool(seconds_gone)})
+    log.append(match.id, stamp(log.current_state(match), race.events, 0))
+    Match.objects.filter(pk=match.id).update(created_at=timezone.now() - timedelta(seconds=seconds_gone))
 result = match.id
 """
 COUNT_FLIGHTS = """() => {
@@ -271,6 +273,58 @@ def test_keys_do_nothing_in_a_dialog_or_a_text_field(race):
     expect(page.locator("[data-when=choosing]")).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("suggest", "hand", "slot"),
+    [("ы KeyS", "р KeyH", "2 Digit2"), ("s KeyS", "h KeyH", "é Digit2"), ("S Semicolon", "H KeyJ", "2 Numpad2")],
+    ids=["Russian", "AZERTY", "Dvorak with Caps Lock"],
+)
+def test_keys_work_on_other_layouts(race, suggest, hand, slot):
+    page = race()
+
+    def press(key):
+        page.locator("body").dispatch_event("keydown", dict(zip(("key", "code"), key.split(), strict=True)))
+
+    press(suggest)
+    expect(page.locator(".lane.near .card:visible")).to_have_count(10)
+    press(hand)
+    expect(place(page, "hand-0-1")).to_be_focused()
+    press(slot)
+    expect(place(page, "slot-0-2")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_strip_arranged_without_a_connection_is_kept_through_the_pause_and_saved(site, visit, race):
+    page = race(reduced_motion="reduce")
+    site.stop()
+    expect(page.locator("#table")).to_have_attribute("data-connection", "lost")
+    drag(page, holding(page, "KH"), place(page, "slot-0-10"))
+    expect_in(page, "slot-0-10", "KH")
+    site.start()
+    expect(page.locator("[data-phase=paused]")).to_be_visible()
+
+    visit(page.url, "bob")
+    expect(page.locator("#slot-0-10 [data-card=KH]")).to_be_attached()
+    assert page.logged("arranged") == [{"seat": 0, "cards": [None] * 9 + ["KH"]}]
+
+
+def test_the_last_change_to_a_strip_is_saved_when_a_phone_hides_the_page(race):
+    page = race(reduced_motion="reduce")
+    page.clock.install(time=0)
+    page.clock.pause_at(1)
+    keys(page, "h 1 ArrowRight 2")
+    page.evaluate("dispatchEvent(new PageTransitionEvent('pagehide'))")
+    expect(page.locator("#slot-0-2 .card")).to_be_attached()
+
+
+def test_the_help_speaks_of_jokers_only_at_a_table_that_has_them(site, visit):
+    site.player("ada")
+    for jokers in (True, False):
+        page = seated(visit(f"/matches/{site.match('ada', 'easy', game='dash', options={'jokers': jokers})}/", "ada"))
+        expect(page.get_by_text("A joker ties, and changes")).to_be_visible(visible=jokers)
+        page.locator("[data-move=ready]").click()
+        page.get_by_role("button", name="How to race").click()
+        expect(page.get_by_text("It has no suit")).to_be_visible(visible=jokers)
+
+
 MISFITS = """() => [...document.querySelectorAll(".stage button, .stage .card, .stage p")].flatMap((element) => {
   if (!element.checkVisibility({ visibilityProperty: true })) return [];
   const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
@@ -284,7 +338,7 @@ SERIOUS = ("serious", "critical")
 BOXES = "[...document.querySelectorAll('button.place')].map((spot) => JSON.stringify(spot.getBoundingClientRect()))"
 
 
-@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("laptop", "dark")])
+@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("sideways", "light"), ("laptop", "dark")])
 def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, size, scheme):
     boxes = []
     for turn, press, cards in [(0, "", 15), (9, "d", 14)]:
@@ -293,6 +347,7 @@ def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, si
         expect(page.locator(".hand.near .card:visible")).to_have_count(cards)
 
         assert page.evaluate(MISFITS) == []
+        expect(page.locator(".tabletop")).to_be_in_viewport(ratio=0.999)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         serious = [found for found in Axe().run(page).response["violations"] if found["impact"] in SERIOUS]
         assert [(found["id"], node["target"]) for found in serious for node in found["nodes"]] == []

@@ -80,7 +80,7 @@ def test_two_browsers_play_a_whole_match_by_keyboard_and_by_touch(site, visit):
     assert (ada.top(0), ada.top(1)) == (bob.top(0), bob.top(1))
 
 
-@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("laptop", "dark")])
+@pytest.mark.parametrize(("size", "scheme"), [("phone", "light"), ("sideways", "light"), ("laptop", "dark")])
 def test_the_board_fits_never_shifts_and_passes_axe(site, visit, size, scheme):
     match = start(site, reserves=("AS", "TD TC"))
     ada = Seat(visit, match, "ada", size, color_scheme=scheme)

@@ -24,6 +24,17 @@ while not any(signs := getattr(scene(state, None), sign)):
 result = signs.index(True)
 """
 
+# With seed 5 both players can move at the start, so neither has a clock of their own.
+SILENT_FOR = """
+from datetime import timedelta
+from django.db import transaction
+with transaction.atomic():
+    match = make_match(occupant("ada"), occupant("bob"), seed=5)
+    play(match, until=lambda state: state.phase == "playing")
+    Match.objects.filter(pk=match.id).update(created_at=match.created_at - timedelta(seconds=seconds))
+result = match.id
+"""
+
 
 @pytest.fixture
 def table(site):
@@ -46,9 +57,10 @@ def sit(visit):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_table_fits_the_screen_and_the_board_never_moves(table, sit, game):
+@pytest.mark.parametrize("size", ["phone", "sideways"])
+def test_the_table_fits_the_screen_and_the_board_never_moves(table, sit, game, size):
     match = table(LONG_NAME, game=game)
-    pages = [sit(match, "ada", size="phone"), sit(match, LONG_NAME)]
+    pages = [sit(match, "ada", size=size), sit(match, LONG_NAME)]
     boxes = [page.locator(".board-area").bounding_box() for page in pages]
     for page in pages:
         expect(page.locator("[data-move=ready]")).to_be_in_viewport(ratio=1)
@@ -178,3 +190,31 @@ def test_the_mute_switch_silences_every_sound_and_is_remembered(table, sit):
     assert ada.evaluate(voices_started) == 0
     ada.reload()
     expect(ada.get_by_label("Table sound")).not_to_be_checked()
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("size", ["phone", "sideways"])
+def test_on_a_phone_a_notice_is_seen_during_play_and_covers_no_card(site, sit, game, size):
+    player, rival = f"{game}{size}", f"{LONG_NAME[:12]}{game[0]}{size[0]}"
+    site.player(player), site.player(rival)
+    page = sit(site.match(player, "easy", game=game, options={"timed": False}), player, size=size)
+    page.locator("[data-move=ready]").tap()
+    expect(page.locator(".table-call")).to_be_hidden()
+    site.run("make_match(occupant(host), invited=occupant(guest), options={'jokers': True})", host=rival, guest=player)
+    page.evaluate("htmx.trigger(document.body, 'pushed:tables')")
+
+    expect(page.get_by_role("button", name="Accept")).to_be_in_viewport(ratio=1)
+    page.locator(".toast").evaluate("(toast) => toast.getAnimations().forEach((arrival) => arrival.finish())")
+    toast = page.locator(".toast").bounding_box()
+    assert toast["y"] + toast["height"] <= page.locator(".board-area").bounding_box()["y"]
+
+
+def test_a_silence_in_timed_speed_is_warned_of_until_a_card_moves(site, sit):
+    site.player("ada"), site.player("bob")
+    ada = sit(site.run(SILENT_FOR, seconds=70), "ada", size="phone")
+    warning = ada.get_by_text("Unless a card moves, the match is called off in")
+    expect(warning).to_be_in_viewport(ratio=1)
+    expect(warning).to_contain_text(re.compile(r"0:[0-4]\d"))
+    ada.keyboard.type("fj")
+    expect(ada.locator("#pile-0 .card")).to_have_attribute("data-card", "QH")
+    expect(warning).to_be_hidden()

@@ -2,15 +2,18 @@
 
 import json
 import re
+from unittest import mock
 
 import pytest
 from channels.db import database_sync_to_async
 from django.test import Client
 
 from games.accounts.personal_data import delete_account
+from games.boards import render
 from games.live import sockets
 from games.matches import seating
 from games.push import sockets as limits
+from games.rules.speed.moves import Play
 from tests.support.matches import make_match
 from tests.support.sockets import Browser, logged_in
 
@@ -122,7 +125,7 @@ async def test_another_origin_is_refused(begin, ada, origin):
     await browser.disconnect()
 
 
-async def test_only_the_winner_can_cheer_and_only_for_a_while(begin, connect, hall, ada, bob):
+async def test_only_the_winner_can_cheer_and_not_too_often(begin, connect, hall, ada, bob):
     table, *_ = await begin()
     loser, winner = await connect(path(table), ada), await connect(path(table), bob)
     await loser.send_json_to({"type": "resign"})
@@ -141,8 +144,8 @@ async def test_only_the_winner_can_cheer_and_only_for_a_while(begin, connect, ha
     await hall.clock.advance(2000)
     await loser.send_to('{"type":"cheer","id":1}')
     assert await cheers_heard(winner) == 1
-    await hall.clock.advance(20_000)
-    assert await cheers_heard(winner) == 0
+    await hall.clock.advance(120_000)
+    assert await cheers_heard(winner) == 1
 
 
 async def test_a_name_that_is_taken_away_leaves_open_tables(begin, connect, ada, bob):
@@ -159,3 +162,19 @@ async def test_the_name_of_a_player_who_deletes_their_account_leaves_the_table(b
     assert ">bob<" in await browser.until('id="seat-1"')
     await database_sync_to_async(delete_account)(bob)
     assert "bob" not in await browser.until("Deleted")
+
+
+async def test_a_frame_that_fails_to_render_ends_the_socket_and_the_next_gets_it_all(begin, connect, ada, bob):
+    table, first, _ = await begin(seed=5)
+    browser, other_tab = await connect(path(table), bob), await connect(path(table), bob)
+    await browser.until("pile-0"), await other_tab.until("pile-0")
+    with mock.patch.object(render, "cues", side_effect=MemoryError):
+        first.send(Play(0, ("QH",), "KH"))
+        assert [await browser.closed(), await other_tab.closed()] == [sockets.TRY_AGAIN_LATER] * 2
+    assert "QH" in cards_in(await (await connect(path(table), bob)).until("pile-0"))
+
+
+async def test_a_page_that_asks_the_time_learns_when_a_silence_ends_the_match(begin, connect, ada):
+    table, *_ = await begin(seed=5)
+    browser = await connect(path(table), ada)
+    assert json.loads(await browser.until("pong"))["called_off_at"] == table.state.idle_since + 120_000

@@ -1,13 +1,15 @@
 // Laying the strip. Changes show at once and are saved as `arrange` moves, which is what the clock would lay.
 
-import { send } from "../seat.js";
+import { send, sendQuietly } from "../seat.js";
 import { cardIn, hand, kindOf, slotNumber, slots, tokenIn } from "./own.js";
 
 // A player may save only so many arrangements, so changes in quick succession go as one.
 const SAVE_EVERY = 400;
 
+// It outlives the task, which a lost connection or a pause replaces, and is sent again when the next one starts.
+let unsaved = null;
+
 export function arranging({ suggestion, faces }, repaint) {
-  let unsaved = null;
   let picked = null;
   let resting = null;
   let waiting = false;
@@ -29,8 +31,7 @@ export function arranging({ suggestion, faces }, repaint) {
   function save() {
     waiting = false;
     if (!saving) return;
-    saveId = send({ type: "arrange", cards: draft() });
-    if (saveId === null) unsaved = null;
+    saveId = sendQuietly({ type: "arrange", cards: draft() });
     resting = setTimeout(() => {
       resting = null;
       if (waiting) save();
@@ -48,7 +49,7 @@ export function arranging({ suggestion, faces }, repaint) {
     unsaved = cards;
     if (resting) waiting = true;
     else save();
-    return unsaved ? "card" : false;
+    return "card";
   }
 
   const open = (spot) => layId === null && ["slot", "held"].includes(kindOf(spot));
@@ -108,10 +109,15 @@ export function arranging({ suggestion, faces }, repaint) {
     if (id !== saveId) return;
     // Out of saves, the arrangement can still be finished here and laid.
     if (error === "too_fast") saving = false;
-    else if (!waiting) unsaved = null;
+    else if (error === "illegal" && !waiting) unsaved = null;
   }
 
-  addEventListener("beforeunload", flush);
+  const listening = new AbortController();
+  const { signal } = listening;
+  // iOS sends no beforeunload, and may end a hidden page without any event.
+  for (const type of ["beforeunload", "pagehide", "visibilitychange"]) addEventListener(type, flush, { signal });
+  document.addEventListener("upgrade:reload", (event) => unsaved && event.preventDefault(), { signal });
+  if (unsaved) save();
   return {
     open, joins, join, pick, look, changed, refused,
     escape: () => void (picked = null),
@@ -125,7 +131,7 @@ export function arranging({ suggestion, faces }, repaint) {
     },
     stop() {
       clearTimeout(resting);
-      removeEventListener("beforeunload", flush);
+      listening.abort();
     },
   };
 }

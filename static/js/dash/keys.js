@@ -1,9 +1,9 @@
 // The keyboard. The strip and the hand are one tab stop each, and arrows move among the cards.
 
+import { isTyping, keyOf } from "../keys.js";
 import { board, hand, kindOf, pile, places, slots, target } from "./own.js";
 
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-const TYPED_IN = "input:not([type=checkbox]), textarea, select, [contenteditable]";
 const BUTTON_KEYS = { s: "suggest", l: "lay", d: "draw" };
 
 const inUse = (spot) => kindOf(spot) !== "held" || Boolean(spot.querySelector(".token"));
@@ -51,16 +51,16 @@ export function followKeys(input) {
   }
 
   document.addEventListener("keydown", (event) => {
-    const { key, target: focused } = event;
-    const elsewhere = focused.closest(TYPED_IN) || document.querySelector("dialog[open]");
+    const [key, focused] = [keyOf(event), event.target];
+    const elsewhere = isTyping(event) || document.querySelector("dialog[open]");
     if (elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
     const onBoard = board.contains(focused);
     // An Enter that is held down would go on to confirm what it has only just picked.
     if (event.repeat && onBoard && key === "Enter") event.preventDefault();
     // Away from the board, arrows scroll the page as usual unless there is a move to make.
-    const steering = onBoard || (focused.matches("body, main") && board.querySelector("[data-may]"));
+    const steering = onBoard || (focused.matches("body, main, .table-call *") && board.querySelector("[data-may]"));
     if (key in ARROWS ? !steering : event.repeat) return;
-    if (obey(key.length === 1 ? key.toLowerCase() : key, focused) && key !== "Escape") event.preventDefault();
+    if (obey(key, focused) && key !== "Escape") event.preventDefault();
   });
 
   board.addEventListener("focusin", ({ target: spot }) => {

@@ -1,13 +1,13 @@
 // Mouse, touch and keyboard. Pointers act on going down: it is quicker, and a second finger makes no click.
 
-import { send } from "../seat.js";
+import { isTyping, keyOf } from "../keys.js";
+import { sendQuietly } from "../seat.js";
 import { SHOUT_LASTS, yell } from "./calls.js";
 import { dropOn, pressCard } from "./drags.js";
 import { draw } from "./moves.js";
 import { layOn, picked, setPicked, toggle } from "./picks.js";
 
-const ALSO = { ArrowLeft: "KeyJ", ArrowRight: "KeyK" };
-const TYPING = "input:not([type=checkbox]), textarea, select, [contenteditable]";
+const ALSO = { ArrowLeft: "KeyJ", ArrowRight: "KeyK", 1: "KeyA", 2: "KeyS", 3: "KeyD", 4: "KeyF", 5: "KeyG" };
 
 const board = document.getElementById("speed");
 const controls = new Map([...board.querySelectorAll("[data-key]")].map((control) => [control.dataset.key, control]));
@@ -39,7 +39,7 @@ board.addEventListener("click", ({ target, detail, pointerType }) => {
     yell();
     // The result steps aside for the winner's own yell only: the loser can always reach theirs.
     document.querySelector(".table-call").animate({ opacity: [0, 0] }, SHOUT_LASTS);
-    send({ type: "cheer" });
+    sendQuietly({ type: "cheer" });
   }
 });
 
@@ -58,14 +58,14 @@ navigator.keyboard?.getLayoutMap().then((layout) => controls.forEach((_, code) =
 document.addEventListener("keydown", (event) => {
   const { code, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || !inPlay()) return;
-  if (target.closest(TYPING) || document.querySelector("dialog[open], .menu[open]")) return;
+  if (isTyping(event) || document.querySelector("dialog[open], .menu[open]")) return;
   if (code === "Escape") return setPicked([]);
-  const control = controls.get(ALSO[code] ?? code);
-  if (!control || (code === "Space" && target.closest("button, summary, input"))) return;
+  const control = controls.get(code) ?? controls.get(ALSO[keyOf(event)]);
+  if (!control || (code === "Space" && target.closest("button, summary, [type=checkbox]"))) return;
   event.preventDefault();
   if (event.repeat) return;
   board.focus({ preventScroll: true });
   board.dataset.keys = "";
-  relabel(code, event.key);
+  if (controls.has(code)) relabel(code, event.key);
   use(control);
 });
