@@ -6,12 +6,14 @@ files as the browser's latest post. `static/js/forms.js` adds a field that diffe
 back and pressing the same button is not one.
 """
 
+import asyncio
 import pickle
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
+from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
@@ -30,6 +32,29 @@ def answer_repeats(response: HttpResponse, wanted: bool = True) -> HttpResponse:
     """Says whether a repeat gets this answer. Otherwise a redirect is taken as done, and a page as a refusal."""
     response.answers_repeats = wanted  # type: ignore[attr-defined]
     return response
+
+
+class FinishPosts:
+    """Around Django's ASGI application, which cancels a request when the browser hangs up, as a second click makes it.
+
+    The view would still run to its end, but its login and its answer would be lost.
+    """
+
+    def __init__(self, application: Any) -> None:
+        self.application = application
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        more_body = True
+
+        async def receive_only_the_body() -> Any:
+            nonlocal more_body
+            if not more_body:
+                await asyncio.Future()
+            message = await receive()
+            more_body = message.get("more_body", False)
+            return message
+
+        await self.application(scope, receive_only_the_body if scope["method"] == "POST" else receive, send)
 
 
 class RepeatedFormMiddleware:
