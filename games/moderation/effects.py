@@ -4,6 +4,7 @@ from django.contrib.auth.models import Group
 from django.db.models import Max
 from django.template.loader import render_to_string
 
+from games.accounts import held_names
 from games.accounts.models import Player
 from games.accounts.spelling import shape
 from games.chat import talk
@@ -47,7 +48,7 @@ def carry_out(step: Step, action: Action) -> bool:
             _show_out(player)
         case Step(Kind.RENAME, Player() as player):
             FormerName.keep(player, taken_by=action)
-            player.lose_name()
+            player.lose_name(action.pk)
             close_sockets(player_topic(player.pk))
         case Step(Kind.APPOINT | Kind.RETIRE, Player() as player):
             player.is_staff = step.kind == Kind.APPOINT
@@ -76,6 +77,8 @@ def _lift(sanction: Sanction, lifting: Action) -> bool:
     if not Sanction.objects.filter(pk=sanction.pk, lifted=None).update(lifted=lifting, seen=False):
         return False
     player, action = Player.objects.get(pk=sanction.player_id), sanction.action
+    if action.kind == Kind.RENAME:
+        held_names.release(player, action.pk)
     if action.kind in (Kind.MUTE, Kind.SUSPEND):
         _recount(player)
     elif player.kind == Player.Kind.DELETED:

@@ -98,6 +98,8 @@ class Sample(models.Model):
     reactions = models.JSONField(default=list)
     timed_out = models.BooleanField(default=False)
     gave_away = models.BooleanField(default=False)
+    was_handed = models.BooleanField(default=False, help_text="Won, and the opponent had hardly tried.")
+    against_newcomer = models.BooleanField(default=False, help_text="Rated, and the opponent's account was new.")
 
     class Meta:
         indexes = [models.Index(fields=["player", "-id"], name="sample_by_player")]
@@ -114,18 +116,24 @@ class Signal(models.Model):
         EVEN = "even", "Very even reactions"
         TIMEOUTS = "timeouts", "Frequent timeouts"
         FEEDING = "feeding", "Feeding wins"
+        FED = "fed", "Fed by new accounts"
+        ABORTING = "aborting", "Aborting matches"
 
     case = models.ForeignKey(Case, models.PROTECT, "signals")
     kind = models.CharField(max_length=10, choices=Kind)
     figures = models.JSONField()
     matches = models.ManyToManyField(Match, related_name="+")
     beneficiary = models.ForeignKey(Player, models.PROTECT, "+", null=True, blank=True)
-    # The next signal of this kind must rest on later play.
-    last_sample = models.ForeignKey(Sample, models.PROTECT, "+", db_index=False)
+    # The next signal of this kind must rest on later play. A match that was aborted has no sample.
+    last_sample = models.ForeignKey(Sample, models.PROTECT, "+", null=True, blank=True, db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} in case {self.case_id}"
+
+    def opponents(self) -> models.QuerySet[Player]:
+        met = Player.objects.filter(seats__match__in=self.matches.all()).exclude(pk=self.case.player_id or 0)
+        return met.distinct().order_by("pk")
 
 
 class Kind(models.TextChoices):

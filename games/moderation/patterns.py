@@ -23,6 +23,12 @@ GIFTS, GIFTS_SHARE = 8, 0.8
 IDLE_SHARE = 0.2
 # Giving up is ordinary once the opponent has made this many moves, and more than the loser.
 UNDER_WAY = 5
+# A card or two, and the draws that follow them.
+A_FEW_MOVES = 4
+# After so many moves of the winner's, a slow beginner may resign with only a few of their own.
+FAR_AHEAD = 15
+# By so many must a run of wins that newcomers handed over outnumber their real matches: from two accounts, and more.
+LEAD_OF_TWO, LEAD_OF_SEVERAL = 6, 4
 
 
 class Finding(NamedTuple):
@@ -37,16 +43,21 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
     assert isinstance(ended, Ended)
     reactions = game.review(steps(MatchState(game, options), entries)).reactions if game.races else ((), ())
     movers = [event.seat for _, _, event in entries if isinstance(event, Deed) and not event.auto]
+    forfeited = ended.reason in ("resigned", "timeout")
 
     def sample(seat: int) -> Sample:
         lost = ended.winner == 1 - seat
         own, theirs = movers.count(seat), movers.count(1 - seat)
         idled = game.races and own < IDLE_SHARE * theirs
-        left_early = ended.reason in ("resigned", "timeout") and (theirs < UNDER_WAY or own >= theirs)
+        left_early = forfeited and (theirs < UNDER_WAY or own >= theirs)
+        outclassed = ended.reason == "resigned" and own >= FAR_AHEAD
+        they_left_early = forfeited and (theirs >= own or (theirs <= A_FEW_MOVES and not outclassed))
+        they_sat_still = game.races and theirs <= A_FEW_MOVES / 2
         return Sample(
             reactions=[reaction.ms for reaction in reactions[seat]],
             timed_out=lost and ended.reason == "timeout",
             gave_away=lost and (idled or left_early),
+            was_handed=ended.winner == seat and (they_left_early or they_sat_still),
         )
 
     return sample(SEATS[0]), sample(SEATS[1])
@@ -82,6 +93,18 @@ def _feeding(samples: Sequence[Sample]) -> Finding | None:
     gifts = [sample for sample in met if sample.gave_away]
     if len(gifts) >= max(GIFTS, GIFTS_SHARE * len(met)):
         return Finding({"count": len(gifts), "of": len(met)}, gifts, opponent_id)
+    return None
+
+
+def fed_by_newcomers(samples: Sequence[Sample]) -> Finding | None:
+    """Given only the player's rated matches against new accounts, newest first."""
+    lead, feeders = 0, set()
+    for sample in samples:
+        lead += 1 if sample.was_handed else -1
+        feeders |= {sample.rated_against_id} if sample.was_handed else set()
+        if len(feeders) > 1 and lead >= (LEAD_OF_TWO if len(feeders) == 2 else LEAD_OF_SEVERAL):
+            handed = [each for each in samples if each.was_handed]
+            return Finding({"count": len(handed), "of": len(samples)}, handed)
     return None
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.management import create_permissions
 from django.db.models import Q
 
 from games.accounts.models import Player
-from games.moderation.models import Case, Kind
+from games.moderation.models import Case, Kind, Signal
 from games.moderation.steps import Step
 
 GROUP = "Moderators"
@@ -44,10 +44,9 @@ def is_party(moderator: Player, case: Case) -> bool:
     """An administrator steps back only from a case about themselves: a small site may have nobody else."""
     if case.player_id == moderator.pk or moderator.is_superuser:
         return case.player_id == moderator.pk
-    return (
-        case.reports.filter(Q(reporter=moderator) | Q(match__seats__player=moderator)).exists()
-        or case.signals.filter(beneficiary=moderator).exists()
-    )
+    reported = Q(reporter=moderator) | Q(match__seats__player=moderator)
+    fed = Q(beneficiary=moderator) | Q(kind=Signal.Kind.FED, matches__seats__player=moderator)
+    return case.reports.filter(reported).exists() or case.signals.filter(fed).exists()
 
 
 def objection(moderator: Player, step: Step) -> str | None:

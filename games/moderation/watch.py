@@ -1,23 +1,30 @@
 """Looks at each finished match, and puts what stands out into the queue. It never sanctions anybody."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
 from django.dispatch import receiver
+from django.utils import timezone
 
+from games.accounts.models import Player
+from games.lobby import aborts
 from games.matches import afterwards, log
 from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.moderation import notices, patterns
 from games.moderation.models import Case, Sample, Signal, hold
 
+NEW_FOR = timedelta(weeks=1)
+# An account that was made earlier and kept for the purpose is new until it has played so many others.
+SETTLED_AFTER = 3
+
 
 @receiver(match_ended)
 def _look_afterwards(match: Match, **_: Any) -> None:
     afterwards.do(notices.tell_what_waited, match)
-    if match.has_replay:
-        afterwards.do(look_at, match)
+    afterwards.do(look_at if match.has_replay else look_at_abort, match)
 
 
 def look_at(match: Match) -> None:
@@ -30,10 +37,25 @@ def look_at(match: Match) -> None:
     for seat in people:
         sample = samples[seat.number]
         sample.match, sample.player_id = match, seat.player_id or 0
-        sample.rated_against_id = seats[1 - seat.number].player_id if match.rated else None
+        if match.rated and (opponent := seats[1 - seat.number].player):
+            sample.rated_against, sample.against_newcomer = opponent, _is_new(opponent, sample.player_id)
     for sample in Sample.objects.bulk_create(samples[seat.number] for seat in people):
         if _findings(sample.player_id):
             _raise_signals(sample)
+        if sample.against_newcomer and sample.was_handed:
+            _look_for_feeders(sample.player_id)
+
+
+def look_at_abort(match: Match) -> None:
+    for seat in match.seats.all():
+        if seat.aborted and seat.player_id:
+            _look_for_aborting(seat.player_id)
+
+
+def _is_new(player: Player, opponent_id: int) -> bool:
+    if player.date_joined > timezone.now() - NEW_FOR:
+        return True
+    return player.results.exclude(opponent=opponent_id)[:SETTLED_AFTER].count() < SETTLED_AFTER
 
 
 def _findings(player_id: int) -> dict[str, patterns.Finding]:
@@ -57,3 +79,31 @@ def _raise_signals(newest: Sample) -> None:
                 kind=kind, figures=finding.figures, beneficiary_id=finding.beneficiary_id, last_sample=newest
             )
             signal.matches.set(Match.objects.filter(pk__in=[sample.match_id for sample in finding.samples]))
+
+
+@transaction.atomic
+def _look_for_feeders(player_id: int) -> None:
+    """Among matches against newcomers only, so that other matches in between hide nothing."""
+    hold(player_id)
+    judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.FED).exclude(case__outcome="")
+    since = judged.aggregate(last=Max("last_sample"))["last"] or 0
+    met = Sample.objects.filter(player=player_id, against_newcomer=True, pk__gt=since)
+    if finding := patterns.fed_by_newcomers(list(met.order_by("-id")[: patterns.WINDOW])):
+        matches = [sample.match_id for sample in finding.samples]
+        _keep_current(player_id, Signal.Kind.FED, matches, figures=finding.figures, last_sample=finding.samples[0])
+
+
+@transaction.atomic
+def _look_for_aborting(player_id: int) -> None:
+    hold(player_id)
+    judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.ABORTING).exclude(case__outcome="")
+    aborted = {match.pk for match in aborts.recent(player_id)} - set(judged.values_list("matches", flat=True))
+    if len(aborted) >= aborts.LIMIT:
+        figures = {"count": len(aborted), "of": aborts.WINDOW}
+        _keep_current(player_id, Signal.Kind.ABORTING, sorted(aborted), figures=figures)
+
+
+def _keep_current(player_id: int, kind: Signal.Kind, match_ids: list[str], **fields: Any) -> None:
+    """While its case is open the signal takes in new matches, so that one decision can deal with them all."""
+    signal, _ = Case.open_for(player_id).signals.update_or_create(kind=kind, defaults=fields)
+    signal.matches.add(*Match.objects.filter(pk__in=match_ids))

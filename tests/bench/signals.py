@@ -32,6 +32,7 @@ def person(usual, spread):
 
 # The milliseconds that a model takes over a move.
 TIMINGS = {
+    "beginner": person(3_000, 0.5),
     "steady": person(1_100, 0.4),
     "fast": person(500, 0.3),
     "extreme": person(330, 0.2),

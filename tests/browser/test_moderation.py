@@ -6,6 +6,15 @@ from playwright.sync_api import expect
 from tests.support.access import serious_faults
 
 MAKE_MODERATOR = "from tests.support.moderation import make_moderator; make_moderator(name)"
+REPORT = """
+from games.moderation import reports
+reports.file(occupant(reporter), occupant(name), "cheating", match=Match.objects.get(pk=id))
+"""
+WARN = """
+from games.moderation import decisions, models, steps
+for reason in reasons:
+    decisions.decide(occupant(moderator), [steps.Step(models.Kind.WARN, occupant(name))], reason)
+"""
 
 
 @pytest.fixture
@@ -99,3 +108,56 @@ def test_a_replay_is_reported_at_the_step_on_screen(site, visit, moderator):
     for path in ("/admin/matches/match/", f"/admin/matches/match/{match_id}/change/"):
         ole.goto(path)
         sound(ole)
+
+
+def test_enter_decides_nothing_and_a_double_click_decides_once(site, moderator):
+    site.player("ed"), site.player("flo")
+    match_id = site.match("ed", "flo")
+    site.run("play(Match.objects.get(pk=id))", id=match_id)
+    site.run(REPORT, reporter="ed", name="flo", id=match_id)
+    pia = moderator("pia", "laptop")
+    pia.get_by_role("link", name="flo Cheating").click()
+    posts = []
+    pia.on("request", lambda request: request.method == "POST" and posts.append(request.post_data))
+    pia.get_by_label("Reason").fill("A program played")
+    pia.get_by_label("Void match").check()
+    pia.get_by_label("Void match").press("Enter")
+    pia.get_by_label("How long to mute").press("Enter")
+    pia.keyboard.press("Escape")
+    button(pia, "Only what is ticked").dblclick()
+    expect(pia.locator(".site-notices")).to_contain_text("Done: match voided (flo).")
+    assert all("do=ticked" in post for post in posts)
+    assert site.run("result = list(occupant('pia').actions_taken.values_list('kind', flat=True))") == ["void"]
+
+
+def test_long_notices_fit_a_phone_and_a_guest_appeals_from_the_menu(site, visit, moderator):
+    guest = visit("/", "Guest9", "phone", fields={"kind": "guest"})
+    sam = moderator("sam", "phone")
+    site.run(WARN, moderator="sam", name="Guest9", reasons=[letter * 1000 for letter in "MNOW"])
+    guest.reload()
+    expect(guest.locator("#moderation-news")).to_contain_text("1 more decision")
+    sound(guest)
+    for letter in "WONM":
+        notice = guest.locator("#moderation-news .notice").filter(has_text=letter * 10)
+        button(notice, "Got it").click()
+        expect(notice).to_have_count(0)
+    guest.get_by_label("Menu for Guest9").click()
+    guest.get_by_role("link", name="Your standing").click()
+    guest.get_by_text("Appeal", exact=True).first.click()
+    guest.get_by_label("Why should it be lifted?").first.fill("X" * 1000)
+    button(guest, "Send the appeal").dblclick()
+    expect(guest.locator(".site-notices")).to_contain_text("Your appeal is sent")
+    sound(guest)
+    sam.reload()
+    sound(sam)
+    sam.get_by_role("link", name="XXXX").click()
+    sound(sam)
+
+
+def test_a_notice_that_no_push_announced_comes_when_the_page_connects(site, visit):
+    site.run(MAKE_MODERATOR, name="tam")
+    page = visit("/rules/speed/", "gus")
+    site.run(WARN, moderator="tam", name="gus", reasons=["While you were away"])
+    site.stop()
+    site.start()
+    expect(page.locator("#moderation-news")).to_contain_text("While you were away")

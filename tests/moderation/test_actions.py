@@ -4,7 +4,9 @@ import pytest
 from channels.db import database_sync_to_async as stored
 from django.utils import timezone
 
+from games.accounts import held_names
 from games.accounts.models import Player
+from games.accounts.personal_data import delete_account
 from games.api import tokens
 from games.chat import talk
 from games.matches import log, seating
@@ -137,6 +139,17 @@ def test_lifting_gives_back_a_message_an_import_and_a_name(mia, bob, insult, imp
     for sanction in Sanction.objects.all():
         done(mia, sanction, "lift")
     assert now() == (False, True, True, False)
+
+
+@pytest.mark.parametrize("kind", ["rename", "suspend"])
+def test_lifting_frees_the_name_of_a_deleted_account(mia, bob, kind, monkeypatch):
+    done(mia, bob, kind, suspend="good")
+    delete_account(bob)
+    later = timezone.now() + timedelta(days=31)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert held_names.find("bob")
+    done(mia, Sanction.objects.get(), "lift")
+    assert not held_names.find("bob")
 
 
 def test_the_player_is_told_what_why_and_until_when_but_not_by_whom(mia, bob):
