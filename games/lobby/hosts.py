@@ -1,6 +1,7 @@
 """Whether the host of an open table is still around, and what becomes of the table once they are not."""
 
 from datetime import datetime, timedelta
+from time import monotonic
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
@@ -43,15 +44,16 @@ def hosted(matches: QuerySet[Match]) -> list[Hosted]:
     return [Hosted(*row) for row in rows]
 
 
-def cancel_deserted(missing_since: dict[str, datetime]) -> dict[str, datetime]:
+def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:
     """Takes what it returned last time. Each process counts for itself, so an outage starts the count afresh."""
     now, missing = timezone.now(), {}
     for table in hosted(Match.objects.all()):
         if table.attended(now):
             continue
-        missing[table.match_id] = missing_since.get(table.match_id, now)
+        missing[table.match_id] = missing_since.get(table.match_id, monotonic())
+        away = timedelta(seconds=monotonic() - missing[table.match_id])
         # A link is sent from some other app, and answered whenever the friend sees it.
         by_link = not table.listed and table.invited_id is None
-        if now - missing[table.match_id] > CANCEL_AFTER and (not by_link or now - table.created_at > LINK_LASTS):
+        if away > CANCEL_AFTER and (not by_link or now - table.created_at > LINK_LASTS):
             tables.cancel(Match.objects.get(pk=table.match_id))
     return missing

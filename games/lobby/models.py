@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -17,6 +19,10 @@ class Seeker(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} seeks {self.game}"
+
+    def waited(self, now: datetime) -> float:
+        """In seconds. The system clock may have been set back since."""
+        return abs((now - self.since).total_seconds())
 
 
 class Rematch(models.Model):

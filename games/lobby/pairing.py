@@ -89,7 +89,7 @@ def couples(
         (first, second)
         for first, second in combinations(waiting, 2)
         if first.game == second.game
-        and abs(first.rating - second.rating) <= FIRST_REACH + REACH_A_SECOND * (now - first.since).total_seconds()
+        and abs(first.rating - second.rating) <= FIRST_REACH + REACH_A_SECOND * first.waited(now)
         and frozenset((first.pk, second.pk)) not in apart
     ]
     taken: set[int] = set()

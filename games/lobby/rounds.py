@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from datetime import datetime
 
 from channels.db import database_sync_to_async
 
@@ -20,7 +19,7 @@ class Rounds:
         self._made = 0
         self._sent: dict[str, str] = {}
         self._listed: dict[str, str] = {}
-        self._missing_since: dict[str, datetime] = {}
+        self._missing_since: dict[str, float] = {}
 
     async def make_for_ever(self) -> None:
         topics.follow(regions.SHOWN, self.note_shown)

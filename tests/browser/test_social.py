@@ -135,3 +135,37 @@ def test_a_spectator_fetches_nothing_for_a_line(site, visit):
         say(jon, text)
     expect(texts(spectator)).to_have_text(["one", "two", "three"])
     assert asked == []
+
+
+def test_lines_typed_on_a_slow_link_arrive_whole_and_in_order(site, visit):
+    page, held = table(visit, seated(site, "lou", "meg"), "lou"), []
+    page.route("**/chat/say/", lambda route: held.append(route))
+    page.get_by_label("Your message").click()
+    page.keyboard.type("first\nsecond\n")
+    page.get_by_role("button", name="Oops!").dblclick()
+    page.keyboard.type("third\nhalf a li")
+    expect(page.locator("#chat-outbox bdi")).to_have_text(["first", "second", "Oops!", "third"])
+    assert len(held) == 1
+    page.route("**/chat/say/", lambda route: route.continue_())
+    held[0].continue_()
+    expect(texts(page)).to_have_text(["first", "second", "Oops!", "third"])
+    expect(page.locator("#chat-outbox li")).to_have_count(0)
+    expect(page.get_by_label("Your message")).to_have_value("half a li")
+
+
+def test_a_line_whose_answer_is_lost_is_kept_and_said_once(site, visit):
+    page = table(visit, seated(site, "ned", "oda"), "ned", size="phone")
+    page.route("**/chat/say/", lambda route: (route.fetch(), route.abort()), times=1)
+    say(page, "did you get this?")
+    page.get_by_label("Your message").fill("the next")
+    expect(page.get_by_text("Not sent.")).to_be_visible()
+    assert serious_faults(page) == []
+    page.get_by_role("button", name="Send again").tap()
+    expect(page.locator("#chat-outbox li")).to_have_count(0)
+    expect(page.get_by_label("Your message")).to_have_value("the next")
+    assert site.run("result = occupant('ned').chat_lines.count()") == 1
+
+    page.get_by_label("Your message").fill("x" * 201)
+    page.get_by_label("Your message").press("Enter")
+    expect(page.locator("#chat-refusal")).to_contain_text("200 characters")
+    expect(page.get_by_label("Your message")).to_have_value("x" * 201)

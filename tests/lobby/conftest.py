@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from games.lobby import hosts
 from games.push import presence, topics
 
 
@@ -40,10 +41,12 @@ def present():
 
 @pytest.fixture
 def later(monkeypatch):
-    """`later(minutes=6)` moves the clock on."""
+    """`later(minutes=6)` moves the clock on. With `stepped`, the system clock is set and no time passes."""
 
-    def later(**span):
-        now = timezone.now
+    def later(stepped=False, **span):
+        now, monotonic = timezone.now, hosts.monotonic
+        if not stepped:
+            monkeypatch.setattr(hosts, "monotonic", lambda: monotonic() + timedelta(**span).total_seconds())
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**span))
 
     return later

@@ -102,6 +102,15 @@ def test_deserted_tables_are_cancelled_and_links_last_a_day(ada, bob, later, pre
     assert still_open() == {attended}
 
 
+def test_setting_the_clock_forward_cancels_no_table(ada, later):
+    match = make_match(ada)
+    later(minutes=6)
+    missing = hosts.cancel_deserted({})
+    later(hours=1, stepped=True)
+    hosts.cancel_deserted(missing)
+    assert Match.objects.get(status="open") == match
+
+
 def test_a_player_is_counted_online_once(present):
     for member in (1, 1, 2, "visitor", "visitor"):
         present("site", member)

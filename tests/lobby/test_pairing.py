@@ -41,6 +41,10 @@ def test_the_reach_widens_with_the_wait():
     assert couples(1500, 1900, waited=5) == [(1500, 1900)]
 
 
+def test_setting_the_clock_back_stops_no_pairing():
+    assert couples(1500, 1510, waited=-3600) == [(1500, 1510)]
+
+
 def test_two_people_get_a_rated_standard_match(queue, ada, bob):
     first = queue(ada)
     assert (first.get("/pairing/").status_code, lists.seeking()) == (200, {"speed": 1})

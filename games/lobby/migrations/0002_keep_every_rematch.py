@@ -26,7 +26,7 @@ class Migration(migrations.Migration):
                 ("first", models.ForeignKey(on_delete=CASCADE, related_name="+", to="matches.match")),
             ],
         ),
-        migrations.RunPython(copy_in_order),
+        migrations.RunPython(copy_in_order, migrations.RunPython.noop),
         migrations.DeleteModel("Rematch"),
         migrations.RenameModel("NewRematch", "Rematch"),
     ]

@@ -47,6 +47,6 @@ def wait(request: HttpRequest) -> HttpResponse:
         return go(request, place.match)
     if "HX-Request" in request.headers:
         return HttpResponse(status=204) if request.GET.get("game") == place.game else go(request, "pairing")
-    game, waited = GAMES[place.game], int((timezone.now() - place.since).total_seconds())
+    game, waited = GAMES[place.game], int(place.waited(timezone.now()))
     context = {"game": game, "bot_form": BotForm(request, game), "waited": waited, "offer_after": OFFER_BOT_AFTER}
     return render(request, "lobby/pairing.html", context | live_lists(request) | {"game_names": list(GAMES)})
