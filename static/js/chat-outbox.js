@@ -62,6 +62,7 @@ outbox.addEventListener("click", ({ target }) => {
   refusal.textContent = "";
   sendNext();
 });
+document.addEventListener("upgrade:reload", (event) => outbox.children.length && event.preventDefault());
 // The line itself says what became of it.
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   outbox.addEventListener(failure, (event) => event.stopPropagation());

@@ -8,9 +8,10 @@ from tests.support.access import serious_faults
 from tests.support.lobby import at_one_table, button, card, id_of, row
 
 
-def challenge(site, host, name):
-    site.player(host)
-    return site.run("result = make_match(occupant(host), invited=occupant(name)).id", host=host, name=name)
+def challenge(visit, host, name):
+    page = visit(f"/play/speed/challenge/{name}/", host)
+    button(page, "Send the challenge").click()
+    return id_of(page)
 
 
 def test_a_table_leaves_the_lobby_when_its_host_starts_another_match(visit):
@@ -34,7 +35,7 @@ def test_accept_during_a_match_warns_and_leaves_only_when_told_to(visit, site, s
     expect(page.locator("#table")).to_have_attribute("data-connection", "open")
     warning = page.get_by_role("dialog", name="You are still in a match")
 
-    first = challenge(site, rival, name)
+    first = challenge(visit, rival, name)
     button(page, "Accept").dblclick()
     expect(warning).to_contain_text(f"Your rated match against {opponent}")
     assert not serious_faults(page)
@@ -48,23 +49,23 @@ def test_accept_during_a_match_warns_and_leaves_only_when_told_to(visit, site, s
     expect(page.locator("#toasts")).to_contain_text("That table has closed")
     assert id_of(page) == running
 
-    second = challenge(site, rival, name)
+    second = challenge(visit, rival, name)
     page.locator(f"#accept-{second}").click()
     button(warning, "Leave it anyway").click()
     expect(page).to_have_url(f"/matches/{second}/")
 
 
-def test_dismissed_notices_make_way_for_later_ones(visit, site):
+def test_dismissed_notices_make_way_for_later_ones(visit):
     page = visit("/rules/speed/", "popular")
     shown = page.locator(".challenge:visible .who")
     for host in ("one1", "two2", "three3", "four4"):
-        challenge(site, host, "popular")
+        challenge(visit, host, "popular")
     expect(page.locator(".challenge")).to_have_count(4)
     expect(shown).to_have_count(3)
     for _ in range(4):
         button(page, "Hide this notice").first.click()
     expect(shown).to_have_count(0)
-    challenge(site, "five5", "popular")
+    challenge(visit, "five5", "popular")
     expect(shown).to_have_text(["five5"])
     page.reload()
     expect(shown).to_have_text(["five5"])

@@ -30,7 +30,7 @@ def texts(page):
 
 
 def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
-    match = seated(site, "cleo", "dora", rated=True)
+    match = seated(site, "cleo", "dora", rated=True, seed=5)
     cleo, dora, eve = table(visit, match, "cleo"), table(visit, match, "dora", size="phone"), table(visit, match, "eve")
     say(eve, "psst")
     cleo.get_by_role("button", name="Good luck!").click()
@@ -46,6 +46,8 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     for page in (cleo, dora):
         page.locator("[data-move=ready]").click()
     expect(dora.locator("[data-phase=waiting]")).to_have_count(0)
+    expect(dora.locator("[data-phase=playing]")).to_be_attached()
+    site.run("from tests.support.ratings import make_a_move; make_a_move(Match.objects.get(pk=id), 1)", id=match)
     dora.locator("#resign").click()
     dora.locator("[data-move=resign]").click()
     expect(cleo.locator("[data-rating-change]").first).to_contain_text("Your rating 1581? (provisional) +81")
@@ -158,7 +160,8 @@ def test_a_line_whose_answer_is_lost_is_kept_and_said_once(site, visit):
     page.route("**/chat/say/", lambda route: (route.fetch(), route.abort()), times=1)
     say(page, "did you get this?")
     page.get_by_label("Your message").fill("the next")
-    expect(page.get_by_text("Not sent.")).to_be_visible()
+    expect(page.locator("#chat-outbox").get_by_text("Not sent.")).to_be_visible()
+    assert not page.evaluate("document.dispatchEvent(new Event('upgrade:reload', {cancelable: true}))")
     assert serious_faults(page) == []
     page.get_by_role("button", name="Send again").tap()
     expect(page.locator("#chat-outbox li")).to_have_count(0)
