@@ -17,7 +17,7 @@ OVERDUE = 3_000
 STRIKES_ALLOWED = 2
 MAX_EVENTS = 5_000
 
-CalledOffFor: TypeAlias = Literal["not_ready", "idle", "no_moves", "too_long"]
+CalledOffFor: TypeAlias = Literal["aborted", "not_ready", "idle", "no_moves", "too_long"]
 
 
 class Clock(NamedTuple):
@@ -56,9 +56,11 @@ def called_off_at(state: MatchState) -> int | None:
 
 
 def called_off_for(state: MatchState) -> CalledOffFor | None:
-    """Which clock abandoned the match, if one did. The ending does not say, but the rest of the log does."""
+    """Why the match was abandoned, if the rest of the log tells. The ending itself does not say."""
     if state.result != ABANDONED or not state.seated:
         return None
+    if state.aborted:
+        return "aborted"
     if state.seq > MAX_EVENTS:
         return "too_long"
     if state.board is None:

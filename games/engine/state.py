@@ -19,6 +19,8 @@ class MatchState(Struct, frozen=True):
     at: int = 0
     seated: bool = False
     nonces: Pair[str | None] = (None, None)
+    aborted: bool = False
+    """Whether a player resigned before the deal."""
     board: Any = None
     """The game's own state. None before the deal."""
     idle_since: int = 0
@@ -82,6 +84,8 @@ def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
             return {"seated": True, "idle_since": at}
         case ev.Ready():
             return {"nonces": put(state.nonces, event.seat, event.nonce)}
+        case ev.Aborted():
+            return {"aborted": True}
         case ev.Pinged():
             return {"pings": put(state.pings, event.seat, event.ms)}
         case ev.Paused():

@@ -28,6 +28,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             is_ready=isinstance(scene.viewer, int) and scene.ready[scene.viewer],
             dealt=scene.view is not None,
             rated=terms.rated,
+            casual_reason=terms.casual_reason,
             resumes_at=scene.resumes_at,
             result=scene.result,
             called_off_for=scene.called_off_for,

@@ -1,5 +1,7 @@
 // What every page can do: menus, dialogs (data-opens="ID"), copy buttons (data-copies="ID") and toasts.
 
+import "./times.js";
+
 const TOAST_MS = 5000;
 
 export function toast(text, tone = "") {

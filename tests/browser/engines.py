@@ -31,7 +31,8 @@ return element.contains(document.elementFromPoint(...spot)) ? spot : null;
 STALE_STYLES = """
 const properties = ["display", "visibility", "color", "background-color", "box-shadow", "filter", "pointer-events",
   "align-items", "z-index", "--reached", "--ahead", "--nose", "--size", "--beckon"];
-const elements = [...document.querySelectorAll("body *:not(svg *, .button, .button *)")];
+// Not the controls, whose colours fade.
+const elements = [...document.querySelectorAll("main *:not(svg *, input, .button, .button *)")];
 const read = () => elements.map((element) => {
   const style = getComputedStyle(element);
   return properties.map((name) => `${name}: ${style.getPropertyValue(name)}`);
@@ -58,6 +59,9 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox-esr")
     options.add_argument("--headless")
+    # Sound runs without a sound card, and is locked until a press as it is for users.
+    options.set_preference("media.cubeb.force_mock_context", True)
+    options.set_preference("media.autoplay.default", 1)
     service = webdriver.FirefoxService(program("geckodriver", "geckodriver from conda-forge"))
     with webdriver.Firefox(options, service) as driver:
         yield driver

@@ -147,8 +147,9 @@ def test_leaving_a_table_does_not_say_that_the_connection_was_lost(window):
     assert window.run("return sessionStorage.trouble ?? null") is None
 
 
-def test_the_first_press_on_a_new_page_is_heard(window):
+def test_a_new_page_says_that_sound_is_locked_and_any_press_unlocks_it(window):
     sit(window, "dash")
+    window.reach(".sound-locked")
     window.driver.execute_async_script(SOUND)
 
     def heard():

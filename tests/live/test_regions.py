@@ -13,8 +13,9 @@ from games.matches.terms import Sitter, Terms
 from tests.rules.table import Table, speed
 
 
-def shown(table, outage=False):
-    terms = Terms("k3v9x2mq7a1b", table.game, table.state.options, "", 0, False, (Sitter("ada", 1), Sitter("bob", 2)))
+def shown(table, outage=False, casual_reason=""):
+    sitters = (Sitter("ada", 1), Sitter("bob", 2))
+    terms = Terms("k3v9x2mq7a1b", table.game, table.state.options, "", 0, False, sitters, casual_reason)
     return {name: render.html(piece) for name, piece in all_regions(table.scene(0), terms, Counter(), outage).items()}
 
 
@@ -42,7 +43,7 @@ def resigned_before_the_deal():
         (lambda: Table("speed"), "called off, because the players were not both ready in time."),
         (lambda: Table("dash").deal(), "called off, because neither player made a move."),
         (too_long, "called off, because it reached the limit on its length."),
-        (resigned_before_the_deal, "The match was called off."),
+        (resigned_before_the_deal, "called off, because a player left before the deal."),
     ],
 )
 def test_a_match_that_is_called_off_says_why(begin, words):
@@ -57,6 +58,11 @@ def test_only_a_silence_that_is_on_no_players_clock_is_warned_of():
     assert clocks.called_off_at(both_can_play(timed=False).state) == 1_800_000
     assert clocks.called_off_at(speed(("7H", "TD"), ("6D", "AH")).state) is None
     assert clocks.called_off_at(Table("speed").state) is None
+
+
+def test_before_ready_a_match_that_turned_casual_says_why():
+    assert "Casual, because" not in shown(Table("speed"))["status"]
+    assert "today's limit of rated matches" in shown(Table("speed"), casual_reason="daily_limit")["status"]
 
 
 def test_no_clock_runs_while_the_server_cannot_store_moves():

@@ -1,0 +1,20 @@
+from datetime import UTC, datetime
+
+from django import template
+from django.utils import dateformat
+from django.utils.html import format_html
+
+register = template.Library()
+
+# static/js/times.js has the same styles.
+FORMATS = {"day": "j M Y", "minute": "j M Y, H:i", "second": "j M Y, H:i:s", "clock": "H:i:s"}
+
+
+@register.filter
+def moment(value: datetime | None, style: str = "minute") -> str:
+    """A time that the browser shows in the reader's own zone. Until it does, the text says that it is UTC."""
+    if not value:
+        return ""
+    utc = value.astimezone(UTC)
+    stamp, text = utc.isoformat(timespec="seconds"), dateformat.format(utc, FORMATS[style])
+    return format_html('<time datetime="{}" data-style="{}">{} UTC</time>', stamp, style, text)
