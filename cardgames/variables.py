@@ -1,5 +1,6 @@
 """The environment variables, read and checked. No message repeats a value that may hold a password."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Collection
@@ -8,12 +9,14 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 import environ
+import idna
 from django.core.exceptions import ImproperlyConfigured
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
 POSTGRESQL = ("postgres", "postgresql")
 MAIL = ("smtp", "smtp+tls", "smtp+ssl", "consolemail", "filemail")
 POOL_SIZE = 20
+LOCK_TIMEOUT = "-c lock_timeout=5s"
 
 
 def text(name: str) -> str:
@@ -26,13 +29,22 @@ def site_url() -> str:
     if not (url := _url("CARDGAMES_URL", DEFAULT_PORTS, example)):
         return ""
     try:
-        host = (url.hostname or "").encode("idna").decode()
-    except UnicodeError:
+        host = _as_a_browser_spells_it(url)
+    except ValueError:
         host = ""
     if not re.fullmatch(r"[a-z0-9.:-]+", host) or url.path.strip("/") or url.query or url.fragment or url.username:
         raise ImproperlyConfigured(f"CARDGAMES_URL must be a scheme and a host with no path, such as {example}")
     port = "" if url.port in (None, DEFAULT_PORTS[url.scheme]) else f":{url.port}"
     return f"{url.scheme}://{bracketed(host)}{port}"
+
+
+def _as_a_browser_spells_it(url: SplitResult) -> str:
+    if url.netloc.startswith("["):
+        return ipaddress.IPv6Address(url.hostname).compressed
+    # Python's own codec follows an older standard, by which straße.example is strasse.example: somebody else's site.
+    labels = idna.uts46_remap(url.netloc.partition(":")[0], std3_rules=False).split(".")
+    host = ".".join(label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels)
+    return host.encode("idna").decode()  # Only to refuse labels that are empty or too long.
 
 
 def bracketed(host: str) -> str:
@@ -57,16 +69,26 @@ def postgresql() -> dict[str, Any] | None:
 
 
 def postgresql_settings(url: str) -> dict[str, Any]:
-    database: dict[str, Any] = environ.Env.db_url_config(url)
+    database: dict[str, Any] = environ.Env.db_url_config(_with_literal_pluses(url))
+    given = database.get("OPTIONS", {})
     options = {
         # A database that hangs must become an error, so that matches pause and players are told.
         "connect_timeout": 5,
         "tcp_user_timeout": 10_000,
-        "options": "-c lock_timeout=5s",
         # The pool doubles its wait after each failure. Giving up soon makes it start afresh instead.
         "pool": {"min_size": 2, "max_size": POOL_SIZE, "timeout": 5, "reconnect_timeout": 1},
     }
-    return database | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options | database.get("OPTIONS", {})}
+    # Ours first: of two values for one setting, PostgreSQL takes the later.
+    options |= given | {"options": f"{LOCK_TIMEOUT} {given.get('options', '')}".strip()}
+    # It may be a socket's folder, with its slashes encoded.
+    host = unquote(database["HOST"])
+    return database | {"HOST": host, "CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def _with_literal_pluses(url: str) -> str:
+    """A plus is a space only in web forms, and in `options`, which are often encoded as if they were one."""
+    parts = re.split("(?=[?&])", url)
+    return "".join(part if part[1:].startswith("options=") else part.replace("+", "%2B") for part in parts)
 
 
 def redis_url() -> str:
@@ -91,9 +113,9 @@ def mail(site_host: str) -> dict[str, Any]:
         return {"EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
     if url.scheme.startswith("smtp") and not url.hostname:
         raise ImproperlyConfigured(f"EMAIL_URL must name a mail server, as in {example}")
-    login = unquote(url.username or "")
+    login, query = unquote(url.username or ""), dict(parse_qsl(_with_literal_pluses(url.query)))
     # Most mail servers let an account send only as itself.
-    sender = dict(parse_qsl(url.query)).get("from") or (login if "@" in login else f"noreply@{site_host}")
+    sender = query.get("from") or (login if "@" in login else f"noreply@{site_host}")
     if not re.fullmatch(r"[^\s<>@]+@[^\s<>@]+", sender):
         raise ImproperlyConfigured("The sender in EMAIL_URL must be a plain address, as in ?from=cards@example.org")
     server: dict[str, Any] = environ.Env.email_url_config(url._replace(query="").geturl())
@@ -116,6 +138,8 @@ def _url(name: str, schemes: Collection[str], example: str) -> SplitResult | Non
         well_formed = False
     if not well_formed:
         raise ImproperlyConfigured(f"{name} must look like {example}")
+    if "@" in url.fragment:
+        raise ImproperlyConfigured(f"{name} has a # in its password. Write it as %23.")
     return url
 
 

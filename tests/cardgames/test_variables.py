@@ -29,6 +29,12 @@ def read(monkeypatch):
         (" HTTPS://Cards.Example.org:443/ ", "https://cards.example.org"),
         ("http://[::1]:8000", "http://[::1]:8000"),
         ("https://bücher.example", "https://xn--bcher-kva.example"),
+        ("https://Straße.example", "https://xn--strae-oqa.example"),
+        ("https://οδός.example", "https://xn--pxavk3b.example"),
+        ("https://example.ΟΔΟΣ", "https://example.xn--pxavbq"),
+        ("https://例え。example:8443", "https://xn--r8jz45g.example:8443"),
+        ("https://♠.example", "https://xn--b6h.example"),
+        ("http://[2001:DB8:0::1]", "http://[2001:db8::1]"),
         ("", ""),
     ],
 )
@@ -45,7 +51,7 @@ def test_the_address_is_spelled_as_a_browser_would(read, given, origin):
         *(("DATABASE_URL", url) for url in ("mysql://me:hunter2@a/b", "postgres://me:hunter2@a", "hunter2")),
         ("DATABASE_URL", "postgres://me:hunter2/x@a/b"),
         *(("REDIS_URL", url) for url in ("localhost:6379", "redis://:hunter2@a/cards")),
-        *(("EMAIL_URL", url) for url in ("me@example.org", "smtp://", "smtp://a?from=me")),
+        *(("EMAIL_URL", url) for url in ("me@example.org", "smtp://", "smtp://a?from=me", "smtp://me:25#hunter2@a")),
     ],
 )
 def test_a_bad_value_is_named_but_not_repeated(read, name, value):
@@ -61,6 +67,24 @@ def test_a_missing_extra_is_named(read, monkeypatch, name, value):
         read(name, value)
 
 
+@pytest.mark.parametrize(
+    ("query", "options"),
+    [
+        ("", "-c lock_timeout=5s"),
+        ("?options=-c%20search_path%3Dcards", "-c lock_timeout=5s -c search_path=cards"),
+        ("?sslmode=require&options=-c+lock_timeout=9s", "-c lock_timeout=5s -c lock_timeout=9s"),
+    ],
+)
+def test_options_add_to_the_lock_timeout(read, query, options):
+    assert read("DATABASE_URL", f"postgres://db/cards{query}")["OPTIONS"]["options"] == options
+
+
+def test_a_plus_stays_a_plus_and_a_host_may_be_a_folder(read):
+    database = read("DATABASE_URL", "postgres://a+b:c+d@%2Frun%2FPG/e+f?sslrootcert=/g+h")
+    assert [database[part] for part in ("USER", "PASSWORD", "HOST", "NAME")] == ["a+b", "c+d", "/run/PG", "e+f"]
+    assert database["OPTIONS"]["sslrootcert"] == "/g+h"
+
+
 def test_postgresql_is_pooled_and_keeps_its_options(read):
     database = read("DATABASE_URL", "postgresql://me:p%40ss@db:6000/cards?sslmode=require")
     assert (database["PASSWORD"], database["PORT"], database["OPTIONS"]["sslmode"]) == ("p@ss", 6000, "require")
@@ -73,6 +97,9 @@ def test_postgresql_is_pooled_and_keeps_its_options(read):
         ("smtp://mail", 25, "noreply@cards.example.org"),
         ("smtp+tls://me%40example.org:x@mail", 587, "me@example.org"),
         ("smtp+ssl://me%40example.org:x@mail?from=cards@example.org", 465, "cards@example.org"),
+        ("smtp://mail?from=me+cards@example.org", 25, "me+cards@example.org"),
+        ("smtp://mail?from=me%2Bcards@example.org", 25, "me+cards@example.org"),
+        ("smtp+tls://me+cards%40example.org:x@mail", 587, "me+cards@example.org"),
     ],
 )
 def test_mail_has_a_sensible_port_and_sender(read, url, port, sender):

@@ -12,7 +12,7 @@ from websockets.asyncio.client import connect
 
 from games.accounts.passwords import GUESSES_A_NAME_AND_ADDRESS
 from tests.support import bots
-from tests.support.server import ROOT
+from tests.support.server import ROOT, Server
 
 pytestmark = pytest.mark.process
 
@@ -53,6 +53,13 @@ def test_a_process_with_another_key_is_refused(cluster):
     run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
     assert (run.returncode, run.stderr.count("\n")) == (1, 1)
     assert "same CARDGAMES_SECRET_KEY" in run.stderr
+
+
+def test_options_in_the_address_leave_the_lock_timeout(cluster, tmp_path):
+    url = cluster.a.environment["DATABASE_URL"] + "?options=-c%20work_mem%3D7MB"
+    ask = "result = [connection.cursor().execute(f'SHOW {x}').fetchone()[0] for x in ('lock_timeout', 'work_mem')]"
+    with Server(tmp_path, **cluster.a.environment | {"DATABASE_URL": url}) as server:
+        assert server.run(ask) == ["5s", "7MB"]
 
 
 async def test_the_lobby_pairing_chat_and_presence_are_shared(cluster):
