@@ -11,6 +11,8 @@ from channels.security.websocket import WebsocketDenier  # noqa: E402
 from channels.sessions import SessionMiddlewareStack  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
+from cardgames.content_types import OnlyUTF8  # noqa: E402
+from cardgames.disconnects import FinishRequests  # noqa: E402
 from cardgames.proxies import BehindProxies  # noqa: E402
 from games.api.sockets import BotSocket  # noqa: E402
 from games.live.sockets import TableSocket  # noqa: E402
@@ -31,4 +33,6 @@ sockets: Any = [
     re_path("", nowhere),
 ]
 
-application = BehindProxies(ProtocolTypeRouter({"http": pages, "websocket": URLRouter(sockets)}))
+application = BehindProxies(
+    ProtocolTypeRouter({"http": FinishRequests(OnlyUTF8(pages)), "websocket": URLRouter(sockets)})
+)

@@ -11,13 +11,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from daphne.http_protocol import WebRequest
-from django.conf import settings
 from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
-from cardgames import database
+from cardgames import database, protocols
 from games.accounts import cleanup
 from games.api import revocations
 from games.live.hall import hall
@@ -30,42 +28,6 @@ logger = logging.getLogger(__name__)
 MAX_MESSAGE = 16 * 1024
 DRAIN_WITHIN = 8.0
 SERVICE_RESTART = 1012
-LINGER = 2.0
-TOO_LARGE = b'{"error":"too_large","message":"The body of this request is too large."}'
-
-
-class BoundedRequest(WebRequest):  # type: ignore[misc]
-    """Twisted stores a whole body, of any size, before Django is asked whether it wants one."""
-
-    _size = 0
-    _refused = False
-
-    def gotLength(self, length: int | None) -> None:
-        super().gotLength(length)
-        self._allow(length or 0)
-
-    def handleContentChunk(self, data: bytes) -> None:
-        self._size += len(data)
-        if self._allow(self._size):
-            super().handleContentChunk(data)
-
-    def requestReceived(self, *line: bytes) -> None:
-        # A request begun on a kept-alive connection now would wait for ever on the stopped loop, and block the exit.
-        if self._refused or self.channel.factory.server.stopping:
-            self.transport.loseConnection()
-        else:
-            super().requestReceived(*line)
-
-    def _allow(self, size: int) -> bool:
-        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
-            self._refused = True
-            self.transport.write(
-                b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n"
-                b"Content-Length: %d\r\n\r\n%s" % (len(TOO_LARGE), TOO_LARGE)
-            )
-            # Not at once: a client that is cut off while it sends never reads the answer.
-            asyncio.get_running_loop().call_later(LINGER, self.transport.abortConnection)
-        return not self._refused
 
 
 class SiteServer(Server):  # type: ignore[misc]
@@ -80,6 +42,8 @@ class SiteServer(Server):  # type: ignore[misc]
             # After a restart everybody reconnects at once, and dropping those who wait would only add to the queue.
             websocket_handshake_timeout=30,
             websocket_connect_timeout=30,
+            # A request is finished even if its sender has gone, and on a busy server that can take a while.
+            application_close_timeout=120,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
             # Daphne has no ASGI lifespan, but this runs as soon as the loop does.
@@ -113,11 +77,13 @@ class SiteServer(Server):  # type: ignore[misc]
         self._port = port
         # So that a message which is too large gets its close code, not just a dead line.
         self.ws_factory.setProtocolOptions(failByDrop=False)
+        self.ws_factory.protocol = protocols.CheckedWebSocket
+        self.http_factory.protocol = protocols.Channel
         build = self.http_factory.buildProtocol
 
         def build_bounded(address: Any) -> Any:
             protocol = build(address)
-            protocol.requestFactory = BoundedRequest
+            protocol.requestFactory = protocols.BoundedRequest
             return protocol
 
         self.http_factory.buildProtocol = build_bounded
