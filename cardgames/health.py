@@ -1,18 +1,23 @@
-"""`/healthz`, and what visitors get while the database is away."""
+"""`/healthz`."""
 
 import logging
+import secrets
+import shutil
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import Error, InterfaceError, OperationalError, transaction
+from django.contrib.sessions.models import Session
+from django.db import Error, connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
+from django.utils import timezone
 
 from cardgames.logs import one_line
 from games.live.hall import hall
-from games.matches.models import Match
 
 logger = logging.getLogger(__name__)
+
+# SQLite writes over its old log for a while, so a write can succeed on a disk that has no room for the next.
+LEAST_FREE = 1024 * 1024
 
 
 def answer_probes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -22,10 +27,12 @@ def answer_probes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callab
 
 def database_fault() -> str:
     try:
-        # It changes no row, but a database that is locked or read-only turns it down.
+        # It leaves no row behind, but it must reach the disk as a move would.
         with transaction.atomic():
-            Match.objects.filter(pk="").update(listed=False)
-    except Error as error:
+            Session.objects.create(session_key=secrets.token_hex(16), expire_date=timezone.now()).delete()
+        if connection.vendor == "sqlite" and shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE:
+            return f"the disk that holds {settings.DATA_DIR} is full"
+    except (Error, OSError) as error:
         return one_line(error)
     return ""
 
@@ -51,19 +58,3 @@ def _report() -> HttpResponse:
             logger.error("Health check of the %s failed: %s", part, fault)
     report = {part: "failing" if fault else "ok" for part, fault in faults.items()}
     return JsonResponse(report, status=503 if any(faults.values()) else 200, headers={"Cache-Control": "no-store"})
-
-
-class OutagePage:
-    """Last, and synchronous: all the middleware above then runs in one visit to a thread instead of two each."""
-
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.error("The database failed: %s", error)
-        return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})

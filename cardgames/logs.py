@@ -2,6 +2,11 @@
 
 import logging
 import re
+import time
+from asyncio import CancelledError
+
+from django.conf import settings
+from django.core.exceptions import RequestAborted
 
 # Whoever holds the rest of this path can take over an account.
 SECRET_PATH = re.compile(r"(/accounts/reset/)\S+")
@@ -29,8 +34,34 @@ class Formatter(logging.Formatter):
                 record.msg += f": {error}"
         # On one line, so that nothing quoted can pass for an entry of its own.
         record.msg = one_line(record.msg)
-        record.msg = DJANGOS_ADVICE.sub("To serve under that name, set CARDGAMES_URL.", record.msg)
+        record.msg = DJANGOS_ADVICE.sub(_advice_on_host, record.msg)
         return SECRET_PATH.sub(r"\1...", super().format(record))
+
+
+class NotCancelled(logging.Filter):
+    """asyncio reports what a cancelled request leaves behind as errors: from Python 3.14, the cancellation too."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], CancelledError | RequestAborted))
+
+
+class OnceAMinute(logging.Filter):
+    """For each kind of message, whatever its arguments."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._quiet_until: dict[object, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if due := time.monotonic() >= self._quiet_until.get(record.msg, 0):
+            self._quiet_until[record.msg] = time.monotonic() + 60
+        return due
+
+
+def _advice_on_host(_: re.Match[str]) -> str:
+    if settings.SITE_URL:
+        return f"The site is at {settings.SITE_URL}. If the visitor asked for that, the proxy must pass on their Host."
+    return "To serve under that name, set CARDGAMES_URL."
 
 
 def one_line(text: object) -> str:

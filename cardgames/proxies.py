@@ -1,10 +1,13 @@
 """Who is really asking, and over what, when reverse proxies stand in front."""
 
 import ipaddress
+import logging
 from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+
+logger = logging.getLogger(__name__)
 
 
 class BehindProxies:
@@ -24,7 +27,36 @@ class BehindProxies:
             if schemes := _listed(scope, b"x-forwarded-proto")[-count:]:
                 secure = schemes[0].lower() in ("https", "wss")
         scope["scheme"] = ("ws" if scope["type"] == "websocket" else "http") + ("s" if secure else "")
+        _warn_of_misconfiguration(scope, secure)
         await self.application(scope, receive, send)
+
+
+def _warn_of_misconfiguration(scope: Any, secure: bool) -> None:
+    """Each of these would otherwise show only as something else: a rate limit, a lost connection, endless redirects."""
+    headers, forwarded = dict(scope["headers"]), len(_listed(scope, b"x-forwarded-for"))
+    if forwarded and not settings.PROXIES:
+        logger.warning(
+            "A request came with X-Forwarded-For. If a proxy of yours added it, set CARDGAMES_PROXIES, "
+            "or all visitors will share the rate limits of the proxy's address."
+        )
+    if forwarded < settings.PROXIES and scope["path"] != "/healthz":
+        logger.warning(
+            "CARDGAMES_PROXIES is %d, but a request's X-Forwarded-For listed %d. Unless each proxy appends to it, "
+            "all visitors share the rate limits of the proxy's address.",
+            settings.PROXIES,
+            forwarded,
+        )
+    if scope["type"] == "http" and b"sec-websocket-key" in headers:
+        logger.warning(
+            "A WebSocket handshake arrived as a plain request, so no match can be played on it. "
+            "The proxy must speak HTTP/1.1 and pass on the Upgrade and Connection headers."
+        )
+    # Browsers send this header over https only.
+    if settings.SITE_URL.startswith("https:") and not secure and b"sec-fetch-mode" in headers:
+        logger.warning(
+            "X-Forwarded-Proto says http of a request that was made over https, so it will be redirected without end. "
+            "The proxy must give the visitor's own scheme."
+        )
 
 
 def _listed(scope: Any, header: bytes) -> list[str]:

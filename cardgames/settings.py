@@ -29,7 +29,8 @@ SECRET_KEY = variables.text("CARDGAMES_SECRET_KEY") or lazy(data_folder.secret_k
 # Without a public address, `serve` adds the ones that it listens on.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
-    ALLOWED_HOSTS = [variables.bracketed(urlsplit(SITE_URL).hostname or "")]
+    # Django takes the final dot off a request's host before it looks here.
+    ALLOWED_HOSTS = [variables.bracketed(urlsplit(SITE_URL).hostname or "").removesuffix(".")]
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
 if SECURE_SSL_REDIRECT:
@@ -82,10 +83,11 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "cardgames.health.OutagePage",
+    "cardgames.error_pages.OutagePage",
 ]
 
 ROOT_URLCONF = "cardgames.urls"
+CSRF_FAILURE_VIEW = "cardgames.error_pages.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -109,7 +111,8 @@ DATABASES: dict[str, dict[str, Any]] = {
         "OPTIONS": {
             # A deferred transaction that starts to write fails at once if another writer came first.
             "transaction_mode": "IMMEDIATE",
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without fullfsync, macOS leaves a commit in the drive's own cache. Other systems ignore it.
+            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             "timeout": 5,
         },
     }
@@ -155,11 +158,19 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"()": "cardgames.logs.Formatter"}},
+    "filters": {
+        "not_cancelled": {"()": "cardgames.logs.NotCancelled"},
+        "once_a_minute": {"()": "cardgames.logs.OnceAMinute"},
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "games": {"level": "INFO"},
         "cardgames": {"level": "INFO"},
+        "asyncio": {"filters": ["not_cancelled"]},
+        # What is wrong with a proxy is wrong with every request.
+        "cardgames.proxies": {"filters": ["once_a_minute"]},
+        "games.push.origin": {"filters": ["once_a_minute"]},
         # A line for every 404 would bury what matters.
         "django.request": {"level": "ERROR"},
     },

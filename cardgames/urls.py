@@ -11,3 +11,6 @@ urlpatterns = [
     path("", include("games.api.urls")),
     path("", include("games.moderation.urls")),
 ]
+
+handler400 = "cardgames.error_pages.bad_request"
+handler500 = "cardgames.error_pages.server_error"

@@ -1,11 +1,14 @@
 """Sockets that carry a cookie must come from this site's own pages."""
 
+import logging
 from typing import Any
 from urllib.parse import urlsplit
 
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
+
+logger = logging.getLogger(__name__)
 
 
 class SameOriginOnly:
@@ -17,8 +20,14 @@ class SameOriginOnly:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])
         origin, host = (headers.get(name, b"").decode("latin-1").lower() for name in (b"origin", b"host"))
-        application = self.application if _is_ours(origin, host) else WebsocketDenier.as_asgi()
-        await application(scope, receive, send)
+        if _is_ours(origin, host):
+            await self.application(scope, receive, send)
+        else:
+            logger.warning(
+                "Refused a socket from a page at %.200r. If that is this site's address, set CARDGAMES_URL to it.",
+                origin,
+            )
+            await WebsocketDenier.as_asgi()(scope, receive, send)
 
 
 def _is_ours(origin: str, host: str) -> bool:

@@ -19,7 +19,8 @@ async def seen(kind, *headers):
         scopes.append(scope)
 
     lines = [(b"x-forwarded-" + name.encode(), value.encode()) for name, value in headers]
-    await BehindProxies(application)({"type": kind, "client": ["127.0.0.1", 1], "headers": lines}, None, None)
+    scope = {"type": kind, "path": "/", "client": ["127.0.0.1", 1], "headers": lines}
+    await BehindProxies(application)(scope, None, None)
     return scopes[0]["client"][0], scopes[0]["scheme"]
 
 

@@ -85,6 +85,23 @@ async def test_a_full_disk(lone, mid_match):
     assert health(lone)[0] == 200
 
 
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux can limit the files of a running process")
+def test_a_full_disk_shows_while_nobody_is_playing(lone):
+    before = resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE, (0, before[1]))
+    try:
+        status, report = health(lone)
+    finally:
+        resource.prlimit(lone.process.pid, resource.RLIMIT_FSIZE, before)
+    assert (status, report["database"]) == (503, "failing")
+    assert health(lone)[0] == 200
+
+
+def test_a_commit_is_flushed_to_the_disk_itself(lone):
+    ask = "result = [connection.cursor().execute(f'PRAGMA {name}').fetchone()[0] for name in names]"
+    assert lone.run(ask, names=["synchronous", "fullfsync"]) == [2, 1]
+
+
 async def test_a_client_that_stops_reading_and_a_match_that_fails_trouble_no_other_table(lone, mid_match):
     broken, ignored = await mid_match([lone], "easy"), lone.match("north")
     broken.players[0].resting = True

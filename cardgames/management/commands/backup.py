@@ -45,6 +45,7 @@ def _copy_to(target: Path) -> int:
         # It holds password hashes, and the seeds of matches still being played.
         draft.touch(mode=0o600)
         with closing(sqlite3.connect(draft)) as copy:
+            copy.execute("PRAGMA fullfsync=ON")
             connection.ensure_connection()
             connection.connection.backup(copy)
             # So that the copy is one file, which opens on read-only storage too.
