@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 
@@ -21,7 +21,9 @@ def ever_named_like(part: str) -> QuerySet[Player]:
 
 
 def _with(**lookup: str) -> QuerySet[Player]:
-    return Player.objects.filter(Q(**lookup) | Q(pk__in=FormerName.objects.filter(**lookup).values("player")))
+    # A union, since with OR PostgreSQL would use neither index.
+    now, before = Player.objects.filter(**lookup), FormerName.objects.filter(**lookup).order_by()
+    return Player.objects.filter(pk__in=now.values("pk").union(before.values("player")))
 
 
 @receiver(pre_save, sender=Player)

@@ -18,7 +18,7 @@ from games.moderation.models import Action, Kind
 class PlayerAdmin(Pages[Player]):
     title, page_template = "Players", "admin/player.html"
     search_help_text = "Part of a name, or of a former one"
-    list_display = ["player", "formerly", "kind", "state", "joined"]
+    list_display = ["player", "kind", "state", "joined"]
     list_filter = [
         choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Player.Kind.choices}),
         choice_filter(
@@ -40,7 +40,7 @@ class PlayerAdmin(Pages[Player]):
         return by_name | Q(email__iexact=term) if viewer(request).is_superuser else by_name
 
     def player(self, player: Player) -> str:
-        return player.name
+        return f"{player.name} (formerly {names})" if (names := self.formerly(player)) else player.name
 
     def formerly(self, player: Player) -> str:
         return ", ".join(dict.fromkeys(former.name for former in player.former_names.all()))

@@ -14,9 +14,7 @@ def move_names(apps: Any, schema_editor: Any) -> None:
     changed = reports.exclude(name="").exclude(case__player__kind="deleted").exclude(name=F("case__player__username"))
     others = set(changed.values_list("case__player", "name")) - {(player, name) for player, name, _ in taken}
     former_names.bulk_create(
-        former_names.model(
-            player_id=player, name=name, folded_name=unicodedata.normalize("NFKC", name).casefold(), taken_by_id=action
-        )
+        former_names.model(player_id=player, name=name, folded_name=_folded(name), taken_by_id=action)
         for player, name, action in [*((*other, None) for other in sorted(others)), *taken]
     )
 
@@ -36,6 +34,10 @@ def answer_reports(apps: Any, schema_editor: Any) -> None:
     )
     reports.filter(pk__in=reports.filter(Exists(meeting)).values("pk")).update(outcome="upheld")
     cases.filter(outcome="dismissed", pk__in=reports.filter(outcome="upheld").values("case")).update(outcome="upheld")
+
+
+def _folded(name: Any) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _tables(apps: Any, schema_editor: Any, *names: str) -> list[Any]:
