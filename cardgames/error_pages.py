@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.template.loader import render_to_string
 from django.views import csrf, defaults
 
@@ -17,7 +18,8 @@ OUTAGES = (OperationalError, InterfaceError)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if isinstance(exception, DisallowedHost):
+    could_be_served, _ = split_domain_port(request.headers.get("Host", ""))
+    if isinstance(exception, DisallowedHost) and (settings.SITE_URL or could_be_served):
         return _page("400_host.html", 400)
     return defaults.bad_request(request, exception)
 

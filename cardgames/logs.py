@@ -10,7 +10,7 @@ from django.core.exceptions import RequestAborted
 
 # Whoever holds the rest of this path can take over an account.
 SECRET_PATH = re.compile(r"(/accounts/reset/)\S+")
-DJANGOS_ADVICE = re.compile(r"You may need to add \S+ to ALLOWED_HOSTS\.")
+DJANGOS_ADVICE = re.compile(r"(You may need to add \S+ to ALLOWED_HOSTS\.)|The domain name provided is not valid .*")
 # By name, since Redis and psycopg may not be installed.
 NOT_OUR_FAULT = {
     "django.core.exceptions.SuspiciousOperation",
@@ -58,10 +58,10 @@ class OnceAMinute(logging.Filter):
         return due
 
 
-def _advice_on_host(_: re.Match[str]) -> str:
+def _advice_on_host(djangos: re.Match[str]) -> str:
     if settings.SITE_URL:
         return f"The site is at {settings.SITE_URL}. If the visitor asked for that, the proxy must pass on their Host."
-    return "To serve under that name, set CARDGAMES_URL."
+    return "To serve under that name, set CARDGAMES_URL." if djangos[1] else djangos[0]
 
 
 def one_line(text: object) -> str:

@@ -145,4 +145,5 @@ def _url(name: str, schemes: Collection[str], example: str) -> SplitResult | Non
 
 def _require_extra(name: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise ImproperlyConfigured(f"{name} needs the `cluster` extra: in the checkout, run pip install '.[cluster]'")
+        install = "pip install '.[cluster]' -c constraints.txt"
+        raise ImproperlyConfigured(f"{name} needs the `cluster` extra: in the checkout, run {install}")

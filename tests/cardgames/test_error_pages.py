@@ -55,14 +55,18 @@ def test_a_disk_with_no_room_is_unhealthy_before_any_write_fails(client, db, mon
 
 
 @pytest.mark.parametrize(
-    ("site", "on_the_page", "in_the_log"),
-    [("", "must set CARDGAMES_URL", "set CARDGAMES_URL"), (SITE, "the Host header", "must pass on their Host")],
+    ("site", "host", "on_the_page", "in_the_log"),
+    [
+        ("", "cards.example.org", "must set CARDGAMES_URL", "set CARDGAMES_URL"),
+        (SITE, "upstream", "the Host header", "must pass on their Host"),
+        (SITE, "up_stream", "the Host header", "must pass on their Host"),
+    ],
 )
 def test_a_wrong_host_is_blamed_on_the_variable_only_if_that_is_unset(
-    client, settings, caplog, site, on_the_page, in_the_log
+    client, settings, caplog, site, host, on_the_page, in_the_log
 ):
     settings.SITE_URL = site
-    reply = client.get("/", headers={"Host": "upstream"})
+    reply = client.get("/", headers={"Host": host})
     assert reply.status_code == 400
     assert on_the_page in reply.text
     assert in_the_log in Formatter().format(caplog.records[0])
