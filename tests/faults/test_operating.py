@@ -1,16 +1,21 @@
 """The commands and the nginx configuration in docs/deployment.md, run as they stand there."""
 
 import asyncio
+import configparser
 import re
 import shlex
+import shutil
+import socket
 import ssl
 import subprocess
 import sys
+import tomllib
 import urllib.parse
 import urllib.request
 from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
@@ -107,6 +112,58 @@ def test_a_site_moves_to_postgresql_with_every_row_and_replay(lone, postgres, re
         assert bots.fetch(f"{moved.url}/api/v1/matches", lone.keys["north"], {"game": "dash", "bot": "easy"})[0] == 201
 
 
+def test_the_systemd_unit_keeps_restarting_and_can_see_its_home(tmp_path):
+    unit = configparser.ConfigParser(interpolation=None)
+    unit.read_string(documented("systemd"))
+    assert unit["Unit"]["StartLimitIntervalSec"] == "0"
+    assert unit["Service"]["Environment"] == f"HOME=/var/lib/{unit['Service']['StateDirectory']}"
+    assert f"--home-dir /var/lib/{unit['Service']['StateDirectory']} " in documented("sh")
+    if analyze := shutil.which("systemd-analyze"):
+        file = tmp_path / "cardgames@8000.service"
+        file.write_text(documented("systemd").replace("/opt/cardgames/bin/cardgames", sys.executable))
+        run = subprocess.run([analyze, "verify", file], capture_output=True, text=True)
+        assert (run.returncode, file.name in run.stderr) == (0, False), run.stderr
+
+
+def test_no_install_gets_the_openskill_that_rates_draws_wrongly():
+    assert "pip install -c constraints.txt" in documented("sh")
+    required = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    (openskill,) = (requirement for requirement in required if requirement.name == "openskill")
+    assert list(openskill.specifier.filter(["6.1.0", "6.1.3", "6.2.0"])) == ["6.2.0"]
+
+
+@pytest.mark.parametrize("system", ["linux", "darwin"])
+@pytest.mark.parametrize("machine", ["x86_64", "arm64"])
+def test_each_machine_has_one_pin_for_each_package(system, machine):
+    pins = [Requirement(line) for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#"]
+    here = [
+        pin
+        for pin in pins
+        if not pin.marker or pin.marker.evaluate({"sys_platform": system, "platform_machine": machine})
+    ]
+    assert sorted(pin.name for pin in here) == sorted({pin.name for pin in pins})
+    (cryptography,) = (pin for pin in here if pin.name == "cryptography")
+    # Later releases have no wheel for an Intel Mac.
+    assert cryptography.specifier.contains("48.0.1") == ((system, machine) == ("darwin", "x86_64"))
+
+
+def has_ipv6():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
+
+
+def test_nginx_answers_over_ipv6():
+    if not has_ipv6():
+        pytest.skip("this machine has no IPv6")
+    with Nginx(free_port()) as nginx:
+        line = socket.create_connection(("::1", nginx.port))
+        with nginx.trust.wrap_socket(line, server_hostname="localhost") as secured:
+            assert secured.version().startswith("TLS")
+
+
 class Nginx(Service):
     """The documented file, with its host, ports and certificate swapped for ours."""
 
@@ -122,6 +179,8 @@ class Nginx(Service):
         for theirs, ours in {
             "127.0.0.1:8000": f"127.0.0.1:{upstream_port}",
             "listen 80": f"listen 127.0.0.1:{free_port()}",
+            "listen [::]:80": f"listen [::1]:{free_port()}" if has_ipv6() else "#",
+            "listen [::]:443": f"listen [::1]:{self.port}" if has_ipv6() else "#",
             "listen 443": f"listen 127.0.0.1:{self.port}",
             "cards.example.org": "localhost",
             "/etc/ssl/cardgames": str(self.folder),
@@ -162,8 +221,8 @@ async def test_a_person_signs_up_and_bots_play_a_match_through_nginx(tmp_path, m
                 cookie = {"Cookie": f"sessionid={login.value}"}
                 return connect(url, ssl=nginx.trust, proxy=None, origin=origin, additional_headers=cookie)
 
-            async with table(nginx.url) as socket:
-                assert "north" in await socket.recv() + await socket.recv()
+            async with table(nginx.url) as line:
+                assert "north" in await line.recv() + await line.recv()
             with pytest.raises(InvalidStatus, match="403"):
                 await table("https://localhost")
         assert "Traceback" not in server.log
