@@ -1,8 +1,16 @@
 // One view of a whole match, fetched once. After that no step needs the network.
 
+// A link that dies silently would otherwise be waited for without end.
+const ANSWER_WITHIN = 30_000;
+
+export async function get(url) {
+  const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_WITHIN) });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response;
+}
+
 export async function fetchReel(url, view) {
-  const response = await fetch(`${url}?view=${view}`);
-  if (!response.ok) throw new Error(`The replay's frames answered ${response.status}`);
+  const response = await get(`${url}?view=${view}`);
   const { frames, parts, deal, stops, turns } = await response.json();
   let regions = {};
   for (const frame of frames) frame.regions = regions = { ...regions, ...frame.changes };
