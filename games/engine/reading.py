@@ -28,6 +28,9 @@ def read(file: IO[bytes], games: Mapping[str, AnyGame]) -> Iterator[Record | Fau
     """Each record in the file, verified, or why it is refused. There is always at least one."""
     empty = True
     for value in _values(file):
+        if isinstance(value, dict) and "account" in value and "format" not in value:
+            # The file of "Download your data".
+            value = value.get("matches") or value
         listed = isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
         for fields in value if listed else [value]:
             empty = False

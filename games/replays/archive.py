@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -19,6 +19,7 @@ from games.engine.simulate import simulate
 from games.engine.verify import CALLED_OFF
 from games.matches.models import Match, Seat, whole_second
 from games.replays.address import Address
+from games.replays.models import ImportedName
 from games.replays.records import store, with_seats
 from games.replays.reel import deal_step
 from games.rules import GAMES
@@ -28,15 +29,28 @@ FEW_SEATS = 500
 BOT_MATCHES_AN_HOUR = 10
 BOT_MATCHES_AN_HOUR_FOR_THE_SITE = 200
 
-DECIDED = Q(winner__isnull=False)
+DECIDED = Q(winner__isnull=False, voided=False)
+NO_RESULT = Q(voided=True) | Q(winner__isnull=True, reason__in=CALLED_OFF)
+WINNER = Q(number=F("match__winner"))
+LOSER = Q(number=1 - F("match__winner"))
+
+
+class Ending(NamedTuple):
+    label: str
+    match: Q
+    seat: Q = Q()
+    """Where a named player must have sat."""
+
+
 RESULTS = {
-    "won": ("Won", DECIDED),
-    "lost": ("Lost", DECIDED),
-    "drawn": ("Drawn", ~DECIDED & ~Q(reason__in=CALLED_OFF)),
-    "resigned": ("Resigned", Q(reason="resigned")),
-    "timeout": ("Timed out", Q(reason="timeout")),
-    "none": ("No result", ~DECIDED & Q(reason__in=CALLED_OFF)),
+    "won": Ending("Won", DECIDED, WINNER),
+    "lost": Ending("Lost", DECIDED, LOSER),
+    "drawn": Ending("Drawn", Q(winner__isnull=True) & ~NO_RESULT),
+    "resigned": Ending("Resigned", DECIDED & Q(reason="resigned"), LOSER),
+    "timeout": Ending("Timed out", DECIDED & Q(reason="timeout"), LOSER),
+    "none": Ending("No result", NO_RESULT),
 }
+ANY = Ending("Any", Q())
 
 
 class Search(forms.Form):
@@ -47,10 +61,10 @@ class Search(forms.Form):
     older = forms.CharField(required=False)
     newer = forms.CharField(required=False)
 
-    def matches(self) -> QuerySet[Match]:
+    def matches(self, shown: QuerySet[Match]) -> QuerySet[Match]:
         game, name, result = (self.cleaned_data[field] for field in ("game", "player", "result"))
-        wanted = (Q(game=game) if game else Q()) & (RESULTS[result][1] if result else Q())
-        return public().filter(wanted & _seated(name, result) if name else wanted)
+        ending = RESULTS.get(result, ANY)
+        return shown.filter(ending.match, Q(game=game) if game else Q(), _seated(name, ending.seat) if name else Q())
 
 
 def public() -> QuerySet[Match]:
@@ -63,7 +77,7 @@ def archive(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"search": search, "games": GAMES.values()}
     if not search.is_valid():
         return render(request, "replays/archive.html", context, status=400)
-    return render(request, "replays/archive.html", context | _page(search))
+    return render(request, "replays/archive.html", context | _page(search, request.user.pk))
 
 
 @require_POST
@@ -84,23 +98,27 @@ def bots_play(request: HttpRequest) -> HttpResponse:
     return redirect(f"{reverse('replay', args=[match.id])}{Address(deal_step(record), 'all', playing=True)}")
 
 
-def _seated(name: str, result: str) -> Q:
-    """Matches in which this player or built-in bot sat, and won or lost if that is asked. Never by an imported name."""
-    if name.lower() in LEVELS:
-        seats = Seat.objects.filter(label=name.lower()).order_by()
-        number = {"won": Q(number=OuterRef("winner")), "lost": Q(number=1 - OuterRef("winner"))}
-        sat = Q(Exists(seats.filter(number.get(result, Q()), match=OuterRef("pk"))), imported=False)
-        # A busy bot is soon found among the newest matches. Looking there for a rare one would read them all.
-        ids = list(seats.values_list("match", flat=True)[:FEW_SEATS])
-        return sat & Q(pk__in=ids) if len(ids) < FEW_SEATS else sat
-    player = Player.objects.named(name).exclude(kind=Player.Kind.DELETED).first()
-    winner = {"won": Q(winner=F("seats__number")), "lost": Q(winner=1 - F("seats__number"))}
-    return Q(seats__player=player) & winner.get(result, Q()) if player else Q(pk__in=[])
+def _seated(name: str, seat: Q) -> Q:
+    """Matches in which a player, a built-in bot or an imported name that is spelt so had such a seat."""
+    imported = ImportedName.objects.filter(seat, key=ImportedName.key_of(name)).values("match")
+    if name.lower() not in LEVELS:
+        players = Player.objects.named(name).exclude(kind=Player.Kind.DELETED)
+        played = Seat.objects.filter(seat, player__in=players).order_by().values("match")
+        return Q(pk__in=played.union(imported, all=True))
+    seats = Seat.objects.filter(label=name.lower()).order_by()
+    # A busy bot is soon found among the newest matches. Looking there for a rare one would read them all.
+    ids = list(seats.values_list("pk", flat=True)[:FEW_SEATS])
+    if len(ids) < FEW_SEATS:
+        return Q(pk__in=seats.filter(seat, pk__in=ids).values("match").union(imported, all=True))
+    return Q(Exists(seats.filter(seat, match=OuterRef("pk")))) | Q(pk__in=imported)
 
 
-def _page(search: Search) -> dict[str, Any]:
-    found, older, newer = search.matches(), search.cleaned_data["older"], search.cleaned_data["newer"]
-    edge = public().filter(pk=older or newer).first() if older or newer else None
+def _page(search: Search, viewer_id: int | None) -> dict[str, Any]:
+    shown = public()
+    if viewer_id and search.cleaned_data["player"]:
+        shown |= Match.objects.filter(upload__player=viewer_id, has_replay=True)
+    found, older, newer = search.matches(shown), search.cleaned_data["older"], search.cleaned_data["newer"]
+    edge = shown.filter(pk=older or newer).first() if older or newer else None
     backwards = edge is not None and not older
     if edge and backwards:
         found = found.filter(ended_at__gte=edge.ended_at).exclude(ended_at=edge.ended_at, pk__lte=edge.pk)

@@ -2,15 +2,45 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from games.accounts.spelling import folded
+from games.engine.record import MAX_NAME
 from games.matches.models import Match
 
 
 class Upload(models.Model):
-    """Who brought an imported match. Moderators and the limits use it; the replay never shows it."""
+    """Who brought an imported match. Only they and the moderators are ever shown that."""
 
     match = models.OneToOneField(Match, models.PROTECT, primary_key=True, related_name="upload")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="uploads")
     created_at = models.DateTimeField(default=timezone.now)
+    digest = models.CharField(max_length=64, blank=True, help_text="Tells the same record when it is sent again.")
+    removed_at = models.DateTimeField(null=True, blank=True, help_text="By the uploader, not by a moderator.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "digest"], condition=~models.Q(digest=""), name="one_upload_a_record"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.match_id} from {self.player}"
+
+
+class ImportedName(models.Model):
+    """A seat's name in an imported match, as it is searched for. SQLite ignores case only in ASCII."""
+
+    match = models.ForeignKey(Match, models.PROTECT, related_name="imported_names")
+    number = models.PositiveSmallIntegerField()
+    key = models.CharField(max_length=MAX_NAME)
+
+    class Meta:
+        indexes = [models.Index(fields=["key"], name="imported_name_by_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @staticmethod
+    def key_of(name: str) -> str:
+        # Folding can lengthen a name.
+        return folded(name)[:MAX_NAME]

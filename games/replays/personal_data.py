@@ -9,6 +9,7 @@ from games.accounts.models import Player
 from games.accounts.signals import account_deleting, data_wanted
 from games.engine.record import to_dict
 from games.matches.models import Match, Seat
+from games.replays.models import ImportedName
 from games.replays.records import played_by
 
 
@@ -19,11 +20,14 @@ def matches(player: Player, **_: object) -> tuple[str, Iterable[dict[str, Any]]]
 
 @receiver(data_wanted)
 def uploads(player: Player, **_: object) -> tuple[str, Iterable[Any]]:
-    return "uploads", player.uploads.order_by("created_at").values("match", "created_at")
+    return "uploads", player.uploads.order_by("created_at").values("match", "created_at", "removed_at")
 
 
 @receiver(account_deleting)
 def withdraw_uploads(player: Player, **_: object) -> None:
     """What a player uploaded is theirs alone, and its names are likely to be their own and their friends'."""
     Seat.objects.filter(match__upload__player=player).update(label="Deleted player")
+    ImportedName.objects.filter(match__upload__player=player).delete()
+    # A digest covers the names, so a guess at them could be checked against it.
+    player.uploads.update(digest="")
     Match.objects.filter(upload__player=player).update(has_replay=False)

@@ -10,6 +10,7 @@ from games.engine.events import Ended
 from games.engine.record import Contestant, Fairness, Record
 from games.matches import log
 from games.matches.models import Match, Seat
+from games.replays.models import ImportedName
 
 BATCH = 25
 
@@ -69,5 +70,10 @@ def store(record: Record, *, imported: bool, listed: bool) -> Match:
         Seat(match=match, number=number, label=player.name, is_bot=player.bot)
         for number, player in enumerate(record.players)
     )
+    if imported:
+        ImportedName.objects.bulk_create(
+            ImportedName(match=match, number=number, key=ImportedName.key_of(player.name))
+            for number, player in enumerate(record.players)
+        )
     log.insert(log.rows(match.id, record.entries))
     return match

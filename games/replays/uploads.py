@@ -1,16 +1,14 @@
-"""Importing records through the site."""
+"""Importing records through the site, and removing them again."""
 
-from datetime import timedelta
-from itertools import islice
+from collections import Counter
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.utils import timezone
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
 from games.accounts import limits
@@ -19,15 +17,16 @@ from games.accounts.models import Player
 from games.engine.reading import read
 from games.engine.record import MAX_EVENTS, Fault, Record
 from games.matches.models import Match
-from games.replays.models import Upload
-from games.replays.records import store, with_seats
+from games.ratings.paging import page_of
+from games.replays import imports
+from games.replays.records import with_seats
 from games.rules import GAMES
 
-# What the server accepts in one request, less room for the rest of the form.
+# What the server accepts in one request, less room for the rest of the form. upload.js sends a larger file in parts.
 MAX_BYTES = min(1_000_000, settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 10_000)
-MAX_RECORDS = 100
-RECORDS_A_DAY = 200
-TRIES_AN_HOUR = 30
+TRIES_AN_HOUR = 60
+TRIES_A_DAY = 200
+IMPORTS_A_PAGE = 25
 
 
 class UploadForm(forms.Form):
@@ -36,25 +35,31 @@ class UploadForm(forms.Form):
         error_messages={"required": "Choose a file.", "empty": "The file is empty."},
     )
 
-    def __init__(self, player: Player, data: Any = None, files: Any = None) -> None:
-        super().__init__(data, files, label_suffix="")
-        self.player = player
-
     def clean_file(self) -> list[Record]:
         file = self.cleaned_data["file"]
         if file.size > MAX_BYTES:
-            raise forms.ValidationError("The file is larger than 1 MB.")
-        outcomes = list(islice(read(file, GAMES), MAX_RECORDS + 1))
-        if len(outcomes) > MAX_RECORDS:
-            raise forms.ValidationError(f"The file holds more than {MAX_RECORDS} records. Split it.")
-        for number, outcome in enumerate(outcomes, 1):
+            raise forms.ValidationError("The file is larger than 1 MB. Split it between two lines.")
+        records: list[Record] = []
+        outcomes = read(file, GAMES)
+        for outcome in outcomes:
             if isinstance(outcome, Fault):
-                which = f"Record {number}" if len(outcomes) > 1 else "The file"
-                raise forms.ValidationError(f"Nothing was imported. {which} is {outcome}.")
-        today = self.player.uploads.filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
-        if today + len(outcomes) > RECORDS_A_DAY:
-            raise forms.ValidationError(f"You can import {RECORDS_A_DAY} records a day, and have imported {today}.")
-        return [outcome for outcome in outcomes if isinstance(outcome, Record)]
+                raise self.refusal(outcome, len(records) + 1, alone=not records and next(outcomes, None) is None)
+            records.append(outcome)
+        return records
+
+    def refusal(self, fault: Fault, number: int, alone: bool) -> forms.ValidationError:
+        which = "The file" if alone else f"Record {number}"
+        return forms.ValidationError(f"Nothing was imported. {which} is {fault}.")
+
+
+class PartForm(UploadForm):
+    """One part of a large file."""
+
+    records_before = forms.IntegerField(min_value=0)
+    field_order = ("records_before",)
+
+    def refusal(self, fault: Fault, number: int, alone: bool) -> forms.ValidationError:
+        return forms.ValidationError(f"Record {self.cleaned_data.get('records_before', 0) + number} is {fault}.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -62,33 +67,61 @@ class UploadForm(forms.Form):
 def upload(request: HttpRequest, player: Player) -> HttpResponse:
     # The names in a file are free text on a page that anybody can open.
     barred = player.is_muted or player.is_suspended
-    form, status = UploadForm(player), 200
+    form, status = UploadForm(label_suffix=""), 200
     if request.method == "POST" and barred:
         status = 403
     elif request.method == "POST":
-        if not limits.allow("upload", player.pk, TRIES_AN_HOUR, 3600):
+        if not (
+            limits.allow("upload", player.pk, TRIES_AN_HOUR, 3600)
+            and limits.allow("uploads_today", player.pk, TRIES_A_DAY, 24 * 3600)
+        ):
             return render(request, "429.html", status=429)
-        form, status = UploadForm(player, request.POST, request.FILES), 400
+        if "records_before" in request.POST:
+            return _take_part(PartForm(request.POST, request.FILES), player)
+        form, status = UploadForm(request.POST, request.FILES, label_suffix=""), 400
         if form.is_valid():
-            first, *others = _keep(form.cleaned_data["file"], player)
-            if not others:
-                return redirect("replay", first.id)
-            messages.success(request, f"Imported {len(others) + 1} matches.")
-            return redirect("upload")
-    own = Match.objects.filter(upload__player=player, has_replay=True).order_by("-ended_at")
-    context = {
+            return _take_file(request, form.cleaned_data["file"], player)
+    context: dict[str, Any] = {
         "form": form,
         "barred": barred,
-        "matches": with_seats(own)[:RECORDS_A_DAY],
-        "most_records": MAX_RECORDS,
+        "page": page_of(request, with_seats(imports.uploaded_by(player).order_by("-ended_at", "-pk")), IMPORTS_A_PAGE),
         "most_events": MAX_EVENTS,
+        "tries_an_hour": TRIES_AN_HOUR,
+        "tries_a_day": TRIES_A_DAY,
     }
     return render(request, "replays/upload.html", context, status=status)
 
 
-@transaction.atomic
-def _keep(records: list[Record], player: Player) -> list[Match]:
-    """Unlisted: anybody can write any names and any result into a file."""
-    matches = [store(record, imported=True, listed=False) for record in records]
-    Upload.objects.bulk_create(Upload(match=match, player=player) for match in matches)
-    return matches
+@require_http_methods(["GET", "HEAD", "POST"])
+@signed_up
+def remove(request: HttpRequest, player: Player, match_id: str | None = None) -> HttpResponse:
+    """One of the player's imports, or all of them."""
+    matches, match = imports.uploaded_by(player), None
+    if match_id:
+        match = get_object_or_404(with_seats(Match.objects.filter(upload__player=player)), pk=match_id)
+        matches = matches.filter(pk=match_id)
+    if request.method == "POST":
+        imports.remove(matches)
+        messages.success(request, "The import is removed." if match else "All your imports are removed.")
+    elif count := matches.count():
+        return render(request, "replays/remove.html", {"match": match, "count": count})
+    return redirect("upload")
+
+
+def _take_file(request: HttpRequest, records: list[Record], player: Player) -> HttpResponse:
+    kept = [imports.keep(record, player) for record in records]
+    (match, is_new), *others = kept
+    if others or not is_new:
+        messages.success(request, render_to_string("replays/imported.txt", _tally(kept)).strip())
+    return redirect("replay", match.id) if match.has_replay and not others else redirect("upload")
+
+
+def _take_part(form: PartForm, player: Player) -> JsonResponse:
+    if not form.is_valid():
+        return JsonResponse({"errors": [error for errors in form.errors.values() for error in errors]}, status=400)
+    return JsonResponse(_tally([imports.keep(record, player) for record in form.cleaned_data["file"]]))
+
+
+def _tally(kept: list[tuple[Match, bool]]) -> dict[str, int]:
+    counts = Counter("new" if is_new else "known" if match.has_replay else "taken_down" for match, is_new in kept)
+    return {kind: counts[kind] for kind in ("new", "known", "taken_down")}

@@ -9,5 +9,7 @@ urlpatterns = [
     path("replays/", archive.archive, name="archive"),
     path("replays/bots/", archive.bots_play, name="bots_play"),
     path("replays/import/", uploads.upload, name="upload"),
+    path("replays/import/remove/", uploads.remove, name="remove_imports"),
+    path("matches/<match:match_id>/replay/remove/", uploads.remove, name="remove_import"),
     path("replays/mine.jsonl", downloads.export, name="export"),
 ]

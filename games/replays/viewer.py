@@ -15,6 +15,7 @@ from games.engine.scene import scene
 from games.matches.models import Match
 from games.replays import reel
 from games.replays.address import PACES, VIEWS, Address, nearest, number
+from games.replays.models import Upload
 from games.replays.receipt import receipt
 from games.replays.records import record_of, with_seats
 from games.replays.reel import Reel
@@ -67,6 +68,7 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
         "review": record.game.review(steps),
         "receipt": receipt(record),
         "played": bool(own),
+        "is_uploader": match.imported and Upload.objects.filter(match=match, player=request.user.pk or 0).exists(),
         "link": request.build_absolute_uri(str(Address(here.step, here.view))),
         "paces": [here._replace(pace=pace) for pace in PACES],
         "views": [here._replace(view=view) for view in VIEWS.values()],

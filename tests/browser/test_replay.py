@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +14,11 @@ HEAR_CUES = """() => {
   document.addEventListener("board:changed", ({ detail }) => heard.push(...detail.cues.map((cue) => cue.dataset.cue)));
 }"""
 CARDS = """() => [...document.querySelectorAll("#stage [id]:not(#speed) [data-card]")].map((c) => c.dataset.card)"""
+# Not links inside a sentence, nor the graph, for which the scrubber stands in.
+SMALL_CONTROLS = """() => [...document.querySelectorAll("main :is(a, button, input, select, summary):not(svg *)")]
+  .filter((control) => control.checkVisibility() && !control.matches("p > a:not(.button)"))
+  .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+  .map((control) => `${control.offsetWidth}x${control.offsetHeight} ${control.outerHTML.slice(0, 100)}`)"""
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +154,63 @@ def test_if_the_frames_never_come_the_links_still_work(visit, replays):
     expect_at(page, 6, "all")
 
 
+@pytest.mark.parametrize("start", ["address", "button", "key"])
+def test_without_the_frames_play_says_so_and_tries_again(visit, replays, start):
+    page = visit("/replays/", size="phone")
+    page.route("**/frames.json*", lambda route: route.fulfill(status=503))
+    page.goto(f"{replays['speed']}?step=5&view=all{'&play=1' * (start == 'address')}")
+    notice = page.get_by_text("Playback could not be loaded")
+    expect(notice).to_be_in_viewport(ratio=1)
+    if start != "address":
+        with page.expect_response("**/frames.json*"):
+            control(page, "Play").click() if start == "button" else page.keyboard.press("Space")
+    expect(control(page, "Play")).not_to_have_attribute("aria-busy", "true")
+    expect(notice).to_be_visible()
+    page.unroute("**/frames.json*")
+    control(page, "Play").click()
+    expect(control(page, "Pause")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("step=5&"))
+    expect(notice).to_be_hidden()
+
+
+def test_without_the_frames_the_keys_follow_the_links(visit, replays):
+    page = visit("/replays/")
+    page.route("**/frames.json*", lambda route: route.abort())
+    page.goto(f"{replays['speed']}?step=5&view=all")
+    for key, step, view in [("ArrowRight", 6, "all"), ("v", 6, 0)]:
+        with page.expect_navigation():
+            page.keyboard.press(key)
+        expect_at(page, step, view)
+
+
+def test_play_waits_for_late_frames_and_a_second_press_does_not_undo_it(visit, replays):
+    page, held = visit("/replays/"), []
+    page.route("**/frames.json*", lambda route: held.append(route))
+    with page.expect_request("**/frames.json*"):
+        page.goto(f"{replays['speed']}?step=5&view=all&play=1")
+    expect(control(page, "Play")).to_have_attribute("aria-busy", "true")
+    control(page, "Play").click()
+    held[0].continue_()
+    expect(control(page, "Pause")).to_be_visible()
+    expect(page).not_to_have_url(re.compile("step=5&"))
+
+
+def test_the_keys_work_on_a_russian_layout_and_after_copying_the_link_but_not_in_a_report(visit, replays):
+    page = loaded(visit(f"{replays['speed']}?step=5&view=0", "ada"))
+    page.locator("body").dispatch_event("keydown", {"key": "м", "code": "KeyV"})
+    expect_at(page, 5, 1)
+    page.get_by_role("button", name="Copy the link").click()
+    expect(page.locator("#moment")).to_be_focused()
+    page.keyboard.press("v")
+    expect_at(page, 5, "all")
+    page.keyboard.press("ArrowRight")
+    expect_at(page, 6, "all")
+    page.get_by_text("Report", exact=False).first.click()
+    page.locator("dialog textarea").press_sequentially("v v")
+    expect(page.locator("dialog textarea")).to_have_value("v v")
+    expect_at(page, 6, "all")
+
+
 def test_dragging_along_the_graph_scrubs(visit, replays):
     page = loaded(visit(f"{replays['speed']}?step=5&view=all"))
     box = page.locator("[data-scrubs]").bounding_box()
@@ -204,10 +267,92 @@ def test_a_download_of_many_matches_uploads_again(visit, site):
     expect(page.get_by_text("Imported 27 matches")).to_be_visible()
 
 
+@pytest.fixture(scope="module")
+def large_export(site):
+    """Over two parts' worth of real matches, as the site exports them."""
+    login, _ = site.player("dee"), site.player("eli")
+    site.run("for _ in range(9): play(make_match(occupant('dee'), occupant('eli'), 'dash'), levels=('easy', 'easy'))")
+    records = list(map(json.loads, fetch_text(f"{site.url}/replays/mine.jsonl", login).splitlines()))
+    # Padded, since playing hundreds would be slow. Readers pass over fields that they do not know.
+    return [record | {"note": "é" * 120_000} for record in records]
+
+
+def fetch_text(url, login):
+    with urlopen(Request(url, headers={"Cookie": f"sessionid={login}"})) as response:
+        return response.read().decode()
+
+
+def one_a_line(records):
+    return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records)
+
+
+def import_file(page, data):
+    page.get_by_label("File").set_input_files({"name": "mine.jsonl", "mimeType": "text/plain", "buffer": data})
+    page.get_by_role("button", name="Import").click()
+
+
+def expect_report(page, text):
+    expect(page.locator("#parts")).to_contain_text(text, use_inner_text=True)
+
+
+def test_a_large_file_goes_in_parts_and_carries_on_after_a_limit_or_a_lost_answer(visit, large_export):
+    page, sent = visit("/replays/import/", "flo"), []
+
+    def trouble(route):
+        sent.append(route.request.method)
+        if sent == ["POST"] * 2:
+            return route.fulfill(status=429)
+        return route.abort() if route.request.method == "POST" and sent.count("POST") == 4 else route.continue_()
+
+    page.route("**/replays/import/", trouble)
+    import_file(page, one_a_line(large_export).encode())
+    expect_report(page, "press Import later to go on. Matches imported: 4.")
+    page.get_by_role("button", name="Import").click()
+    expect_report(page, "Press Import to go on. Matches imported: 8.")
+    page.get_by_role("button", name="Import").click()
+    expect_report(page, "The whole file is imported. Matches imported: 9.")
+    expect(page.locator("#imports li")).to_have_count(9)
+
+    for data in (
+        one_a_line(large_export).replace("\n", "\r\n").encode("utf-16"),
+        json.dumps({"account": {}, "matches": large_export}, ensure_ascii=False).encode("utf-8-sig"),
+    ):
+        page.reload()
+        import_file(page, data)
+        expect_report(page, "The whole file is imported. Imported before, and not stored again: 9.")
+
+    control(page, "Remove all").click()
+    page.get_by_role("button", name="Remove them all").dblclick()
+    expect(page.get_by_text("All your imports are removed.").first).to_be_visible()
+    expect(page.locator("#imports")).to_be_hidden()
+
+
+def test_a_large_file_that_is_faulty_says_where(visit, large_export):
+    page = visit("/replays/import/", "gil")
+    import_file(page, one_a_line([*large_export[:5], large_export[5] | {"version": 2}]).encode())
+    expect_report(page, "Record 6 is unsupported: record version 2")
+    expect_report(page, "Matches imported: 4.")
+    import_file(page, b"\x89PNG" * 300_000)
+    expect_report(page, "Nothing was imported.")
+
+
+@pytest.mark.parametrize("game", ["speed", "dash"])
+def test_the_board_and_its_controls_share_a_screen_on_any_phone(visit, replays, game):
+    page = loaded(visit(f"{replays[game]}?step=15&view=0", size="phone"))
+    for width, height in [(390, 750), (740, 360)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for piece in (page.locator("#stage"), control(page, "4×")):
+            expect(piece).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize("path", ["{speed}?step=20&view=all", "{dash}?step=15&view=0", "/replays/", "/replays/import/"])
-def test_a_page_fits_a_phone_and_passes_axe(visit, replays, path):
+def test_a_page_fits_a_phone_and_a_finger_and_passes_axe(visit, replays, path):
     page = visit(path.format(**replays), "ada", size="phone")
+    if "import" in path:
+        import_file(page, page.request.get(replays["dash"].replace("replay/", "record.json")).body())
+        loaded(page).goto(path)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     if "step" in path:
         expect(control(loaded(page), "4×")).to_be_in_viewport(ratio=1)
     assert serious_faults(page) == []
+    assert page.evaluate(SMALL_CONTROLS) == []

@@ -5,11 +5,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from msgspec.structs import replace
 
 from games.accounts.personal_data import delete_account
+from games.engine.events import Ended, Entry
+from games.engine.record import Contestant
 from games.engine.simulate import simulate
 from games.matches.models import Match, Seat
-from games.replays import archive
+from games.replays import archive, imports
 from games.replays.records import store
 from games.rules import GAMES
 from tests.replays.pages import words
@@ -51,7 +54,6 @@ def test_filters(client, ada, bob, eve, monkeypatch, few_seats):
     crash, stopped = ended(eve, ada, None, "crash", game="dash"), ended(bob, eve, None, "stopped")
     bots = ended("hard", "hard", 1, "resigned")
     beaten = ended(eve, "easy", 0, "matched", game="dash")
-    ended("ada", "hard", imported=True, reason="matched", game="dash")
     for query, expected in {
         "player=ADA": [crash, lost, won],
         "player=ada&game=dash": [crash],
@@ -70,6 +72,67 @@ def test_filters(client, ada, bob, eve, monkeypatch, few_seats):
         "player=nobody": [],
     }.items():
         assert listed(client.get(f"/replays/?{query}")) == expected, query
+
+
+@pytest.mark.parametrize("few_seats", [1, archive.FEW_SEATS], ids=["busy bots", "rare bots"])
+@pytest.mark.parametrize("reason", ["resigned", "timeout"])
+def test_with_a_name_a_forfeit_is_that_players_own(client, ada, monkeypatch, few_seats, reason):
+    monkeypatch.setattr(archive, "FEW_SEATS", few_seats)
+    by_ada = [ended("easy", ada, 0, reason), ended(ada, "easy", 1, reason)]
+    by_bot = [ended("easy", ada, 1, reason), ended(ada, "easy", 0, reason)]
+    ended(ada, "easy", 1)
+    for name, expected in (("ada", by_ada), ("easy", by_bot), ("", by_ada + by_bot)):
+        assert listed(client.get("/replays/", {"player": name, "result": reason})) == expected[::-1]
+
+
+def test_a_voided_match_has_no_result(client, ada, bob):
+    voided = [ended(ada, bob, 1, "resigned", voided=True), ended(ada, bob, None, "deadlock", voided=True)]
+    for result in archive.RESULTS:
+        assert listed(client.get("/replays/", {"result": result})) == (voided[::-1] if result == "none" else [])
+
+
+def named(*names, key=0):
+    """The first has resigned."""
+    record = simulate(GAMES["speed"], key=key)
+    last = Entry(5, record.entries[3].at, Ended(1, "resigned"))
+    return replace(record, players=tuple(map(Contestant, names)), entries=(*record.entries[:4], last))
+
+
+@pytest.mark.parametrize("few_seats", [1, archive.FEW_SEATS], ids=["busy bots", "rare bots"])
+def test_imported_names_are_found_in_any_case_beside_players_and_bots(client, ada, monkeypatch, few_seats):
+    monkeypatch.setattr(archive, "FEW_SEATS", few_seats)
+    played = ended(ada, "hard")
+    first, second, third = (
+        store(named(*names), imported=True, listed=True).id
+        for names in (("Émile Straße", "ЖЕНЯ"), ("Ada", "HARD"), ("ﷺ" * 150, "100%"))
+    )
+    for name, result, expected in [
+        ("émile strasse", "", [first]),
+        (" женя ", "won", [first]),
+        ("женя", "resigned", []),
+        ("E\u0301mile Straße", "resigned", [first]),
+        ("ada", "", [second, played]),
+        ("ada", "lost", [second]),
+        ("hard", "", [second, played]),
+        ("hard", "won", [second]),
+        ("ﷺ" * 150, "", [third]),
+        ("%", "", []),
+    ]:
+        assert listed(client.get("/replays/", {"player": name, "result": result})) == expected, (name, result)
+
+
+def test_an_upload_is_found_by_its_uploader_alone_and_on_every_page(client, ada, bob, monkeypatch):
+    monkeypatch.setattr(archive, "PAGE", 1)
+    first, second = (imports.keep(named("Gran", "Tom", key=key), ada)[0].id for key in range(2))
+    assert listed(client.get("/replays/?player=gran")) == []
+    client.force_login(bob)
+    assert listed(client.get("/replays/?player=gran")) == []
+    client.force_login(ada)
+    page = client.get("/replays/?player=gran")
+    assert listed(page) + listed(turn(client, page, "next")) == [second, first]
+    assert "Listed only for you" in page.text
+    imports.remove(Match.objects.filter(pk=second))
+    assert listed(client.get("/replays/?player=gran")) == [first]
 
 
 def test_a_deleted_player_cannot_be_looked_up(client, ada, bob):

@@ -15,10 +15,12 @@ from games.engine.record import to_json
 from games.engine.simulate import simulate
 from games.matches.models import Match, Seat
 from games.matches.signals import match_ended
-from games.replays import records, uploads
+from games.replays import imports, records, uploads
+from games.replays.models import ImportedName, Upload
 from games.rules import GAMES
 from tests.replays.pages import address, words
 from tests.support.matches import make_match
+from tests.support.races import together
 
 pytestmark = pytest.mark.django_db
 
@@ -163,17 +165,128 @@ def test_the_command_goes_on_to_the_next_file(client, importmatches):
     assert all(path in client.get("/replays/").text for path in printed)
 
 
-def test_upload_limits(upload, monkeypatch):
+@pytest.mark.parametrize("limit", ["TRIES_AN_HOUR", "TRIES_A_DAY"])
+def test_upload_limits(upload, monkeypatch, limit):
     assert "larger than 1 MB" in upload(b" " * (uploads.MAX_BYTES + 1)).text
     assert "The file is empty" in upload(b"").text
-    monkeypatch.setattr(uploads, "MAX_RECORDS", 2)
-    monkeypatch.setattr(uploads, "RECORDS_A_DAY", 3)
-    monkeypatch.setattr(uploads, "TRIES_AN_HOUR", 5)
-    assert "more than 2 records" in upload(lines(*[sample()] * 3)).text
-    assert upload(lines(*[sample()] * 2)).url == "/replays/import/"
-    assert "3 records a day" in upload(lines(*[sample()] * 2)).text
-    assert upload(lines(sample())).status_code == 429
+    monkeypatch.setattr(uploads, limit, 3)
+    assert upload(lines(sample(), sample(key=1))).url == "/replays/import/"
+    assert upload(lines(sample(key=2))).status_code == 429
     assert Match.objects.count() == 2
+
+
+def test_a_file_may_hold_as_many_records_as_fit_and_all_are_listed(client, upload):
+    data = lines(*(sample("dash", key) for key in range(210)))
+    assert upload(data).url == "/replays/import/"
+    pages = [client.get("/replays/import/", {"page": number}).text for number in range(1, 10)]
+    assert "Imported 210 matches." in pages[0]
+    assert sorted(re.findall(r'href="/matches/(\w+)/replay/"', "".join(pages))) == sorted(
+        Match.objects.values_list("pk", flat=True)
+    )
+    assert Match.objects.count() == 210
+
+
+def test_a_part_is_answered_with_its_counts_and_numbers_its_records_as_the_whole_file_does(client, upload):
+    def send(before, *some):
+        fields = {"file": SimpleUploadedFile("part", lines(*some)), "records_before": before}
+        response = client.post("/replays/import/", fields)
+        return response.status_code, response.json()
+
+    upload(lines(sample()))
+    assert send(0, sample(), sample(key=1)) == (200, {"new": 1, "known": 1, "taken_down": 0})
+    cause = "Record 202 is invalid: event 4: `dealt` does not follow from the seed."
+    assert send(200, sample(key=2), illegal()) == (400, {"errors": [cause]})
+    assert send("x", sample(key=2))[0] == 400
+    assert Match.objects.count() == 2
+
+
+def test_the_file_of_download_your_data_uploads_too(client, upload, finish):
+    finish(), finish("dash")
+    assert upload(client.get("/accounts/data.json").content).url == "/replays/import/"
+    assert Match.objects.filter(imported=True).count() == 2
+
+
+@pytest.mark.parametrize("saved", SAVED_AS)
+def test_a_record_is_stored_once_however_it_is_saved(client, upload, saved):
+    path = upload(lines(sample(rated=True))).url
+    assert upload(SAVED_AS[saved](sample())).url == path
+    assert "You had already imported 1 match in this file" in client.get(path, follow=True).text
+    assert upload(client.get(path.replace("replay/", "record.json")).content).url == path
+    assert Match.objects.count() == 1
+
+
+def test_only_what_is_new_to_this_player_is_stored(client, upload, importmatches, bob):
+    upload(lines(sample()))
+    page = client.get(upload(lines(sample(), sample(key=1), sample(key=1), sample("dash"))).url)
+    assert "Imported 2 matches. You had already imported 2 matches" in words(page.text)
+    upload(lines(sample(players=[{"name": "Gran"}, {"name": "Tom"}])))
+    assert Match.objects.count() == 4
+    client.force_login(bob)
+    upload(lines(sample()))
+    assert bob.uploads.count() == 1
+    # The command promises a new ID for every record.
+    assert len(set(importmatches(one=lines(sample()), two=lines(sample()))[1])) == 2
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_uploads_at_once_store_each_match_once(ada):
+    some = [simulate(GAMES["dash"], key=key) for key in range(5)]
+    first, second = together(*[lambda: [imports.keep(record, ada) for record in some]] * 2)
+    assert [match for match, _ in first] == [match for match, _ in second]
+    assert sum(is_new for _, is_new in first + second) == Match.objects.count() == 5
+
+
+def test_a_record_that_was_taken_down_does_not_come_back(client, upload):
+    path = upload(lines(sample())).url
+    Match.objects.update(has_replay=False)
+    client.post(f"{path}remove/"), client.post("/replays/import/remove/")
+    assert "A moderator has taken down 1 match" in client.get(upload(lines(sample())).url).text
+    assert list(Match.objects.values_list("has_replay", flat=True)) == [False]
+
+
+def test_only_its_uploader_can_remove_an_import_and_may_bring_it_again(client, upload, ada, bob):
+    path, other = upload(lines(sample())).url, upload(lines(sample(key=1))).url
+    client.force_login(bob)
+    assert "remove/" not in client.get(path, follow=True).text
+    assert client.post(f"{path}remove/").status_code == 404
+    client.force_login(ada)
+    for page in (path, "/replays/import/"):
+        assert f'href="{path}remove/"' in client.get(page, follow=True).text
+    assert "Remove this import?" in client.get(f"{path}remove/").text
+    assert client.get(path, follow=True).status_code == 200
+    for _ in range(2):
+        page = client.post(f"{path}remove/", follow=True).text
+        assert ("The import is removed." in page, path in page, other in page) == (True, False, True)
+    for gone in (path, f"{path}frames.json", path.replace("replay/", "record.json")):
+        assert client.get(gone).status_code == 404
+    assert upload(lines(sample())).url not in (path, other, "/replays/import/")
+
+
+def test_removing_all_leaves_played_matches_and_other_peoples_imports(client, upload, finish, ada, bob):
+    kept = {finish(), imports.keep(simulate(GAMES["speed"]), bob)[0]}
+    upload(lines(sample(), sample(key=1)))
+    ada.muted_until = timezone.now() + timedelta(hours=1)
+    ada.save()
+    assert "You have 2 imports." in client.get("/replays/import/remove/").text
+    client.post("/replays/import/remove/")
+    assert set(Match.objects.filter(has_replay=True)) == kept
+
+
+@pytest.mark.django_db(transaction=True)
+def test_earlier_imports_become_searchable_and_known(client, upload, ada, bob):
+    names = [{"name": "Émile"}, {"name": "Tom", "bot": True}]
+    some = [sample(game, players=names, created_at="2020-01-02T03:04:05.678+01:00") for game in GAMES]
+    some[1]["events"][0] |= {"type": "sneezed", "how": {"z": 1.5, "a": ["é"]}}
+    paths = [upload(lines(record)).url for record in some]
+    Upload.objects.update(digest="")
+    assert upload(lines(some[0])).url != paths[0]
+    imports.keep(simulate(GAMES["speed"]), bob)
+    delete_account(bob)
+    call_command("migrate", "replays", "0001", verbosity=0)
+    call_command("migrate", verbosity=0)
+    assert [upload(lines(record)).url for record in some] == paths
+    assert client.get("/replays/?player=ÉMILE").text.count("Listed only for you") == 3
+    assert ImportedName.objects.count() == 6
 
 
 def test_visitors_and_muted_players_cannot_upload(client, upload, ada):
@@ -193,6 +306,7 @@ def test_your_data_holds_your_matches_and_deleting_withdraws_your_uploads(client
     assert [f"/matches/{row['match']}/replay/" for row in data["uploads"]] == [path]
     delete_account(ada)
     assert client.get(path).status_code == 404
+    assert not ImportedName.objects.exists()
     assert client.get(address(played)).status_code == 200
 
 
