@@ -42,7 +42,8 @@ ANSWERS = {
     "/tables/yours/": READ,
     "/play/<game>/bot/": ("405", "302"),
     "/play/<game>/table/": ("405", "302"),
-    "/play/<game>/pair/": ("405", "302"),
+    # Those who are playing are warned first.
+    "/play/<game>/pair/": ("405", "302 302 200 200 302 302"),
     "/play/<game>/challenge/<name>/": (SIGNED_UP, SIGNED_UP_AND_SENT_ON),
     "/pairing/": ("302", "405"),
     "/pairing/leave/": ("405", "302"),
@@ -64,6 +65,8 @@ ANSWERS = {
     "/replays/": READ,
     "/replays/bots/": ("405", "302"),
     "/replays/import/": (SIGNED_UP, "login signup 400 400 400 400"),
+    "/replays/import/remove/": (SIGNED_UP_AND_SENT_ON, SIGNED_UP_AND_SENT_ON),
+    "/matches/<finished>/replay/remove/": ("login signup 404 404 404 404",) * 2,
     "/replays/mine.jsonl": (LOGGED_IN, "405"),
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
