@@ -63,7 +63,7 @@ def offer(
     invited: Player | None = None,
 ) -> Match:
     """A new open table, or the host's own on these terms, or the rival's, accepted. Raises CannotSit or Refused."""
-    hold(host.pk, invited and invited.pk)
+    hold(host.pk, invited.pk if invited else None)
     options = game.options(options)
 
     def alike(match: Match) -> bool:

@@ -39,6 +39,9 @@ box.addEventListener("click", ({ target }) => {
   recall(notice.dataset.notice, "hidden");
 });
 
+// By the second half of a double click, the next notice may have moved under the pointer.
+box.addEventListener("click", (event) => event.detail > 1 && event.target.closest("[hx-post]") && event.stopPropagation(), true);
+
 // An Accept that fails, or needs a second thought, must not take a player away from the match they are in.
 addEventListener("lobby:refused", ({ detail }) => {
   document.querySelector(".still-playing")?.close();

@@ -134,7 +134,7 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     button(mia, "Accept").click()
     second = at_one_table(mia, noor)
     finish(site, second, "noor")
-    expect(mia.locator(".running-score")).to_contain_text("noor 0 – 2 mia")
+    expect(mia.locator(".running-score")).to_contain_text("mia 2 – 0 noor")
 
 
 @pytest.mark.parametrize("opponent", ["yuri", "easy"])

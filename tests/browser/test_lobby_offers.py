@@ -71,6 +71,18 @@ def test_dismissed_notices_make_way_for_later_ones(visit):
     expect(shown).to_have_text(["five5"])
 
 
+def test_a_double_click_on_decline_spares_the_next_challenge(visit):
+    page = visit("/rules/speed/", "picky")
+    challenge(visit, "early", "picky"), challenge(visit, "later", "picky")
+    expect(page.locator(".challenge")).to_have_count(2)
+    button(page, "Decline").first.click()
+    expect(page.locator(".challenge")).to_have_count(1)
+    button(page, "Decline").hover()
+    page.mouse.down(click_count=2), page.mouse.up(click_count=2)
+    button(page, "Accept").click()
+    at_one_table(page)
+
+
 @pytest.mark.parametrize("way", ["invitation", "list", "bot", "pairing", "table"])
 def test_a_form_still_works_after_signing_up_in_another_tab(visit, site, way):
     visit("/rules/speed/", f"host{way}")

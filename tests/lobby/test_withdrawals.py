@@ -104,7 +104,7 @@ def test_leaving_a_match_for_another_takes_a_second_answer(browser_of, ada, bob,
 
     warning = client.post(path, headers=headers)
     assert (warning.status_code, "HX-Redirect" in warning, went()) == (200, False, False)
-    assert "Your rated match against <b><bdi>bob" in warning.text
+    assert "Your rated match against <b><bdi>bob</bdi></b> goes on if you leave it" in warning.text
     client.post(path, {"anyway": "on"}, headers=headers)
     assert went()
 

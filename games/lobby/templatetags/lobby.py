@@ -45,9 +45,9 @@ def invitation(request: HttpRequest, match: Match) -> dict[str, Any]:
 
 
 def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
-    if match.rated and viewer and host.player_id and daily_limit.reached(host.player_id, viewer.pk):
-        return Match.CasualReason.DAILY_LIMIT
-    return ""
+    if not (match.rated and viewer and host.player_id) or viewer.pk == host.player_id:
+        return ""
+    return Match.CasualReason.DAILY_LIMIT if daily_limit.reached(host.player_id, viewer.pk) else ""
 
 
 @register.simple_tag

@@ -66,7 +66,7 @@ def confirm_leaving(request: HttpRequest) -> None:
 
 def _warn(request: HttpRequest, match_id: str) -> HttpResponse:
     other = Seat.objects.filter(match=match_id).exclude(player=request.user.pk).select_related("match", "player").get()
-    context = {"match": other.match, "other": other}
+    context = {"match": other.match, "other": other, "dealt": other.match.events.filter(type="dealt").exists()}
     if "HX-Request" not in request.headers:
         return render(request, "lobby/still_playing.html", context)
     return reswap(retarget(render(request, "lobby/_still_playing_dialog.html", context), "body"), "beforeend")
