@@ -44,7 +44,7 @@ def test_the_download_has_the_account_and_no_password(client, ada, bob):
     assert ada.password not in reply.text
 
 
-def test_deleting_resigns_frees_the_name_and_leaves_the_opponent_their_matches(client, ada, bob):
+def test_deleting_resigns_erases_the_name_and_leaves_the_opponent_their_matches(client, ada, bob):
     finished, running, open_table = make_match(ada, bob), make_match(ada, bob), make_match(ada)
     play(finished), play(running, until=lambda state: state.phase == "playing")
     client.force_login(ada)
