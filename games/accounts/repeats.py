@@ -3,17 +3,15 @@
 On a double click the browser drops the first answer, cookies and all, and shows only the second. So a repeat waits for
 the first request, in whichever process that is, and is given its answer. A repeat has the same address, fields and
 files as the browser's latest post. `static/js/forms.js` adds a field that differs each time a page is shown, so going
-back and pressing the same button is not one.
+back and pressing the same button is not one. `cardgames/disconnects.py` lets the first request finish.
 """
 
-import asyncio
 import pickle
 import time
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
-from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
@@ -32,29 +30,6 @@ def answer_repeats(response: HttpResponse, wanted: bool = True) -> HttpResponse:
     """Says whether a repeat gets this answer. Otherwise a redirect is taken as done, and a page as a refusal."""
     response.answers_repeats = wanted  # type: ignore[attr-defined]
     return response
-
-
-class FinishPosts:
-    """Around Django's ASGI application, which cancels a request when the browser hangs up, as a second click makes it.
-
-    The view would still run to its end, but its login and its answer would be lost.
-    """
-
-    def __init__(self, application: Any) -> None:
-        self.application = application
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        more_body = True
-
-        async def receive_only_the_body() -> Any:
-            nonlocal more_body
-            if not more_body:
-                await asyncio.Future()
-            message = await receive()
-            more_body = message.get("more_body", False)
-            return message
-
-        await self.application(scope, receive_only_the_body if scope["method"] == "POST" else receive, send)
 
 
 class RepeatedFormMiddleware:

@@ -12,8 +12,9 @@ from django.utils import timezone
 from games.accounts import cleanup, held_names, names
 from games.accounts.models import HeldName, Player
 from games.accounts.personal_data import delete_account
+from games.moderation.models import Sanction
 from tests.support.matches import PASSWORD, make_player
-from tests.support.moderation import browser_of
+from tests.support.moderation import browser_of, done, make_moderator
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db
@@ -111,3 +112,13 @@ def test_of_administrators_who_leave_at_once_one_stays():
     answers = together(*(leave(administrator(name)) for name in ("boss", "deputy", "third")))
     assert sorted(answer.status_code for answer in answers) == [200, 302, 302]
     assert Player.objects.filter(is_superuser=True, is_active=True).count() == 1
+
+
+@pytest.mark.parametrize(("sanction", "refusal"), [("suspend", "held"), ("rename", "barred")])
+def test_a_moderator_who_lifts_a_deleted_accounts_ban_frees_its_name(ada, sanction, refusal):
+    done(mia := make_moderator("mia"), ada, sanction, suspend="good")
+    delete_account(ada)
+    days_pass(31)
+    assert why_not("ada") == refusal
+    done(mia, Sanction.objects.get(), "lift")
+    assert why_not("ada") == "free"
