@@ -56,7 +56,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
         pings=state.pings,
         result=state.result,
-        called_off_for=state.result and clocks.called_off_for(state),
+        called_off_for=clocks.called_off_for(state),
     )
 
 
