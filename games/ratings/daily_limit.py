@@ -1,5 +1,6 @@
 """Two players get only so many rated matches a day, so that one cannot farm the other."""
 
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef
@@ -28,7 +29,7 @@ def make_casual_beyond_the_limit(match: Match, **_: Any) -> None:
 
 def reached(first: int, second: int, apart_from: str = "") -> bool:
     """Whether these two players have had today's rated matches, counting those under way."""
-    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    midnight = day_began()
     running = Match.objects.filter(_seats(first), _seats(second), status=Match.Status.RUNNING, rated=True)
     played = Result.objects.filter(player=first, opponent=second, match__rated=True, match__ended_at__gte=midnight)
     # One query, so that a match which ends meanwhile is counted once.
@@ -36,6 +37,10 @@ def reached(first: int, second: int, apart_from: str = "") -> bool:
         running.exclude(pk=apart_from).values("pk").union(played.exclude(match__reason__in=UNDECIDED).values("match"))
     )
     return others.count() >= RATED_A_DAY
+
+
+def day_began() -> datetime:
+    return timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _seats(player_id: int) -> Exists:

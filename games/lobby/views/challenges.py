@@ -42,7 +42,7 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
         "form": ChallengeForm(request, rulebook, rival=rival),
         "games": GAMES.values(),
         "possible": tables.may_invite(player, rival),
-        "at_daily_limit": daily_limit.reached(player.pk, rival.pk),
+        "limit_ends": daily_limit.reached(player.pk, rival.pk) and daily_limit.day_began() + timedelta(days=1),
         "online": bool(presence.members(player_topic(rival.pk))),
     }
     return render(request, "lobby/challenge.html", context)
