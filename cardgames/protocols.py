@@ -69,7 +69,7 @@ class CheckedWebSocket(WebSocketProtocol):  # type: ignore[misc]
             self.dropConnection(abort=True)
             return Deferred()
         if not request.headers.get("sec-websocket-protocol", "").isascii():
-            raise ConnectionDeny(ConnectionDeny.BAD_REQUEST, "Subprotocols must be named in ASCII")
+            raise ConnectionDeny(400, "Subprotocols must be named in ASCII")  # type: ignore[no-untyped-call]
         self._known_to_daphne = True
         return super().onConnect(request)
 

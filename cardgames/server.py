@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from typing import Any
 
 from twisted.internet import defer, reactor
@@ -59,7 +60,7 @@ class SiteServer(Server):  # type: ignore[misc]
         # Daphne either hides Twisted's errors or takes over standard output to show them.
         globalLogPublisher.addObserver(STDLibLogObserver("twisted"))  # type: ignore[arg-type]
         # Twisted times its own timeouts and its clearing up by the system clock, which may be set.
-        reactor.seconds = time.monotonic  # type: ignore[method-assign]
+        reactor.seconds = time.monotonic  # type: ignore[method-assign, misc]
         # Loaded code never becomes garbage, and every table would wait while the collector went through it.
         gc.collect()
         gc.freeze()
@@ -95,7 +96,8 @@ class SiteServer(Server):  # type: ignore[misc]
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         if scope["type"] == "websocket":
             scope[link.SCOPE_KEY] = link.Link(protocol)
-        return super().create_application(protocol, scope)
+        # A pipelined request is begun inside the one before, and would inherit its context and with that its thread.
+        return Context().run(super().create_application, protocol, scope)
 
     def kill_all_applications(self) -> Any:
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
