@@ -74,3 +74,9 @@ def test_no_stylesheet_leans_on_what_some_browser_gets_wrong(settings, pattern):
     sheets = list((settings.ASSETS / "static/css").glob("*.css"))
     assert sheets
     assert [sheet.name for sheet in sheets if re.search(pattern, sheet.read_text())] == []
+
+
+def test_no_page_prints_a_date_without_its_zone(settings):
+    pages = list((settings.ASSETS / "templates").rglob("*.html"))
+    assert pages
+    assert [page.name for page in pages if re.search(r"\|(date|time)\b(?!:'c')", page.read_text())] == []

@@ -1,8 +1,11 @@
 """The header, the preferences, and the pages that are only for reading."""
 
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
+from games.boards.templatetags.times import moment
 from games.rules import GAMES
 from tests.support.access import serious_faults
 
@@ -59,3 +62,39 @@ def test_a_card_flies_as_a_copy_that_is_cleared_away(visit, motion, copies):
         return [during, count()];
     }""")
     assert counts == [copies, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "day"),
+    [
+        ({"timezone_id": "Pacific/Auckland"}, "1 Jan 2026"),
+        ({"timezone_id": "America/Lima"}, "31 Dec 2025"),
+        ({"java_script_enabled": False}, "31 Dec 2025 UTC"),
+    ],
+)
+def test_a_date_is_in_the_readers_zone_or_says_that_it_is_utc(site, visit, options, day):
+    site.player("ada", date_joined="2025-12-31T20:00:00Z")
+    expect(visit("/players/ada/", **options).get_by_text("Joined")).to_have_text(f"Joined {day}.")
+
+
+def test_a_time_that_arrives_later_is_in_the_readers_zone_too(visit):
+    page = visit("/rules/speed/", timezone_id="Asia/Kolkata")
+    time = moment(datetime(2026, 3, 1, 23, 45, tzinfo=UTC))
+    page.evaluate("(html) => htmx.swap('#toasts', html, {swapStyle: 'beforeend'})", time)
+    expect(page.locator("#toasts")).to_have_text("2 Mar 2026, 05:15")
+
+
+def test_a_hidden_tab_that_is_sent_to_a_table_chimes_before_it_goes(site, visit):
+    page = visit("about:blank")
+    sockets = []
+    page.route_web_socket("**/socket/*", lambda socket: sockets.append(socket))
+    page.goto("/rules/speed/")
+    page.locator("h1").click()
+    page.evaluate("""() => {
+        Object.defineProperty(document, "hidden", { value: true });
+        Object.defineProperty(AudioContext.prototype, "state", { value: "running" });
+        OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => (sessionStorage.chimed = "yes");
+    }""")
+    with page.expect_navigation(url="/rules/dash/"):
+        sockets[-1].send('{"type": "go", "url": "/rules/dash/"}')
+    assert page.evaluate("sessionStorage.chimed") == "yes"

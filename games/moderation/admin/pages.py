@@ -11,10 +11,10 @@ from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
-from django.utils import dateformat
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.accounts.models import Player
+from games.boards.templatetags.times import moment
 from games.matches.models import Match
 from games.moderation import decisions, roles
 from games.moderation.forms import DecisionForm
@@ -101,9 +101,8 @@ class Pages(admin.ModelAdmin[M]):
     def done(self, request: HttpRequest, row: M, actions: Sequence[Action]) -> HttpResponse:
         return redirect(request.path)
 
-    @admin.display(description="When (UTC)")
     def when(self, row: M) -> str:
-        return dateformat.format(attrgetter(self.dated_by)(row), "j M Y, H:i")
+        return moment(attrgetter(self.dated_by)(row))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

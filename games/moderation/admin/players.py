@@ -5,10 +5,11 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import dateformat, timezone
+from django.utils import timezone
 
 from games.accounts import passwords, repeats
 from games.accounts.models import Player
+from games.boards.templatetags.times import moment
 from games.moderation import evidence, steps
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
 from games.moderation.former_names import ever_named_like
@@ -46,7 +47,7 @@ class PlayerAdmin(Pages[Player]):
         return ", ".join(dict.fromkeys(former.name for former in player.former_names.all()))
 
     def joined(self, player: Player) -> str:
-        return dateformat.format(player.date_joined, "j M Y")
+        return moment(player.date_joined, "day")
 
     def state(self, player: Player) -> str:
         marks = {"Staff": player.is_staff, "Suspended": player.is_suspended, "Muted": player.is_muted}
