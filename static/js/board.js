@@ -3,6 +3,7 @@
 //   board:changed  they have been. detail.cues are the new cue elements; detail.jumped means do not animate
 //   board:refused  detail has id, error and lateBy (live only)
 //   board:offline, board:online (live only)
+//   board:sent     a move has left (live only)
 //   board:unsent   a move was dropped, or with detail.certainly false, may have been (live only)
 //   board:quiet    nothing has happened for a while. detail.calledOffAt is when that ends the match (live only)
 

@@ -62,8 +62,8 @@ export function sendQuietly(move) {
 /** The same, and tells the player if the move is dropped, or if the connection is lost before its answer. */
 export function send(move) {
   const id = sendQuietly(move);
-  if (id === null) announce("unsent", { certainly: true });
-  else unanswered = true;
+  announce(id === null ? "unsent" : "sent", { certainly: true });
+  unanswered ||= id !== null;
   return id;
 }
 

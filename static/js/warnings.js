@@ -26,6 +26,7 @@ listen("refused", () => {
 // It outlasts the outage, so that a player who looked away still learns of it.
 let unsentTimer;
 const forgetUnsent = () => showOnly("data-unsent", null);
+listen("sent", forgetUnsent);
 listen("unsent", ({ certainly }) => {
   clearTimeout(unsentTimer);
   showOnly("data-unsent", certainly ? "certainly" : "perhaps");

@@ -107,6 +107,7 @@ def test_a_resignation_that_cannot_be_sent_says_so_and_can_be_made_again(ada):
     ada.page.get_by_role("button", name="Yes, resign").tap()
     expect(ada.page.locator("[data-result=resigned]")).to_be_visible()
     expect(ada.page.locator("#resigning")).to_be_hidden()
+    assert ada.page.locator("[data-unsent]:visible").count() == 0
 
 
 def test_a_move_that_went_into_a_silently_dead_link_is_reported(ada):
