@@ -99,6 +99,11 @@ class SiteServer(Server):  # type: ignore[misc]
         # A pipelined request is begun inside the one before, and would inherit its context and with that its thread.
         return Context().run(super().create_application, protocol, scope)
 
+    def protocol_disconnected(self, protocol: Any) -> None:
+        # Daphne may forget a handshake that was turned down before its connection has closed.
+        if protocol in self.connections:
+            super().protocol_disconnected(protocol)
+
     def kill_all_applications(self) -> Any:
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
 

@@ -13,6 +13,14 @@ from tests.support import bots
 from tests.support.server import Server
 from tests.support.services import wait_until
 
+# From outside this takes a race with Daphne's clearing up, which few runs win.
+CLOSE_A_FORGOTTEN_CONNECTION = """
+from cardgames.server import SiteServer
+never_run = SiteServer(None, "127.0.0.1", 0, print)
+result = never_run.connections = {}
+never_run.protocol_disconnected(object())
+"""
+
 
 @pytest.mark.process
 def test_malformed_requests_and_handshakes(tmp_path):
@@ -23,6 +31,7 @@ def test_malformed_requests_and_handshakes(tmp_path):
         assert [case for case, status in zip(cases, statuses, strict=True) if status and status >= 500] == []
         assert {101, 200, 400, 403, 404, 413} <= set(statuses)
         wait_until(lambda: bots.fetch(f"{server.url}/healthz")[0] == 200)
+        assert server.run(CLOSE_A_FORGOTTEN_CONNECTION) == {}
     assert "Traceback" not in server.log
 
 
