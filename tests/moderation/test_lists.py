@@ -54,6 +54,10 @@ def test_searches_and_filters_find_what_they_should(mia, boss, ada, bob, eve, ru
     assert found(boss, "accounts/player", q=eve.email) == [eve]
 
 
+def test_an_import_is_found_by_a_name_in_it(mia, imported, finished):
+    assert found(mia, "matches/match", q=imported.seats.first().label.upper()) == [imported]
+
+
 def test_a_player_is_found_by_every_name_that_they_had(mia, ada):
     player = make_player("Guest77", kind=Player.Kind.GUEST)
     browser_of(player).post("/accounts/signup/", {"username": "Rüpel", "password1": PASSWORD})

@@ -15,6 +15,7 @@ from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
 from games.moderation.former_names import ever_named
 from games.moderation.templatetags.moderation import admin_link
 from games.replays.address import number
+from games.replays.models import ImportedName
 from games.replays.records import with_seats
 from games.rules import GAMES
 
@@ -52,8 +53,10 @@ class MatchAdmin(Pages[Match]):
         return Q(pk__in=Seat.objects.filter(player=player).values("match"))
 
     def search(self, request: HttpRequest, term: str) -> Q:
-        seats = Seat.objects.filter(player__in=(named := ever_named(term)))
-        return Q(pk__in=seats.values("match")) if named else Q(pk=match_named(term))
+        played = Seat.objects.filter(player__in=ever_named(term)).order_by().values("match")
+        imported = ImportedName.objects.filter(key=ImportedName.key_of(term)).values("match")
+        found = played.union(imported, all=True)
+        return Q(pk__in=found) if found.exists() else Q(pk=match_named(term))
 
     def players(self, match: Match) -> str:
         return " vs ".join(seat.name for seat in match.seats.all())
