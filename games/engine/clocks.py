@@ -59,10 +59,10 @@ def called_off_for(state: MatchState) -> CalledOffFor | None:
     """Why the match was abandoned, if the rest of the log tells. The ending itself does not say."""
     if state.result != ABANDONED or not state.seated:
         return None
-    if state.aborted:
-        return "aborted"
     if state.seq > MAX_EVENTS:
         return "too_long"
+    if state.board is None and state.aborted:
+        return "aborted"
     if state.board is None:
         return "not_ready" if state.at >= state.idle_since + READY_WITHIN else None
     if state.at >= _idle_at(state):

@@ -14,12 +14,14 @@ from games.engine import bots, codec
 from games.engine.cards import deck
 from games.engine.events import COMMON_EVENTS, is_aside
 from games.engine.game import LEVELS
+from games.engine.moves import Resign
 from games.engine.record import Record, to_json
 from games.engine.scene import legal_moves, scene
 from games.engine.state import MatchState, fold
 from games.rules import GAMES
 from tests.contract.matches import EVERY_SET_UP, TEMPERS, play_out
 from tests.contract.places import cards_on, with_hidden_cards_changed
+from tests.rules.table import Table
 from tests.engine.records import outcomes, splice
 
 NAMES = ("ada", "bob")
@@ -89,6 +91,7 @@ def test_hidden_cards_change_nothing_that_a_viewer_is_sent(game, data, temper):
 def asides(game):
     """Asides of every kind that the game has, from real matches."""
     events = [entry.event for dice in range(30) for entry in play_out(game, {}, dice, careless=0.7).log]
+    events += Table(game).send(0, Resign())
     kinds = [kind for kind in COMMON_EVENTS + GAMES[game].events if is_aside(kind)]
     found = [[codec.event_to_dict(event) for event in events if type(event) is kind] for kind in kinds]
     assert all(found), "the random matches must reach every kind of aside"

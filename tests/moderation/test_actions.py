@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from channels.db import database_sync_to_async as stored
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from games.accounts import held_names
 from games.accounts.models import Player
@@ -156,7 +157,7 @@ def test_the_player_is_told_what_why_and_until_when_but_not_by_whom(mia, bob):
     done(mia, bob, "suspend", reason="<Threats>")
     for path in ("/", "/standing/"):
         page = read(bob, path)
-        assert f"suspended you until {fresh(bob).suspended_until.day} " in page
+        assert f"suspended you until {fresh(bob).suspended_until.day} " in strip_tags(page)
         assert "&lt;Threats&gt;" in page
         assert "mia<" not in page
 
