@@ -1,7 +1,7 @@
 // htmx's WebSocket extension does the swapping. This adds what it lacks: it notices a silently dead link,
 // comes back as soon as the server does, and never queues a message.
 
-import { reloadIfOutdated } from "./upgrade.js";
+import { isOutdated, mayReload } from "./upgrade.js";
 
 const QUIET_FOR = 2500;
 const ANSWER_WITHIN = 2500;
@@ -9,6 +9,7 @@ const OPEN_WITHIN = 6000;
 const RETRY_EVERY = 400;
 const RETRY_AT_MOST = 8000;
 const RELOAD_AFTER = 500;
+const RECONSIDER_EVERY = 1000;
 const LEAVING_TAKES = 5000;
 const RELOAD = 4001;
 const FINAL = [4003, 4004, 4008];
@@ -40,6 +41,14 @@ for (const type of ["beforeunload", "pagehide"]) {
   addEventListener(type, () => (leaving ??= pause(LEAVING_TAKES).then(() => (leaving = null))));
 }
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// The server is asked again first: a reload without it would end on the browser's error page, for good.
+let reloadingLater = null;
+async function reloadLater() {
+  do await pause(RECONSIDER_EVERY);
+  while (!(mayReload() && (await serverIsBack()) && mayReload() && !leaving));
+  location.reload();
+}
 
 /**
  * Opens a socket whose HTML messages htmx swaps into the page. Call it while the page loads.
@@ -74,9 +83,13 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
     if (leaving) await leaving;
     on.lost?.(code, FINAL.includes(code));
     if (FINAL.includes(code)) return;
-    const reply = await serverIsBack();
-    // A paused match waits for this page, which is why it reloads before it connects.
-    if (!leaving && reloadIfOutdated(reply)) await pause(LEAVING_TAKES);
+    if (isOutdated(await serverIsBack())) {
+      // A paused match waits for this page, which is why it reloads before it connects.
+      if (!leaving && mayReload()) {
+        location.reload();
+        await pause(LEAVING_TAKES);
+      } else reloadingLater ??= reloadLater();
+    }
     // A server that is up but cannot draw the page must not be asked in a tight loop.
     if (failures++) await pause(Math.min(RETRY_EVERY * failures, RETRY_AT_MOST));
     reopen({ code: 1006 });

@@ -195,3 +195,19 @@ def test_the_reload_waits_for_typed_text_and_then_for_the_end_of_play(ada):
     wait_until(lambda: page.evaluate("window.putOff"))
     with page.expect_navigation():
         ada.send({"type": "resign"})
+
+
+def test_a_reload_that_was_put_off_waits_for_the_server(site, ada):
+    page, knocks = ada.page, []
+    page.get_by_placeholder("Say something").fill("half a line")
+    upgrade(page)
+    with page.expect_websocket():
+        page.evaluate("window.old = true; link.socket.close()")
+    page.unroute("**/socket.js")
+    site.stop()
+    page.get_by_placeholder("Say something").clear()
+    page.on("requestfailed", lambda request: knocks.append(request))
+    wait_until(lambda: page.evaluate("window.old") and len(knocks) > 20, within=30)
+    with page.expect_navigation():
+        site.start()
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")

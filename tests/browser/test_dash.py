@@ -300,6 +300,7 @@ def test_a_strip_arranged_without_a_connection_is_kept_through_the_pause_and_sav
     expect_in(page, "slot-0-10", "KH")
     site.start()
     expect(page.locator("[data-phase=paused]")).to_be_visible()
+    assert not page.evaluate("document.dispatchEvent(new Event('upgrade:reload', {cancelable: true}))")
 
     visit(page.url, "bob")
     expect(page.locator("#slot-0-10 [data-card=KH]")).to_be_attached()

@@ -8,6 +8,9 @@ const SAVE_EVERY = 400;
 
 // It outlives the task, which a lost connection or a pause replaces, and is sent again when the next one starts.
 let unsaved = null;
+document.addEventListener("upgrade:reload", (event) => {
+  if (unsaved && document.querySelector("[data-phase=setup], [data-phase=paused]")) event.preventDefault();
+});
 
 export function arranging({ suggestion, faces }, repaint) {
   let picked = null;
@@ -116,7 +119,6 @@ export function arranging({ suggestion, faces }, repaint) {
   const { signal } = listening;
   // iOS sends no beforeunload, and may end a hidden page without any event.
   for (const type of ["beforeunload", "pagehide", "visibilitychange"]) addEventListener(type, flush, { signal });
-  document.addEventListener("upgrade:reload", (event) => unsaved && event.preventDefault(), { signal });
   if (unsaved) save();
   return {
     open, joins, join, pick, look, changed, refused,
