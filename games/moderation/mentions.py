@@ -5,6 +5,7 @@ import unicodedata
 from itertools import takewhile
 
 from games.accounts.models import Player
+from games.accounts.orthography import PUNCTUATION
 from games.accounts.spelling import folded
 
 # Unicode keeps these two for a program's own use. Typed text is cleaned of them, so nobody can forge a key.
@@ -18,12 +19,12 @@ def key(player_id: int) -> str:
 
 def to_keys(typed: str) -> str:
     """Whatever is nobody's name stays as it was typed."""
-    wanted = {folded(_name_in(word)) for word in _TYPED.findall(typed)}
+    wanted = {folded(name) for word in _TYPED.findall(typed) for name in _names_in(word)}
     ids = dict(Player.objects.filter(folded_name__in=wanted).values_list("folded_name", "pk"))
 
     def keyed(found: re.Match[str]) -> str:
-        name = _name_in(found[1])
-        return key(ids[folded(name)]) + found[1].removeprefix(name) if folded(name) in ids else found[0]
+        name = next((name for name in _names_in(found[1]) if folded(name) in ids), None)
+        return key(ids[folded(name)]) + found[1].removeprefix(name) if name else found[0]
 
     return _TYPED.sub(keyed, typed)
 
@@ -38,6 +39,11 @@ def to_names(stored: str) -> str:
     return _KEY.sub(named, stored)
 
 
-def _name_in(word: str) -> str:
-    """Up to the punctuation that may follow it."""
-    return "".join(takewhile(lambda letter: letter in "_-" or unicodedata.category(letter)[0] in "LMNC", word))
+def _names_in(word: str) -> list[str]:
+    """What the word may begin with, longest first. An apostrophe is part of O'Brien, and not of ada in "ada's"."""
+    whole = "".join(takewhile(_can_be_in_a_name, word))
+    return [whole, *(whole[:end] for end in reversed(range(len(whole))) if whole[end] in PUNCTUATION)]
+
+
+def _can_be_in_a_name(character: str) -> bool:
+    return character in f"_-{PUNCTUATION}" or unicodedata.category(character)[0] in "LMNC"

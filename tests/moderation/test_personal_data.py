@@ -78,6 +78,13 @@ def test_a_reason_reads_as_it_was_typed(mia, ada, bob, eve, typed, shown):
     assert browser_of(eve).get("/accounts/data.json").json()["sanctions"][0]["reason"] == shown
 
 
+def test_a_name_with_punctuation_goes_with_its_own_account_and_no_other(mia, eve):
+    irish, _, ann = (make_player(name) for name in ("O'Brien", "Ann’Marie", "Ann"))
+    done(mia, eve, "warn", reason="Rude to @O'Brien's friends @Ann’Marie and @Ann.")
+    delete_account(irish), delete_account(ann)
+    assert Action.objects.get().reason_with_names == "Rude to Deleted player's friends @Ann’Marie and Deleted player."
+
+
 def test_lifting_does_not_bring_back_a_deleted_players_import(mia, bob, imported):
     done(mia, imported, f"take_down:{imported.id}")
     delete_account(bob)
