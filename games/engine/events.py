@@ -49,7 +49,7 @@ class Ready(Event, frozen=True, tag="ready"):
     nonce: Nonce
 
 
-class Aborted(Event, frozen=True, tag="aborted"):
+class Aborted(Event, frozen=True, tag="left_before_deal"):
     """This player resigned before the deal. The `ended` that follows does not say who did."""
 
     seat: Seat

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import replace
 
-from games.accounts import limits
+from games.accounts import limits, repeats
 from games.accounts.models import Player
 from games.engine.game import LEVELS
 from games.engine.simulate import simulate
@@ -95,7 +95,9 @@ def bots_play(request: HttpRequest) -> HttpResponse:
     record = replace(record, created_at=whole_second() - timedelta(seconds=record.entries[-1].at // 1000 + 1))
     # Only the first of each game is listed, so that they never crowd out people's matches.
     match = store(record, imported=False, listed=not public().filter(game=game.name).exists())
-    return redirect(f"{reverse('replay', args=[match.id])}{Address(deal_step(record), 'all', playing=True)}")
+    replay = redirect(f"{reverse('replay', args=[match.id])}{Address(deal_step(record), 'all', playing=True)}")
+    # A program that posts several times in a row wants as many matches.
+    return repeats.answer_repeats(replay, "page_view" in request.POST)
 
 
 def _seated(name: str, seat: Q) -> Q:

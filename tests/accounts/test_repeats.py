@@ -200,7 +200,12 @@ def test_another_showing_of_the_page_another_field_or_another_file_is_no_repeat(
 
 
 def test_an_answer_is_forgotten(monkeypatch):
-    monkeypatch.setattr(repeats, "KEPT_WITHOUT_SCRIPT_FOR", 0)
+    monkeypatch.setattr(repeats, "KEPT_FOR", 0)
+    send = form(client := browser(), "/replays/bots/", {"game": "dash"})
+    assert send(client).url != send(client).url
+
+
+def test_a_program_that_asks_for_several_bot_matches_gets_them():
     send = form(client := browser(), "/replays/bots/", {"game": "dash"}, script=False)
     assert send(client).url != send(client).url
 

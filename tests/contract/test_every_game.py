@@ -21,8 +21,8 @@ from games.engine.state import MatchState, fold
 from games.rules import GAMES
 from tests.contract.matches import EVERY_SET_UP, TEMPERS, play_out
 from tests.contract.places import cards_on, with_hidden_cards_changed
-from tests.rules.table import Table
 from tests.engine.records import outcomes, splice
+from tests.rules.table import Table
 
 NAMES = ("ada", "bob")
 

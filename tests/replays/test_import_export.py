@@ -95,9 +95,10 @@ def test_an_upload_counts_for_nothing_and_is_nobodys_match(client, upload, ada, 
     assert match.id not in client.get("/replays/").text
 
 
-def test_unknown_events_are_kept_and_passed_over(client, upload):
+@pytest.mark.parametrize("unknown", [{"type": "sneezed", "turn": 3}, {"type": "aborted", "seat": 0}])
+def test_unknown_events_are_kept_and_passed_over(client, upload, unknown):
     record = sample("dash")
-    record["events"].insert(7, {"at": record["events"][6]["at"], "type": "sneezed", "turn": 3, "how": ["loudly", 1.5]})
+    record["events"].insert(7, {"at": record["events"][6]["at"], **unknown, "how": ["loudly", 1.5]})
     record["events"] = [event | {"seq": seq} for seq, event in enumerate(record["events"], 1)]
     path = upload(lines(record)).url
     assert client.get(path.replace("replay/", "record.json")).json()["events"] == record["events"]
