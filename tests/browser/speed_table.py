@@ -23,6 +23,9 @@ dealt = Dealt(*[tuple(tuple(pile.split()) for pile in pair) for pair in piles])
 log.act(Match.objects.get(pk=id), lambda state: [Ready(0, ""), Ready(1, ""), dealt, Started()])
 """
 
+# Before Ready. A browser's own nonce would make the deal a matter of chance, whatever the seed.
+NO_NONCE = """localStorage[`receipt:${document.querySelector("#table").dataset.match}`] = '{"nonce": ""}'"""
+
 SEND = """async (move) => {
   const seat = await import(document.querySelector("script[src$='/site.js']").src.replace("site.js", "seat.js"));
   return (window.sendMove = seat.send)(move);

@@ -4,6 +4,7 @@ import pytest
 
 from games.rules.speed.fit import fits
 from tests.browser.engines import ENGINES, Window
+from tests.browser.speed_table import NO_NONCE
 from tests.support.server import Server
 from tests.support.services import wait_until
 
@@ -58,6 +59,7 @@ def sit(window, game, seed=None):
     match = window.site.match("ada", "easy", game=game, options={"timed": False}, seed=seed)
     window.open(f"/matches/{match}/")
     window.wait_for("#table[data-connection=open]")
+    window.run(NO_NONCE)
     return match
 
 
@@ -134,7 +136,7 @@ def test_a_whole_race_of_dash_by_pointer_and_its_replay(site, window):
     window.wait_for("[data-phase=ended]")
 
     events = site.events(match)
-    assert edges
+    assert set(edges) == {"target", "draw", "from_hand"}
     assert [event["kind"] for event in events if event["type"] == "edge_taken" and event["seat"] == 0] == edges
     assert set(events[-2]["cards"]) <= watch_the_replay(window, match)
 

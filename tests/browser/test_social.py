@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import speed_table
+from tests.browser.speed_table import NO_NONCE
 from tests.support.access import serious_faults
 from tests.support.server import PASSWORD
 
@@ -44,6 +45,7 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     eve.goto("/leaderboard/")
     expect(eve.get_by_text("The top spot is free")).to_be_visible()
     for page in (cleo, dora):
+        page.evaluate(NO_NONCE)
         page.locator("[data-move=ready]").click()
     expect(dora.locator("[data-phase=waiting]")).to_have_count(0)
     expect(dora.locator("[data-phase=playing]")).to_be_attached()
