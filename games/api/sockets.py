@@ -17,7 +17,7 @@ from games.live.hall import hall
 from games.live.sockets import TRY_AGAIN_LATER, SeatSocket, explain
 from games.live.store import Unavailable
 from games.matches import seating
-from games.push import bridge, topics
+from games.push import topics
 from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
 
 # One for every seat that it may have, and some to watch with.
@@ -51,8 +51,7 @@ class BotSocket(SeatSocket):
             return False
         if table is None or table.state.result or table.terms.seat_of(self.user.pk) is None:
             return False
-        topics.deliver(self._topic, {"match": table.terms.id})
-        bridge.send(self._topic, {"match": table.terms.id})
+        topics.publish_from_loop(self._topic, {"match": table.terms.id})
         return True
 
     def greet(self) -> None:

@@ -19,7 +19,7 @@ from games.live.regions import SPECTATOR, room
 from games.live.screen import screen_for
 from games.live.store import Unavailable
 from games.live.table import Table
-from games.push import bridge, presence, topics
+from games.push import presence, topics
 from games.push.sockets import Close, Socket
 
 MAX_SPECTATORS = 500
@@ -134,8 +134,7 @@ class TableSocket(SeatSocket):
             super().heard(text)
         elif self.seat is not None and result.winner == self.seat and self._cheered_at + CHEER_EVERY <= now:
             self._cheered_at = now
-            topics.deliver(room(self.table.terms.id), {})
-            bridge.send(room(self.table.terms.id), {})
+            topics.publish_from_loop(room(self.table.terms.id), {})
 
     def tell(self, entries: Sequence[Entry]) -> None:
         frame = self.screen.news(entries)

@@ -39,6 +39,12 @@ def publish(topic: str, message: Message) -> None:
     transaction.on_commit(partial(_publish_now, topic, message))
 
 
+def publish_from_loop(topic: str, message: Message) -> None:
+    """Tell every follower on the site at once. Call on the event loop."""
+    deliver(topic, message)
+    bridge.send(topic, message)
+
+
 def deliver(topic: str, message: Message) -> None:
     """Tell this process's followers. Call on the event loop."""
     for follower in list(_followers.get(topic, ())):
