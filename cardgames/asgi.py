@@ -14,8 +14,8 @@ from django.urls import path, re_path  # noqa: E402
 from cardgames.content_types import OnlyUTF8  # noqa: E402
 from cardgames.disconnects import FinishRequests  # noqa: E402
 from cardgames.proxies import BehindProxies  # noqa: E402
-from games.api.sockets import BotSocket  # noqa: E402
-from games.live.sockets import TableSocket  # noqa: E402
+from games.api.consumers import BotSocket  # noqa: E402
+from games.live.consumers import TableSocket  # noqa: E402
 from games.push.origin import SameOriginOnly  # noqa: E402
 from games.push.pages import PageSocket  # noqa: E402
 

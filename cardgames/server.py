@@ -20,7 +20,7 @@ from cardgames import database, protocols
 from games.accounts import cleanup
 from games.api import revocations
 from games.live.hall import hall
-from games.lobby.rounds import Rounds
+from games.lobby.ticker import LobbyTicker
 from games.matches import afterwards
 from games.push import bridge, link, presence, topics
 
@@ -111,7 +111,7 @@ class SiteServer(Server):  # type: ignore[misc]
         chores = [
             hall.sweep_for_ever(),
             revocations.check_for_ever(),
-            Rounds().make_for_ever(),
+            LobbyTicker().run(),
             cleanup.clear_for_ever(),
         ]
         if bridge.is_shared():

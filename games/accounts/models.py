@@ -156,3 +156,9 @@ class Block(models.Model):
         """Everybody this player blocks or is blocked by."""
         blocks = cls.objects.filter(models.Q(blocker=player_id) | models.Q(blocked=player_id))
         return {other for pair in blocks.values_list("blocker", "blocked") for other in pair} - {player_id}
+
+
+def lock_players(*player_ids: int | None) -> None:
+    """Until the transaction ends. In id order, so that two calls cannot deadlock: name every player in the first."""
+    players = Player.objects.filter(pk__in=list(filter(None, player_ids)))
+    list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))

@@ -19,7 +19,7 @@ from django.views.decorators.cache import never_cache
 from games.accounts import limits, passwords
 from games.accounts.forms import ResetForm, ResetRequestForm
 from games.accounts.models import Player
-from games.push.sockets import close_sockets, player_topic
+from games.push.consumers import close_sockets, player_topic
 
 logger = logging.getLogger(__name__)
 

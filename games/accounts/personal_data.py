@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import Q
 
 from games.accounts import held_names
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.accounts.signals import account_deleting, data_wanted
-from games.push.sockets import close_sockets, player_topic
+from games.push.consumers import close_sockets, player_topic
 
 
 class LastAdministrator(Exception):
@@ -38,7 +38,7 @@ def delete_account(player: Player) -> None:
     """Raises LastAdministrator."""
     # An administrator locks the others too, or two who leave at once would each count on the other.
     locked = Q(pk=player.pk) | Q(is_superuser=True) if player.is_superuser else Q(pk=player.pk)
-    list(Player.objects.filter(locked).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_players(*Player.objects.filter(locked).values_list("pk", flat=True))
     # A moderator may have acted while the password was being checked.
     player.refresh_from_db()
     if player.kind == Player.Kind.DELETED:

@@ -1,11 +1,11 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from games.accounts import entrance, password_reset, views
+from games.accounts import auth_views, password_reset, views
 
 urlpatterns = [
-    path("accounts/signup/", entrance.sign_up, name="account_signup"),
-    path("accounts/login/", entrance.LogIn.as_view(), name="account_login"),
+    path("accounts/signup/", auth_views.sign_up, name="account_signup"),
+    path("accounts/login/", auth_views.LogIn.as_view(), name="account_login"),
     path("accounts/logout/", LogoutView.as_view(), name="account_logout"),
     path("accounts/reset/", password_reset.ask, name="account_reset"),
     path("accounts/reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="password_reset_confirm"),

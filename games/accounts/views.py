@@ -10,7 +10,7 @@ from games.accounts import limits, personal_data
 from games.accounts.access import signed_up
 from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
 from games.accounts.models import Player
-from games.push.sockets import close_sockets, player_topic
+from games.push.consumers import close_sockets, player_topic
 
 DOWNLOADS_AN_HOUR = 10
 

@@ -10,7 +10,7 @@ from channels.db import database_sync_to_async
 from django.db import Error
 
 from games.api import tokens
-from games.push.sockets import Close, Socket
+from games.push.consumers import Close, Socket
 
 logger = logging.getLogger(__name__)
 

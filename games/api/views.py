@@ -9,7 +9,7 @@ from games.accounts.models import Player
 from games.api.calls import call, error
 from games.engine.codec import in_words
 from games.engine.game import LEVELS
-from games.lobby import tables
+from games.lobby import services
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
@@ -39,7 +39,7 @@ def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
         raise seating.CannotSit("not_invited")
     if match.seats.filter(player=bot).exists():
         raise seating.CannotSit("own_table")
-    tables.join(match, bot)
+    services.join(match, bot)
     return JsonResponse({"id": match.id})
 
 
@@ -64,6 +64,6 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         return error(400, "bad_input", f'Send JSON such as {{"game": "{next(iter(GAMES))}"}}: {in_words(fault)}.')
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
-    tables.make_room(bot)
+    services.make_room(bot)
     match = seating.open_table(GAMES[opening.game], options, bot, opening.bot)
     return JsonResponse({"id": match.id}, status=201)

@@ -48,7 +48,7 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
     by_name = by_name or not isinstance(scene.viewer, int)
     told = []
     for event in events:
-        heard = scene.game.overhear(event, scene.viewer)
+        heard = scene.game.redact(event, scene.viewer)
         if heard and (cue := _cue(scene, heard)):
             template, context = cue
             seat = dict(context).get("seat")

@@ -9,11 +9,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts import limits
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.chat.models import BlockPeriod, Line
 from games.matches import seating
 from games.push import pages
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 from games.ratings.paging import page_of
 
 BLOCKS_A_PAGE = 50
@@ -52,7 +52,7 @@ def unblock(request: HttpRequest, player_id: int) -> HttpResponse:
 
 @transaction.atomic
 def _begin(player: Player, other: Player) -> None:
-    seating.lock(player, other)
+    lock_players(player.pk, other.pk)
     _, is_new = Block.objects.get_or_create(blocker=player, blocked=other)
     if is_new:
         BlockPeriod.objects.create(blocker=player, blocked=other, began=timezone.now())
@@ -61,7 +61,7 @@ def _begin(player: Player, other: Player) -> None:
 
 @transaction.atomic
 def _end(player: Player, other: Player) -> None:
-    seating.lock(player, other)
+    lock_players(player.pk, other.pk)
     if not Block.objects.filter(blocker=player, blocked=other).delete()[0]:
         return
     # A block from an earlier release has no date, and left its offers open.

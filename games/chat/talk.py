@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from games.accounts import limits
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.chat import topics
 from games.chat.forms import PHRASES
 from games.chat.models import BlockPeriod, Line
@@ -35,7 +35,8 @@ class CannotSay(Exception):
 def say(match: Match, author: Player, text: str, key: str = "") -> Line:
     """Raises CannotSay. The text must be clean."""
     # Read afresh and held: a sanction, a seat being taken or the match's end comes wholly before or after this.
-    author = Player.objects.select_for_update(no_key=True).get(pk=author.pk)
+    lock_players(author.pk)
+    author = Player.objects.get(pk=author.pk)
     match = Match.objects.select_for_update(no_key=True).get(pk=match.pk)
     if key and (said := match.chat_lines.filter(author=author, key=key).first()):
         return said

@@ -5,7 +5,7 @@ from random import Random
 from games.engine.cards import Seat
 from games.engine.game import Luck, Plan
 from games.engine.moves import SayReady
-from games.engine.referee import hold
+from games.engine.referee import lag_delay
 from games.engine.state import MatchState
 
 
@@ -19,4 +19,4 @@ def next_plan(state: MatchState, seat: Seat, level: str, seed: str) -> Plan | No
     if state.phase not in ("setup", "playing"):
         return None
     plan = state.game.plan(level, state.game.view(state.board, seat), seat, luck(seed, seat))
-    return plan and Plan(plan.at + hold(state, seat), plan.move)
+    return plan and Plan(plan.at + lag_delay(state, seat), plan.move)

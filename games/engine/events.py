@@ -33,7 +33,7 @@ class Deal(CardEvent, frozen=True):
     """The base of each game's `dealt`."""
 
 
-class Deed(CardEvent, frozen=True, kw_only=True):
+class PlayerEvent(CardEvent, frozen=True, kw_only=True):
     """Something a player did, or with `auto`, something a clock did for them."""
 
     seat: Seat

@@ -74,9 +74,9 @@ class Game(Generic[B, V]):
     """The seats that could move a card now."""
     restart_clocks: Callable[[B, int], B]
 
-    # What leaves the server. Nothing below `overhear` is given the board.
+    # What leaves the server. Nothing below `redact` is given the board.
     view: Callable[[B, Viewer], V]
-    overhear: Callable[[Event, Viewer], Event | None]
+    redact: Callable[[Event, Viewer], Event | None]
     """The event with the cards that this viewer may not see taken out, or None if all of it is private."""
     legal: Callable[[V, Seat], Sequence[Move]]
     api_view: Callable[[V], dict[str, Any]]
@@ -85,7 +85,7 @@ class Game(Generic[B, V]):
     regions: Callable[["Scene"], Regions]
     """The same ids at every moment, before the deal too."""
     cue: Callable[[V, Event], Part | None]
-    """An overheard event in words, for move lists, screen readers and animations. The view is from after it."""
+    """A redacted event in words, for move lists, screen readers and animations. The view is from after it."""
 
     # Afterwards, when nothing is secret.
     review: Callable[[Iterable[tuple[Entry, "MatchState"]]], Review]

@@ -33,7 +33,7 @@ def resignation(state: MatchState, seat: Seat) -> list[Event]:
     return [Aborted(seat), ABANDONED] if state.board is None else [Ended(1 - seat, "resigned")]
 
 
-def hold(state: MatchState, seat: Seat) -> int:
+def lag_delay(state: MatchState, seat: Seat) -> int:
     """How many milliseconds this seat's moves wait, so that being nearer to the server wins no race."""
     lead = (state.pings[1 - seat] or 0) - (state.pings[seat] or 0)
     return min(lead, MAX_HOLD) if lead >= PING_STEP and state.game.races else 0

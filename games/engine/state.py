@@ -68,7 +68,7 @@ def stamp(state: MatchState, events: Iterable[Event], now: int) -> list[Entry]:
 def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
     game, board = state.game, state.board
     match event:
-        case ev.Deed() if game.move_behind(board, event):
+        case ev.PlayerEvent() if game.move_behind(board, event):
             strikes = state.strikes[event.seat] + 1 if event.auto else 0
             return {
                 "board": game.evolve(board, event, at),

@@ -89,7 +89,7 @@ def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence
             if CALLED_OFF[reason] != (winner is not None):
                 raise Fault(f"`{reason}` {'needs a' if winner is None else 'has no'} winner")
             return [event]
-        case ev.Deed():
+        case ev.PlayerEvent():
             move = game.move_behind(board, event)
             outcome = game.decide(board, event.seat, move, at) if move else Refusal("not_now")
             if isinstance(outcome, Refusal):
@@ -120,7 +120,7 @@ def _agreed(event: Event, due: Event) -> Event:
     """The event as the rules write it. Who made a move, the player or a clock, is not judged."""
     if type(event) is not type(due):
         raise Fault(f"`{due.type}` is due here, not `{event.type}`")
-    if isinstance(event, ev.Deed) and event.auto:
+    if isinstance(event, ev.PlayerEvent) and event.auto:
         due = replace(due, auto=True)
     if event != due:
         for name in codec.event_to_dict(due):

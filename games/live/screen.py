@@ -5,7 +5,7 @@ from weakref import WeakValueDictionary
 
 from games.boards import render
 from games.engine.cards import Seat
-from games.engine.events import Deed, Entry
+from games.engine.events import Entry, PlayerEvent
 from games.engine.parts import Regions
 from games.engine.scene import scene
 from games.live.regions import all_regions, clocks, room
@@ -34,7 +34,7 @@ class Screen:
             return self._news
         events = [entry.event for entry in entries]
         # Most changes are a player's move and nothing else, which cannot touch what surrounds the board.
-        only_moves = bool(events) and all(isinstance(event, Deed) for event in events)
+        only_moves = bool(events) and all(isinstance(event, PlayerEvent) for event in events)
         company = self._company
         if not only_moves:
             present = presence.members(room(table.terms.id))

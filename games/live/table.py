@@ -80,7 +80,7 @@ class Table:
         if self.outage:
             return refuse(Refusal("unavailable"))
         job = partial(self._play, seat, move, refuse)
-        hold, held = referee.hold(self.state, seat), self._held[seat]
+        hold, held = referee.lag_delay(self.state, seat), self._held[seat]
         if not hold and not held:
             return self._enqueue(job)
         # Never ahead of an earlier move, even if the hold has shrunk since.

@@ -5,4 +5,4 @@ class LobbyConfig(AppConfig):
     name = "games.lobby"
 
     def ready(self) -> None:
-        from games.lobby import news  # noqa: F401
+        from games.lobby import notifications  # noqa: F401

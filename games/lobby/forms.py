@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from games.accounts.models import Player
 from games.engine.game import LEVELS, AnyGame
-from games.lobby.arrivals import known_player
+from games.lobby.guests import known_player
 from games.lobby.wording import words
 
 CHOICES = "lobby-choices"

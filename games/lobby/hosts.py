@@ -8,10 +8,10 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from games.live.regions import room
-from games.lobby import tables
+from games.lobby import services
 from games.matches.models import Match
 from games.push import presence
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 
 # Time for a new table's page to load, and for a bot account, which has no page, to be found.
 PERSON_ARRIVES = timedelta(seconds=10)
@@ -55,5 +55,5 @@ def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:
         # A link is sent from some other app, and answered whenever the friend sees it.
         by_link = not table.listed and table.invited_id is None
         if away > CANCEL_AFTER and (not by_link or now - table.created_at > LINK_LASTS):
-            tables.cancel(Match.objects.get(pk=table.match_id))
+            services.cancel(Match.objects.get(pk=table.match_id))
     return missing

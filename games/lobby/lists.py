@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.live.regions import SPECTATOR, room
-from games.lobby import hosts, pairing, playing, tables
+from games.lobby import hosts, pairing, playing, services
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match, Seat
@@ -91,7 +91,7 @@ def seeking() -> dict[str, int]:
 
 def _joinable(estranged: Collection[int]) -> list[hosts.Hosted]:
     # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
-    barred = Seat.objects.filter(tables.barred("player__"), match=OuterRef("pk"))
+    barred = Seat.objects.filter(services.barred("player__"), match=OuterRef("pk"))
     return [table for table in hosts.hosted(Match.objects.filter(~Exists(barred))) if table.host_id not in estranged]
 
 

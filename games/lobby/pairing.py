@@ -7,9 +7,9 @@ from itertools import combinations
 from django.db import transaction
 from django.utils import timezone
 
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.engine.game import AnyGame
-from games.lobby import tables, withdrawals
+from games.lobby import services, withdrawals
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match
@@ -35,12 +35,12 @@ def present() -> set[int]:
 @transaction.atomic
 def enter(player: Player, game: AnyGame, rating: int) -> None:
     """Raises CannotSit or Refused. A player has one place, whatever number of tabs or games they ask from."""
-    tables.hold(player.pk)
+    lock_players(player.pk)
     if player.is_suspended:
         raise seating.CannotSit("suspended")
     if seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED:
         raise seating.CannotSit("too_many")
-    tables.check_cooldown(player)
+    services.check_cooldown(player)
     place = place_of(player)
     if place and place.match and timezone.now() - place.match.created_at < SAME_WISH:
         return
@@ -53,7 +53,7 @@ def enter(player: Player, game: AnyGame, rating: int) -> None:
 @transaction.atomic
 def leave(player: Player) -> None:
     """A pairing that came first stands."""
-    tables.hold(player.pk)
+    lock_players(player.pk)
     if Seeker.objects.filter(player=player, match=None).delete()[0]:
         pages.nudge(topic(player.pk), "pairing")
 
@@ -101,7 +101,7 @@ def couples(
 
 @transaction.atomic
 def _seat(first: Seeker, second: Seeker) -> None:
-    tables.hold(first.pk, second.pk)
+    lock_players(first.pk, second.pk)
     both = Seeker.objects.filter(pk__in=(first.pk, second.pk), game=first.game, match=None)
     if both.count() == 2:
         match = seating.open_table(GAMES[first.game], {}, first.player, second.player, rated=True)

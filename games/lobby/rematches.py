@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from games.accounts.models import Player
-from games.lobby import tables, withdrawals
+from games.accounts.models import Player, lock_players
+from games.lobby import services, withdrawals
 from games.lobby.models import Rematch
 from games.matches import seating
 from games.matches.models import Match, Seat
@@ -44,14 +44,16 @@ def fell_through(match: Match) -> bool:
 def ask(previous: Match, player: Player) -> Match:
     """Offer a rematch, or accept the one on offer. Raises CannotSit or Refused."""
     other = previous.seats.select_related("player").exclude(player=player).get()
-    tables.hold(player.pk, other.player_id)
+    lock_players(player.pk, other.player_id)
     if (match := after(previous)) and not fell_through(match):
         if match.status == Match.Status.OPEN:
-            tables.join(match, player)
+            services.join(match, player)
         return match
     game, options, listed = previous.rulebook, previous.options, previous.listed
     if other.player:
-        match = tables.open_for(player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player)
+        match = services.open_for(
+            player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player
+        )
     else:
         match = seating.open_table(game, options, player, other.label, listed=listed)
         withdrawals.after_seating(match)

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.lobby import aborts
 from games.lobby.models import Seeker, Withdrawal
 from games.matches import seating
@@ -27,7 +27,7 @@ def after_abort(match: Match) -> None:
     """What was opened before a cooldown began must not get round it."""
     for player in Player.objects.filter(seats__match=match, seats__aborted=True, seats__is_bot=False):
         with transaction.atomic():
-            seating.lock(player)
+            lock_players(player.pk)
             if aborts.cooldown_ends(player.pk):
                 Seeker.objects.filter(player=player, match=None).delete()
                 for table in seating.sitting_at(player, Match.Status.OPEN):

@@ -13,6 +13,6 @@ class MatchesConfig(AppConfig):
     name = "games.matches"
 
     def ready(self) -> None:
-        from games.matches import departures, renames  # noqa: F401
+        from games.matches import account_deletion, renames  # noqa: F401
 
         register_converter(MatchIdConverter, "match")

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.engine.events import ABANDONED, Seated
 from games.engine.game import AnyGame
 from games.matches import log
@@ -40,7 +40,7 @@ def open_table(
 ) -> Match:
     """Raises CannotSit, or ValueError for a bad option. A match that cannot be rated is made casual."""
     chosen = game.options(options)
-    lock(host, opponent)
+    lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
     _admit(host)
     if isinstance(host, Player):
         if not opponent and sitting_at(host, Match.Status.OPEN).count() >= MAX_OPEN:
@@ -63,7 +63,7 @@ def open_table(
 @transaction.atomic
 def take_seat(match: Match, occupant: Occupant) -> None:
     """Raises CannotSit. Of two people who reach for the seat together, the database lets one have it."""
-    lock(occupant)
+    lock_players(occupant.pk if isinstance(occupant, Player) else None)
     _admit(occupant)
     if isinstance(occupant, Player):
         host_id = match.seats.get(number=0).player_id
@@ -105,12 +105,6 @@ def cancel_between(one: Player, other: Player) -> None:
 def invitations(host: Player, invited: Player) -> list[Match]:
     # Sifted here: asked for who is invited, SQLite would go by the index that holds every past match.
     return [match for match in sitting_at(host, Match.Status.OPEN) if match.invited_id == invited.pk]
-
-
-def lock(*occupants: Occupant | None) -> None:
-    """Hold the players' rows, in id order, so that limits and suspensions cannot be raced."""
-    ids = [occupant.pk for occupant in occupants if isinstance(occupant, Player)]
-    list(Player.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk").values_list("pk"))
 
 
 def _admit(occupant: Occupant) -> None:

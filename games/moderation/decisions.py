@@ -8,13 +8,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.matches.models import Match
 from games.moderation import effects, mentions, roles
-from games.moderation.models import Action, Case, Kind, Report, Sanction, hold
+from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.steps import Step
 from games.push import pages
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 
 SANCTIONS = (Kind.WARN, Kind.HIDE, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, Kind.STOP, Kind.VOID, Kind.TAKE_DOWN)
 DOUBLE_CLICK = timedelta(minutes=1)
@@ -27,7 +27,7 @@ class Refused(Exception):
     """Holds a sentence for the moderator."""
 
 
-def edition(player: Player | None, case: Case | None = None, match: Match | None = None) -> int:
+def revision(player: Player | None, case: Case | None = None, match: Match | None = None) -> int:
     """Grows with everything that a moderator should have read before deciding on the page of one of these."""
     if match:
         return match.actions.count()
@@ -46,14 +46,16 @@ def decide(
     match: Match | None = None,
     form_digest: str = "",
 ) -> list[Action]:
-    """Closes the case, if there is one. `seen` is the edition that the moderator read. Raises Refused."""
+    """Closes the case, if there is one. `seen` is the revision that the moderator read. Raises Refused."""
     subject = case.player if case else steps[-1].player
-    hold(moderator.pk, subject.pk if subject else None, *(player.pk for step in steps for player in step.touched))
+    lock_players(
+        moderator.pk, subject.pk if subject else None, *(player.pk for step in steps for player in step.touched)
+    )
     # Read under the lock, or two administrators could suspend each other at once and leave the site with none.
     moderator = Player.objects.get(pk=moderator.pk)
     if case:
         _close(moderator, case, steps)
-    if seen is not None and seen != edition(subject, case, match):
+    if seen is not None and seen != revision(subject, case, match):
         raise Refused(OVERTAKEN)
     shared = {"reason": mentions.to_keys(reason), "case": case, "form_digest": form_digest}
     return [_take(moderator, step, until, shared) for step in steps]

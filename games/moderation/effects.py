@@ -10,13 +10,13 @@ from games.accounts.spelling import shape
 from games.chat import talk
 from games.chat import topics as chat_topics
 from games.chat.models import Line
-from games.matches import departures, log, seating
+from games.matches import account_deletion, log, seating
 from games.matches.models import Match
 from games.moderation import roles
 from games.moderation.models import Action, FormerName, Kind, Sanction
 from games.moderation.steps import Step
 from games.push import pages
-from games.push.sockets import Close, close_sockets, player_topic
+from games.push.consumers import Close, close_sockets, player_topic
 from games.ratings import results
 
 NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_ADMINISTRATORS)
@@ -69,7 +69,7 @@ def _show_out(player: Player) -> None:
     running = seating.sitting_at(player, Match.Status.RUNNING)
     for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
         pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
-    departures.leave_every_table(player)
+    account_deletion.leave_every_table(player)
     close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
 
 

@@ -31,7 +31,7 @@ class LogRow(NamedTuple):
 
 
 def readable_chat(viewer: Player) -> QuerySet[Line]:
-    """Spectators are not overheard by a player in mid-match, whatever that player's rank."""
+    """Spectators are not redacted by a player in mid-match, whatever that player's rank."""
     playing = list(seating.sitting_at(viewer, Match.Status.OPEN, Match.Status.RUNNING).values_list("pk", flat=True))
     return Line.objects.exclude(by_spectator=True, match__in=playing).select_related("author")
 
@@ -52,7 +52,7 @@ def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[st
     rows = []
     for (seq, at, event), state in states if with_log else [states[step - 1]]:
         seen = scene(state, viewer)
-        if viewer == "all" or terms.game.overhear(event, viewer):
+        if viewer == "all" or terms.game.redact(event, viewer):
             raw = json.dumps(codec.event_to_dict(event), ensure_ascii=False) if viewer == "all" else event.type
             rows.append(LogRow(seq, at / 1000, render.cues(seen, [event], terms.names), raw))
     seen = scene(states[step - 1][1], viewer)

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.accounts.spelling import folded
 from games.chat.models import Line
 from games.matches.models import AppendOnly, Match
@@ -36,8 +36,8 @@ class Case(models.Model):
 
     @classmethod
     def open_for(cls, player_id: int | None) -> "Case":
-        """Inside a transaction. The player's row is held, so the case cannot be closed before that ends."""
-        hold(player_id)
+        """Inside a transaction. The player's row is locked, so the case cannot be closed before that ends."""
+        lock_players(player_id)
         return cls.objects.filter(player=player_id, outcome="").first() or cls.objects.create(player_id=player_id)
 
     @property
@@ -52,12 +52,6 @@ class Case(models.Model):
     @property
     def was_acted_on(self) -> bool:
         return any(report.outcome == self.Outcome.UPHELD for report in self.reports.all())
-
-
-def hold(*player_ids: int | None) -> None:
-    """Lock these players' rows until the transaction ends, in the order that seating does."""
-    wanted = Player.objects.filter(pk__in=list(filter(None, player_ids)))
-    list(wanted.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 class Report(models.Model):

@@ -5,7 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 from games.engine.cards import SEATS, Pair
-from games.engine.events import Deed, Ended, Entry
+from games.engine.events import Ended, Entry, PlayerEvent
 from games.engine.game import AnyGame, Options
 from games.engine.state import MatchState, steps
 from games.moderation.models import Sample, Signal
@@ -42,7 +42,7 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
     ended = entries[-1].event
     assert isinstance(ended, Ended)
     reactions = game.review(steps(MatchState(game, options), entries)).reactions if game.races else ((), ())
-    movers = [event.seat for _, _, event in entries if isinstance(event, Deed) and not event.auto]
+    movers = [event.seat for _, _, event in entries if isinstance(event, PlayerEvent) and not event.auto]
     forfeited = ended.reason in ("resigned", "timeout")
 
     def sample(seat: int) -> Sample:

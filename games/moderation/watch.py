@@ -8,13 +8,13 @@ from django.db.models import Max
 from django.dispatch import receiver
 from django.utils import timezone
 
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.lobby import aborts
 from games.matches import afterwards, log
 from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.moderation import notices, patterns
-from games.moderation.models import Case, Sample, Signal, hold
+from games.moderation.models import Case, Sample, Signal
 
 NEW_FOR = timedelta(weeks=1)
 # An account that was made earlier and kept for the purpose is new until it has played so many others.
@@ -70,7 +70,7 @@ def _findings(player_id: int) -> dict[str, patterns.Finding]:
 
 @transaction.atomic
 def _raise_signals(newest: Sample) -> None:
-    hold(newest.player_id)
+    lock_players(newest.player_id)
     # Again under the lock, since another process may have ended another of this player's matches.
     for kind, finding in _findings(newest.player_id).items():
         case = Case.open_for(newest.player_id)
@@ -84,7 +84,7 @@ def _raise_signals(newest: Sample) -> None:
 @transaction.atomic
 def _look_for_feeders(player_id: int) -> None:
     """Among matches against newcomers only, so that other matches in between hide nothing."""
-    hold(player_id)
+    lock_players(player_id)
     judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.FED).exclude(case__outcome="")
     since = judged.aggregate(last=Max("last_sample"))["last"] or 0
     met = Sample.objects.filter(player=player_id, against_newcomer=True, pk__gt=since)
@@ -95,7 +95,7 @@ def _look_for_feeders(player_id: int) -> None:
 
 @transaction.atomic
 def _look_for_aborting(player_id: int) -> None:
-    hold(player_id)
+    lock_players(player_id)
     judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.ABORTING).exclude(case__outcome="")
     aborted = {match.pk for match in aborts.recent(player_id)} - set(judged.values_list("matches", flat=True))
     if len(aborted) >= aborts.LIMIT:

@@ -13,7 +13,7 @@ class PushConfig(AppConfig):
 
 
 def _close_this_login(request: HttpRequest, **_: Any) -> None:
-    from games.push.sockets import close_sockets, login_topic
+    from games.push.consumers import close_sockets, login_topic
 
     if key := request.session.session_key:
         # Gone before the pages hear of it, or they would reload and still be logged in.

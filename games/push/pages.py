@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 from django.core import signing
 
 from games.push import bridge, topics
-from games.push.sockets import Socket, player_topic
+from games.push.consumers import Socket, player_topic
 
 SITE = "site"
 VISITOR = "visitor"

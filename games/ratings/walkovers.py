@@ -1,6 +1,6 @@
 """Wins over a player who gave up without playing. They earn no rating, or new accounts could feed one player."""
 
-from games.engine.events import Deed, Started
+from games.engine.events import PlayerEvent, Started
 from games.engine.state import MatchState, steps
 from games.matches import log
 from games.matches.models import Match
@@ -16,7 +16,7 @@ def is_walkover(match: Match) -> bool:
     before = MatchState(game, game.options(match.options))
     for (_, _, event), after in steps(before, log.read(match.id, game)):
         started = started or isinstance(event, Started)
-        by_loser = isinstance(event, Deed) and event.seat != match.winner and not event.auto
+        by_loser = isinstance(event, PlayerEvent) and event.seat != match.winner and not event.auto
         # A refill is logged like a draw, but no move is behind it.
         if started and by_loser and game.move_behind(before.board, event):
             return False

@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from cardgames.asgi import application
 from games.accounts.models import Player
-from games.api import revocations, sockets, tokens
+from games.api import consumers, revocations, tokens
 from games.engine.events import Pinged
 from games.engine.moves import SayReady
 from games.live.regions import SPECTATOR, room
 from games.matches import seating
 from games.push import presence
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 from games.rules import GAMES
 from tests.support.matches import make_match
 
@@ -228,13 +228,13 @@ async def test_a_bot_has_a_socket_for_every_seat_and_gets_them_all_back_however_
     for _ in range(3):
         for match in matches:
             assert (await (await dial(match, robo)).next())["seat"] == 0
-    assert presence.members(player_topic(robo.pk)).total() <= sockets.SOCKETS_A_BOT + len(matches)
+    assert presence.members(player_topic(robo.pk)).total() <= consumers.SOCKETS_A_BOT + len(matches)
 
 
 async def test_at_the_limit_a_seat_displaces_only_its_own_older_socket_and_those_of_ended_matches(
     dial, robo, tinman, monkeypatch
 ):
-    monkeypatch.setattr(sockets, "SOCKETS_A_BOT", 4)
+    monkeypatch.setattr(consumers, "SOCKETS_A_BOT", 4)
     wanted, other, ended = [await sync(make_match)(robo) for _ in range(3)]
     watched = await sync(make_match)(tinman)
     older, playing, leftover, watching = [await dial(match, robo) for match in (wanted, other, ended, watched)]

@@ -13,7 +13,7 @@ from random import Random
 from tests.bench.signals import SPEED, plan
 
 # isort: split
-from games.engine.events import Deal, Deed, Ended, Entry
+from games.engine.events import Deal, Ended, Entry, PlayerEvent
 from games.engine.simulate import simulate
 from games.lobby import aborts
 from games.moderation import patterns
@@ -44,7 +44,7 @@ def feeds(moves, reason="resigned", share=1):
 
 
 def _is_newcomers(event):
-    return isinstance(event, Deed) and event.seat == 1 and not event.auto
+    return isinstance(event, PlayerEvent) and event.seat == 1 and not event.auto
 
 
 # What it is, the game, the player's timing or level and the newcomers', how many accounts they have, how they leave.

@@ -10,7 +10,7 @@ from games.engine.moves import Refusal
 from games.engine.scene import scene
 from games.engine.simulate import simulate
 from games.engine.state import MatchState
-from games.live.sockets import explain
+from games.live.consumers import explain
 from games.rules import GAMES
 from games.rules.dash.events import Arranged, EdgeTaken, StripSet
 from tests.support.dash import HANDS, STRIPS, Race

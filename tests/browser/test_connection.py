@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
+from games.push.consumers import SOCKETS_AN_ACCOUNT, Close
 from tests.browser.speed_table import SEND, Seat, start
 from tests.support.services import wait_until
 

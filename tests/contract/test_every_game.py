@@ -52,7 +52,7 @@ def sent(state, event, viewer):
     """Everything that a viewer gets, or that acts for them."""
     game, seen = state.game, scene(state, viewer)
     plans = [] if viewer is None else [bots.next_plan(state, viewer, level, "seed") for level in LEVELS]
-    told = game.overhear(event, viewer)
+    told = game.redact(event, viewer)
     return seen, game.api_view(seen.view), legal_moves(seen), told, plans, drawn(state, event, viewer)
 
 

@@ -94,7 +94,7 @@ def test_time_never_falls_in_the_log(table):
 def test_in_a_race_the_nearer_player_is_held_back(game, far, holds):
     table = Table(game)
     table.write(Pinged(0, 20), Pinged(1, far))
-    assert (referee.hold(table.state, 0), referee.hold(table.state, 1)) == (holds, 0)
+    assert (referee.lag_delay(table.state, 0), referee.lag_delay(table.state, 1)) == (holds, 0)
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from django.test import Client
 
 from games.accounts.personal_data import delete_account
 from games.boards import render
-from games.live import sockets
+from games.live import consumers
 from games.matches import seating
-from games.push import sockets as limits
+from games.push import consumers as limits
 from games.rules.speed.moves import Play
 from tests.support.matches import make_match
 from tests.support.sockets import Browser, logged_in
@@ -95,7 +95,7 @@ async def test_a_flood_is_refused_and_then_cut_off(begin, connect, ada):
 
 
 async def test_spectators_and_sockets_are_limited(begin, connect, ada, bob, monkeypatch):
-    monkeypatch.setattr(sockets, "MAX_SPECTATORS", 1)
+    monkeypatch.setattr(consumers, "MAX_SPECTATORS", 1)
     monkeypatch.setattr(limits, "SOCKETS_AN_ACCOUNT", 1)
     table, *_ = await begin()
     for viewer in (None, ada):
@@ -170,7 +170,7 @@ async def test_a_frame_that_fails_to_render_ends_the_socket_and_the_next_gets_it
     await browser.until("pile-0"), await other_tab.until("pile-0")
     with mock.patch.object(render, "cues", side_effect=MemoryError):
         first.send(Play(0, ("QH",), "KH"))
-        assert [await browser.closed(), await other_tab.closed()] == [sockets.TRY_AGAIN_LATER] * 2
+        assert [await browser.closed(), await other_tab.closed()] == [consumers.TRY_AGAIN_LATER] * 2
     assert "QH" in cards_in(await (await connect(path(table), bob)).until("pile-0"))
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from games.accounts.models import Block
-from games.lobby import tables
+from games.lobby import services
 from games.matches.models import Match
 from tests.support.matches import make_player
 
@@ -52,9 +52,9 @@ def test_a_new_challenge_replaces_the_last(browser_of, ada, bob):
 
 def test_somebody_who_keeps_declining_is_left_alone_for_a_while(browser_of, ada, bob, eve, later):
     client = browser_of(ada)
-    for _ in range(tables.DECLINES):
+    for _ in range(services.DECLINES):
         challenge(client)
-        tables.cancel(Match.objects.get(status="open"), declined=True)
+        services.cancel(Match.objects.get(status="open"), declined=True)
     assert "declined several" in challenge(client).text
     challenge(client, "eve")
     later(minutes=11)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.lobby import hosts, lists, regions
-from games.lobby.rounds import Rounds
+from games.lobby.ticker import LobbyTicker
 from games.matches import seating
 from games.matches.models import Match, Seat
 from games.push import topics
@@ -171,14 +171,14 @@ def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
 
 
 async def test_a_round_sends_what_changed_once_and_otherwise_nothing(hall, present):
-    frames, rounds = [], Rounds()
+    frames, ticker = [], LobbyTicker()
     topics.follow(regions.TOPIC, follower := lambda message: frames.append(message["frame"]))
     present(regions.TOPIC)
 
     async def next_round():
         frames.clear()
         await asyncio.sleep(0)
-        await rounds.make()
+        await ticker.tick()
         return [re.findall(r'id="lobby-([\w-]+)" hx-swap-oob', frame) for frame in frames]
 
     try:
@@ -192,7 +192,7 @@ async def test_a_round_sends_what_changed_once_and_otherwise_nothing(hall, prese
         # A page that connects now sees a state which is gone again by the next round.
         fleeting = await database_sync_to_async(make_match)(ada)
         shown = await database_sync_to_async(regions.render)()
-        rounds.note_shown({name: regions.digest(html) for name, html in shown.items()})
+        ticker.note_shown({name: regions.digest(html) for name, html in shown.items()})
         await database_sync_to_async(seating.cancel)(fleeting)
         assert await next_round() == [["open"]]
         assert first.id in frames[0]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from games.accounts.models import Block
-from games.lobby import lists, pairing, rematches, tables
+from games.lobby import lists, pairing, rematches, services
 from games.matches import log
 from games.matches.models import Match
 from games.rules import GAMES
@@ -111,7 +111,7 @@ def test_leaving_a_match_for_another_takes_a_second_answer(browser_of, ada, bob,
 
 def test_accepting_a_challenge_that_has_gone_leaves_the_player_where_they_are(browser_of, ada, bob, eve):
     dealt(ada, bob)
-    tables.cancel(challenge := make_match(eve, invited=ada))
+    services.cancel(challenge := make_match(eve, invited=ada))
     answer = join(browser_of(ada), challenge, data={"stay": "on"}, headers=HTMX)
     assert "HX-Redirect" not in answer
     assert json.loads(answer["HX-Trigger"])["lobby:refused"]["why"] == "That table has closed."

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from django.utils import timezone
 
-from games.engine.events import Deed, Ended
+from games.engine.events import Ended, PlayerEvent
 from games.lobby import aborts
 from games.matches import log, seating
 from games.moderation import patterns
@@ -31,7 +31,9 @@ def feed(ada, committed):
     """The feeder loses to Ada after so many moves of their own, or with none in the countdown."""
 
     def moves_of_seat_1(match):
-        return sum(isinstance(event, Deed) and event.seat == 1 for _, _, event in log.read(match.id, match.rulebook))
+        return sum(
+            isinstance(event, PlayerEvent) and event.seat == 1 for _, _, event in log.read(match.id, match.rulebook)
+        )
 
     def feed(feeder, moves=0, reason="resigned", **terms):
         match = make_match(ada, feeder, **{"rated": True} | terms)

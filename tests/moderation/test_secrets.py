@@ -28,7 +28,7 @@ def swap_hidden_cards(match):
     """Rewrites the stored log, so that every card that a spectator has not seen is another such card."""
     game, entries = match.rulebook, log.read(match.id, match.rulebook)
     state = log.current_state(match)
-    heard = [codec.event_to_dict(told) for entry in entries if (told := game.overhear(entry.event, None))]
+    heard = [codec.event_to_dict(told) for entry in entries if (told := game.redact(entry.event, None))]
     first_turned = next(seq for seq, _, event in entries if event.type == "started")
     start = log.fold(log.MatchState(game, state.options), entries[:first_turned])
     views = [game.api_view(game.view(board, None)) for board in (start.board, state.board)]

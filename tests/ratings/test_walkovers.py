@@ -3,7 +3,7 @@ from math import exp, sqrt
 import pytest
 
 from games.engine import clocks, shuffle
-from games.engine.events import Deed
+from games.engine.events import PlayerEvent
 from games.engine.state import fold, stamp
 from games.matches import log
 from games.ratings.graph import graph_of
@@ -90,7 +90,7 @@ def test_a_player_who_lays_a_strip_and_leaves_it_to_the_clock_has_made_no_move(d
         state, entries = fold(state, new), entries + new
     log.append(match.id, entries)
     assert state.result.reason == "timeout"
-    assert any(isinstance(entry.event, Deed) for entry in entries)
+    assert any(isinstance(entry.event, PlayerEvent) for entry in entries)
     assert rating((ada, bob)[state.result.winner], "dash") == UNTOUCHED
 
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.engine.game import AnyGame
-from games.lobby import playing, tables, wording
-from games.lobby.arrivals import known_player
+from games.lobby import playing, services, wording
+from games.lobby.guests import known_player
 from games.matches.models import Match, Seat
 from games.ratings import daily_limit
 from games.rules import GAMES
@@ -54,6 +54,6 @@ def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
 def challenge_url(request: HttpRequest, rival: Player) -> str:
     """Empty if this viewer cannot challenge that player. A visitor is asked to log in on the way."""
     player = known_player(request)
-    if not (rival.is_person or rival.is_bot) or (player and not tables.may_invite(player, rival)):
+    if not (rival.is_person or rival.is_bot) or (player and not services.may_invite(player, rival)):
         return ""
     return reverse("challenge", args=[next(iter(GAMES)), rival.username])

@@ -11,15 +11,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.accounts.access import signed_up
 from games.accounts.models import Player
 from games.engine.game import AnyGame
-from games.lobby import lists, rematches, tables
-from games.lobby.arrivals import known_player
+from games.lobby import lists, rematches, services
 from games.lobby.forms import ChallengeForm
+from games.lobby.guests import known_player
 from games.lobby.models import Decline
-from games.lobby.tables import Refused
+from games.lobby.services import Refused
 from games.lobby.views.replies import action, fragment, game_or_404, go_to_new_table, pace
 from games.matches.models import Match
 from games.push import presence
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 from games.ratings import daily_limit
 from games.rules import GAMES
 
@@ -41,7 +41,7 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
         "rival": rival,
         "form": ChallengeForm(request, rulebook, rival=rival),
         "games": GAMES.values(),
-        "possible": tables.may_invite(player, rival),
+        "possible": services.may_invite(player, rival),
         "limit_ends": daily_limit.reached(player.pk, rival.pk) and daily_limit.day_began() + timedelta(days=1),
         "online": bool(presence.members(player_topic(rival.pk))),
     }
@@ -54,7 +54,7 @@ def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) ->
     if not form.is_valid():
         raise Refused("bad_form")
     pace(player)
-    match = tables.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=rival)
+    match = services.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=rival)
     form.remember()
     return go_to_new_table(request, match)
 
@@ -66,7 +66,7 @@ def notices(request: HttpRequest) -> HttpResponse:
     player, here = known_player(request), request.GET.get("at", "")
     if player is None:
         return HttpResponse(status=204)
-    filled = tables.awaiting(player).exclude(seats__label__gt="")
+    filled = services.awaiting(player).exclude(seats__label__gt="")
     invited = lists.invitation_ids(player)
     declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
     match_ids = [*declined.values_list("pk", flat=True), *filled.values_list("pk", flat=True), *invited[-NOTICES_SENT:]]

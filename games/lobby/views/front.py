@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.models import Block
 from games.lobby import lists, regions
-from games.lobby.arrivals import known_player
 from games.lobby.forms import BotForm, TableForm
+from games.lobby.guests import known_player
 from games.lobby.views.replies import fragment, stamped
 from games.push import topics
 from games.rules import GAMES

@@ -7,8 +7,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import pairing
-from games.lobby.arrivals import known_player, player_or_guest
 from games.lobby.forms import BotForm
+from games.lobby.guests import known_player, player_or_guest
 from games.lobby.views.front import live_lists
 from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, pace
 from games.ratings.skill import rating_of

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.lobby import aborts, rematches, tables
-from games.lobby.arrivals import known_player
+from games.lobby import aborts, rematches, services
+from games.lobby.guests import known_player
 from games.lobby.models import Decline, Withdrawal
 from games.lobby.views.replies import action, confirm_leaving, fragment, go, pace
 from games.matches.models import Match
@@ -22,7 +22,7 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
     other = seats[1 - mine.number] if mine and len(seats) == 2 else None
     rematch = rematches.after(match)
     # Only a page that showed the offer follows on: one opened since is somebody looking back.
-    if player and rematch and "follow" in request.GET and tables.awaiting(player).filter(pk=rematch.pk).exists():
+    if player and rematch and "follow" in request.GET and services.awaiting(player).filter(pk=rematch.pk).exists():
         return go(request, rematch)
     score = rematches.score(match) if len(seats) == 2 else None
     context = {
@@ -30,7 +30,7 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
         "seats": seats,
         "mine": mine,
         "other": other,
-        "possible": player and other and (other.player is None or tables.may_invite(player, other.player)),
+        "possible": player and other and (other.player is None or services.may_invite(player, other.player)),
         "score": score,
         "sides": [(seats[number], score.wins[number]) for number in rematches.sides(match)] if score else (),
         "withdrawal": Withdrawal.objects.filter(match=rematch or match).first(),

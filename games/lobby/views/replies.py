@@ -16,9 +16,9 @@ from games.accounts.guests import TooManyGuests
 from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby import playing
-from games.lobby.arrivals import known_player
+from games.lobby.guests import known_player
 from games.lobby.regions import digest
-from games.lobby.tables import Refused
+from games.lobby.services import Refused
 from games.matches.models import Match, Seat
 from games.matches.seating import CannotSit
 from games.rules import GAMES

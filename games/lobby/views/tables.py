@@ -4,10 +4,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from games.lobby import tables
-from games.lobby.arrivals import just_arrived, known_player, player_or_guest
+from games.lobby import services
 from games.lobby.forms import BotForm, TableForm
-from games.lobby.tables import Refused
+from games.lobby.guests import just_arrived, known_player, player_or_guest
+from games.lobby.services import Refused
 from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, go_to_new_table, pace
 from games.matches.models import Match
 
@@ -19,7 +19,7 @@ def play_bot(request: HttpRequest, game: str) -> HttpResponse:
         raise Refused("bad_form")
     player = player_or_guest(request)
     pace(player)
-    match = tables.face_bot(player, form.game, form.options, form.cleaned_data["level"])
+    match = services.face_bot(player, form.game, form.options, form.cleaned_data["level"])
     form.remember()
     return go(request, match)
 
@@ -32,7 +32,7 @@ def open_table(request: HttpRequest, game: str) -> HttpResponse:
     player = player_or_guest(request)
     pace(player)
     listed = form.cleaned_data["seen"] == "listed"
-    match = tables.offer(player, form.game, form.options, listed=listed, rated=form.is_rated)
+    match = services.offer(player, form.game, form.options, listed=listed, rated=form.is_rated)
     form.remember()
     return go_to_new_table(request, match)
 
@@ -46,9 +46,9 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
     may_be_seated = match.seats.filter(player=player).exists() if player else just_arrived(request)
     if not may_be_seated:
         # Nobody is made a guest, or asked to leave their match, for a seat that they cannot have.
-        tables.check_seat(match, player)
+        services.check_seat(match, player)
         confirm_leaving(request)
-    tables.join(match, player_or_guest(request))
+    services.join(match, player_or_guest(request))
     return go(request, match)
 
 
@@ -58,7 +58,7 @@ def cancel(request: HttpRequest, match_id: str) -> HttpResponse:
     match, player = get_object_or_404(Match, pk=match_id), known_player(request)
     if not player or player.pk not in (match.seats.get(number=0).player_id, match.invited_id):
         raise PermissionDenied
-    tables.cancel(match, declined=player.pk == match.invited_id)
+    services.cancel(match, declined=player.pk == match.invited_id)
     match.refresh_from_db()
     if match.status == Match.Status.RUNNING:
         return go(request, match)

@@ -6,8 +6,8 @@ from games.matches.models import Match
 from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
 from games.moderation.admin.front import Desk
+from games.moderation.admin.matches import LineAdmin, MatchAdmin
 from games.moderation.admin.players import PlayerAdmin
-from games.moderation.admin.tables import LineAdmin, MatchAdmin
 from games.moderation.models import Action, Case, Sanction
 
 site = Desk()

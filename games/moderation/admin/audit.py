@@ -9,8 +9,8 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 
 from games.moderation import evidence, mentions, roles, steps
+from games.moderation.admin.matches import match_named
 from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
-from games.moderation.admin.tables import match_named
 from games.moderation.decisions import SANCTIONS
 from games.moderation.former_names import ever_named
 from games.moderation.models import Action, Kind, Sanction

@@ -13,7 +13,7 @@ from django.urls import URLPattern, URLResolver, include, path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.accounts.entrance import LogIn
+from games.accounts.auth_views import LogIn
 from games.accounts.models import Player
 from games.matches.models import Match
 from games.moderation.models import Action, Case, Report, Sanction

@@ -200,6 +200,6 @@ class Pages(admin.ModelAdmin[M]):
             "verdicts": [step for step in offer.verdicts if not barred[step.key]],
             "extras": [step for step in offer.extras if not barred[step.key]],
             "objections": list(dict.fromkeys(filter(None, (barred[step.key] for step in worth_saying)))),
-            "edition": decisions.edition(offer.player, offer.case, offer.match),
+            "revision": decisions.revision(offer.player, offer.case, offer.match),
             "suspects": offer.suspects,
         }

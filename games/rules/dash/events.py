@@ -3,7 +3,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta
 
 from games.engine.cards import Card, Cards, Pair, Seat
-from games.engine.events import CardEvent, Deal, Deed, Event
+from games.engine.events import CardEvent, Deal, Event, PlayerEvent
 
 SLOTS = 10
 
@@ -26,7 +26,7 @@ class Arranged(Event, frozen=True, tag="arranged"):
     cards: Gappy
 
 
-class StripSet(Deed, frozen=True, tag="strip_set"):
+class StripSet(PlayerEvent, frozen=True, tag="strip_set"):
     cards: Cards
 
 
@@ -40,7 +40,7 @@ class TargetReplaced(CardEvent, frozen=True, tag="target_replaced"):
     card: Card
 
 
-class EdgeTaken(Deed, frozen=True, tag="edge_taken"):
+class EdgeTaken(PlayerEvent, frozen=True, tag="edge_taken"):
     kind: EdgeKind
     slot: Slot | None = None
     slots: Pair[Slot] | None = None

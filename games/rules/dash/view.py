@@ -64,7 +64,7 @@ def _strip(board: Board, seat: Seat, own: bool) -> ev.Gappy:
     return tuple(card if own or slot <= board.turn else None for slot, card in enumerate(board.strips[seat], 1))
 
 
-def overhear(event: Event, viewer: Viewer) -> Event | None:
+def redact(event: Event, viewer: Viewer) -> Event | None:
     match event:
         case ev.Dealt():
             return ev.Dealt(((), ()), "", ())

@@ -3,7 +3,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta
 
 from games.engine.cards import Card, Cards, Pair, Seat
-from games.engine.events import CardEvent, Deal, Deed, Event
+from games.engine.events import CardEvent, Deal, Event, PlayerEvent
 
 Pile: TypeAlias = Annotated[int, Meta(ge=0, le=1)]
 Batch: TypeAlias = Annotated[Cards, Meta(min_length=1, max_length=5)]
@@ -16,12 +16,12 @@ class Dealt(Deal, frozen=True, tag="dealt"):
     centre: Pair[Cards]
 
 
-class Played(Deed, frozen=True, tag="played"):
+class Played(PlayerEvent, frozen=True, tag="played"):
     pile: Pile
     cards: Batch
 
 
-class Drew(Deed, frozen=True, tag="drew"):
+class Drew(PlayerEvent, frozen=True, tag="drew"):
     cards: Cards
 
 

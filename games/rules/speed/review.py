@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from games.engine import review as common
 from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
-from games.engine.events import Deed, Entry, Paused
-from games.engine.referee import hold
+from games.engine.events import Entry, Paused, PlayerEvent
+from games.engine.referee import lag_delay
 from games.engine.review import Reaction
 from games.engine.state import MatchState
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played
@@ -91,7 +91,7 @@ class _Tally:
         match event:
             case Paused():
                 self.open_since = None
-            case Deed(auto=True) if event.seat == seat:
+            case PlayerEvent(auto=True) if event.seat == seat:
                 self.open_since = self.run_top = None
             case Played() if event.seat == seat:
                 if self.open_since is not None:
@@ -171,4 +171,4 @@ def _can_play(board: Board, seat: Seat) -> bool:
 
 
 def _lag(state: MatchState, seat: Seat) -> int:
-    return (state.pings[seat] or 0) + hold(state, seat)
+    return (state.pings[seat] or 0) + lag_delay(state, seat)

@@ -69,7 +69,7 @@ def _hint(board: Board, viewer: Viewer) -> Move | None:
     return next((obvious_move(board, seat) for seat in awaited(board) if sees(viewer, seat)), None)
 
 
-def overhear(event: Event, viewer: Viewer) -> Event | None:
+def redact(event: Event, viewer: Viewer) -> Event | None:
     match event:
         case ev.Drew() if not sees(viewer, event.seat):
             return replace(event, cards=())

@@ -9,7 +9,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardgames.settings")
 django.setup()
 
 from games.engine import bots  # noqa: E402
-from games.engine.events import Deed, Entry, Seated  # noqa: E402
+from games.engine.events import Entry, PlayerEvent, Seated  # noqa: E402
 from games.engine.moves import SayReady  # noqa: E402
 from games.engine.scene import scene  # noqa: E402
 from games.live.table import Table  # noqa: E402
@@ -43,7 +43,7 @@ class Distant:
         table.watch(self)
 
     def show(self, entries):
-        answered = any(isinstance(entry.event, Deed) and entry.event.seat == self.seat for entry in entries)
+        answered = any(isinstance(entry.event, PlayerEvent) and entry.event.seat == self.seat for entry in entries)
         self._travel(self._see, scene(self.table.state, self.seat), answered)
 
     def _refused(self, refusal):

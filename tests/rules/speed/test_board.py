@@ -9,7 +9,7 @@ from games.engine.events import Paused, Resumed, Started, Unknown
 from games.engine.moves import Refusal, Resign
 from games.engine.scene import scene
 from games.engine.simulate import simulate
-from games.live.sockets import explain
+from games.live.consumers import explain
 from games.rules import GAMES
 from games.rules.speed.moves import Draw
 from tests.rules.table import Table, speed

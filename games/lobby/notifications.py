@@ -13,7 +13,7 @@ from games.matches import afterwards
 from games.matches.models import Match, Seat
 from games.matches.signals import match_ended, match_seated
 from games.push import pages
-from games.push.sockets import player_topic
+from games.push.consumers import player_topic
 
 
 def idle_topic(player_id: int) -> str:

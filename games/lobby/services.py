@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.accounts.models import Block, Player
+from games.accounts.models import Block, Player, lock_players
 from games.engine.game import AnyGame
 from games.live.regions import room
 from games.lobby import aborts, playing, withdrawals
@@ -46,12 +46,6 @@ def barred(path: str = "") -> Q:
     return Q(**{f"{path}suspended_until__gt": timezone.now()}) | Q(**{f"{path}is_active": False})
 
 
-def hold(*player_ids: int | None) -> None:
-    """Lock these players until the transaction ends. In id order, so that two such calls cannot deadlock."""
-    ids = list(filter(None, player_ids))
-    list(Player.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk").values_list("pk"))
-
-
 @transaction.atomic
 def offer(
     host: Player,
@@ -63,7 +57,7 @@ def offer(
     invited: Player | None = None,
 ) -> Match:
     """A new open table, or the host's own on these terms, or the rival's, accepted. Raises CannotSit or Refused."""
-    hold(host.pk, invited.pk if invited else None)
+    lock_players(host.pk, invited.pk if invited else None)
     options = game.options(options)
 
     def alike(match: Match) -> bool:
@@ -128,7 +122,7 @@ def _clear_way(host: Player, rival: Player) -> None:
 @transaction.atomic
 def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: str) -> Match:
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
-    hold(host.pk)
+    lock_players(host.pk)
     against = Seat.objects.filter(match=OuterRef("pk"), label=level)
     waiting = awaiting(host).filter(Exists(against), game=game.name)
     match = next((match for match in waiting if match.options == game.options(options)), None)
@@ -141,7 +135,7 @@ def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: st
 def join(match: Match, player: Player) -> None:
     """Raises CannotSit, or for a person Refused, unless the player already has a seat there."""
     host = match.seats.get(number=0)
-    hold(player.pk, host.player_id)
+    lock_players(player.pk, host.player_id)
     if match.seats.filter(player=player).exists():
         return
     if host.player_id and Player.objects.filter(barred(), pk=host.player_id).exists():
@@ -170,7 +164,7 @@ def check_seat(match: Match, player: Player | None) -> None:
 def cancel(match: Match, *, declined: bool = False) -> bool:
     """False if somebody sat down first, or it was cancelled already."""
     host_id = match.seats.get(number=0).player_id
-    hold(host_id)
+    lock_players(host_id)
     cancelled = seating.cancel(match)
     if cancelled and declined and host_id:
         Decline.objects.create(match=match, host_id=host_id)

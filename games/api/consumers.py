@@ -13,12 +13,12 @@ from games.engine import codec
 from games.engine.events import Entry
 from games.engine.moves import Refusal
 from games.engine.scene import scene
+from games.live.consumers import TRY_AGAIN_LATER, SeatSocket, explain
 from games.live.hall import hall
-from games.live.sockets import TRY_AGAIN_LATER, SeatSocket, explain
 from games.live.store import Unavailable
 from games.matches import seating
 from games.push import topics
-from games.push.sockets import SOCKETS_AN_ACCOUNT, Close
+from games.push.consumers import SOCKETS_AN_ACCOUNT, Close
 
 # One for every seat that it may have, and some to watch with.
 SOCKETS_A_BOT = seating.MAX_UNFINISHED + seating.MAX_OPEN + SOCKETS_AN_ACCOUNT
@@ -68,7 +68,7 @@ class BotSocket(SeatSocket):
         table = self.table
         seen = scene(table.state, self.seat)
         substance = states.substance(seen, table.terms)
-        cards_moved = any(event.moves_cards and seen.game.overhear(event, self.seat) for _, _, event in entries)
+        cards_moved = any(event.moves_cards and seen.game.redact(event, self.seat) for _, _, event in entries)
         if cards_moved or substance != self._told:
             self._told = substance
             self._say(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))

@@ -20,7 +20,7 @@ from games.live.screen import screen_for
 from games.live.store import Unavailable
 from games.live.table import Table
 from games.push import presence, topics
-from games.push.sockets import Close, Socket
+from games.push.consumers import Close, Socket
 
 MAX_SPECTATORS = 500
 TRY_AGAIN_LATER = 1013

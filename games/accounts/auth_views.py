@@ -15,7 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from games.accounts import limits
 from games.accounts.forms import LoginForm, SignupForm
 from games.accounts.models import Player
-from games.push.sockets import close_sockets, player_topic
+from games.push.consumers import close_sockets, player_topic
 
 SIGNUPS_AN_HOUR = 60
 

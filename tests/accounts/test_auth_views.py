@@ -6,7 +6,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
 
-from games.accounts import entrance, guests, limits
+from games.accounts import auth_views, guests, limits
 from games.accounts.models import Player
 from games.accounts.passwords import reset_path
 from tests.support.matches import PASSWORD, make_match, make_player
@@ -47,7 +47,7 @@ def test_losing_the_race_for_a_name_is_a_refusal(client, ada, monkeypatch):
 
 
 def test_sign_ups_are_limited_per_address(monkeypatch):
-    monkeypatch.setattr(entrance, "SIGNUPS_AN_HOUR", 2)
+    monkeypatch.setattr(auth_views, "SIGNUPS_AN_HOUR", 2)
     assert [sign_up(Client(), name).status_code for name in ("ada", "bob", "eve")] == [302, 302, 429]
     assert sign_up(Client(REMOTE_ADDR="127.0.0.2"), "eve").status_code == 302
 

@@ -14,24 +14,24 @@ EVERY = 1.0
 TIDY_EVERY = 30
 
 
-class Rounds:
+class LobbyTicker:
     def __init__(self) -> None:
         self._made = 0
         self._sent: dict[str, str] = {}
         self._listed: dict[str, str] = {}
         self._missing_since: dict[str, float] = {}
 
-    async def make_for_ever(self) -> None:
+    async def run(self) -> None:
         topics.follow(regions.SHOWN, self.note_shown)
         topics.follow(regions.WHOLE_LIST_SHOWN, self.note_listed)
         while True:
             await asyncio.sleep(EVERY)
             try:
-                await self.make()
+                await self.tick()
             except Exception as error:
                 logger.error("The lobby's round failed: %r", error)
 
-    async def make(self) -> None:
+    async def tick(self) -> None:
         self._made += 1
         if len(seekers := pairing.present()) > 1:
             await database_sync_to_async(pairing.pair_up)(seekers)
