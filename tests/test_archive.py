@@ -9,7 +9,7 @@ import pytest
 
 from games.engine.record import from_dict, to_json
 from games.engine.verify import verify
-from games.rules import GAMES
+from games.rules import find_game
 from tests.support.bots import fetch
 from tests.support.server import Server
 
@@ -35,7 +35,7 @@ def test_records_verify_and_lose_nothing(folder):
     found = records(*folder.glob("*.jsonl"))
     assert found
     for fields in found:
-        assert holds(json.loads(to_json(verify(from_dict(fields, GAMES)))), fields)
+        assert holds(json.loads(to_json(verify(from_dict(fields, find_game)))), fields)
 
 
 @each_format
@@ -57,4 +57,4 @@ def test_the_database_opens_and_its_running_match_can_be_finished(folder, tmp_pa
         assert (
             site.run("result = play(Match.objects.get(pk=id)).result.reason", id=expected["running"]) == "out_of_cards"
         )
-        verify(from_dict(fetch(f"{site.url}/matches/{expected['running']}/record.json")[1], GAMES))
+        verify(from_dict(fetch(f"{site.url}/matches/{expected['running']}/record.json")[1], find_game))

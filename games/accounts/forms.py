@@ -44,7 +44,7 @@ class NameForm(PlainLabels):
         self.player = player
 
     def clean_username(self) -> str:
-        return names.check(self.cleaned_data["username"], self.player if self.player.pk else None)
+        return Player.objects.check_name(self.cleaned_data["username"], self.player if self.player.pk else None)
 
 
 class SignupForm(NameForm):

@@ -2,11 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import HeldName, Player
-from games.accounts.spelling import folded, shapes
 
 AFTER_DELETION = timedelta(days=30)
 
@@ -21,18 +20,7 @@ def release(player: Player, action_id: int) -> None:
     player.held_names.filter(Q(action_id=action_id) | Q(action_id=None), until=None).delete()
 
 
-def find(name: str) -> HeldName | None:
-    """What holds this name or one like it: a moderator's ban before anything else."""
-    held = HeldName.objects.filter(digest__in=[HeldName.digest_of(one) for one in (folded(name), *shapes(name))])
-    return held.exclude(_lapsed()).order_by(F("until").asc(nulls_first=True)).first()
-
-
 def clear_lapsed() -> None:
     # Looking first keeps an idle site from taking SQLite's write lock.
-    if (lapsed := HeldName.objects.filter(_lapsed())).exists():
+    if (lapsed := HeldName.objects.filter(HeldName.lapsed())).exists():
         lapsed.delete()
-
-
-def _lapsed() -> Q:
-    now = timezone.now()
-    return Q(until__lte=now) & (Q(player__suspended_until=None) | Q(player__suspended_until__lte=now))

@@ -3,11 +3,14 @@ from datetime import datetime
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from games.accounts.spelling import SHAPE_LENGTH, folded, shape, tidy
+from games.accounts import names
+from games.accounts.spelling import SHAPE_LENGTH, folded, shape, shapes, tidy
 
 
 class Players(UserManager["Player"]):
@@ -25,9 +28,24 @@ class Players(UserManager["Player"]):
         return self.filter(barred_shape=shape(name))[:1].get()
 
     def create_superuser(self, username: str, *args: Any, **kwargs: Any) -> "Player":
-        from games.accounts import names
+        return super().create_superuser(self.check_name(username, staff=True), *args, **kwargs)
 
-        return super().create_superuser(names.check(username, staff=True), *args, **kwargs)
+    def check_name(self, name: str, owner: "Player | None" = None, *, staff: bool = False) -> str:
+        """The name as it will be stored. Raises ValidationError. `owner` may keep their own name."""
+        name = tidy(name)
+        names.validate(name, staff)
+        others = self.exclude(pk=owner.pk) if owner else self.all()
+        if others.filter(folded_name=folded(name)).exists():
+            raise ValidationError("That name is taken. Capitals make no difference.", "taken")
+        if twin := others.filter(name_shape__in=shapes(name)).first():
+            message = "That looks too much like %(twin)s, which is taken."
+            raise ValidationError(message, "lookalike", {"twin": twin.name})
+        # Last, so that an account which is deleted meanwhile is found one way or the other.
+        if held := HeldName.find(name):
+            if held.until is None:
+                raise ValidationError("A moderator has taken that name out of use.", "barred")
+            raise ValidationError("A deleted account had that name, or one very like it. It is not free yet.", "held")
+        return name
 
     def unused_name(self, prefix: str) -> str:
         """For a prefix that `names` keeps people from taking."""
@@ -46,7 +64,7 @@ class Player(AbstractUser):
         # The row stays, emptied, so that other people's matches and the audit log still open.
         DELETED = "deleted"
 
-    # Without Django's validator, which refuses most scripts' vowels. `names.check` decides.
+    # Without Django's validator, which refuses most scripts' vowels. `check_name` decides.
     username = models.CharField(max_length=150, unique=True)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.PERSON)
     # Both follow from the username, and let the database decide a race for a name.
@@ -118,7 +136,7 @@ def _still_ahead(moment: datetime | None) -> bool:
 
 
 class HeldName(models.Model):
-    """A name that nobody may take for now. `held_names` has the rules."""
+    """A name that nobody may take for now. `held_names` says for how long."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="held_names")
     digest = models.CharField(max_length=64, db_index=True)
@@ -132,6 +150,17 @@ class HeldName(models.Model):
     @classmethod
     def hold(cls, player: Player, spellings: set[str], **terms: Any) -> None:
         HeldName.objects.bulk_create(HeldName(player=player, digest=cls.digest_of(one), **terms) for one in spellings)
+
+    @classmethod
+    def find(cls, name: str) -> "HeldName | None":
+        """What holds this name or one like it: a moderator's ban before anything else."""
+        held = cls.objects.filter(digest__in=[cls.digest_of(one) for one in (folded(name), *shapes(name))])
+        return held.exclude(cls.lapsed()).order_by(F("until").asc(nulls_first=True)).first()
+
+    @staticmethod
+    def lapsed() -> Q:
+        now = timezone.now()
+        return Q(until__lte=now) & (Q(player__suspended_until=None) | Q(player__suspended_until__lte=now))
 
     @staticmethod
     def digest_of(spelling: str) -> str:
@@ -154,7 +183,7 @@ class Block(models.Model):
     @classmethod
     def estranged_from(cls, player_id: int) -> set[int]:
         """Everybody this player blocks or is blocked by."""
-        blocks = cls.objects.filter(models.Q(blocker=player_id) | models.Q(blocked=player_id))
+        blocks = cls.objects.filter(Q(blocker=player_id) | Q(blocked=player_id))
         return {other for pair in blocks.values_list("blocker", "blocked") for other in pair} - {player_id}
 
 

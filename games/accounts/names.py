@@ -1,13 +1,11 @@
-"""Which names can be had. Every refusal says why."""
+"""What any name must be like. `Player.objects.check_name` also asks whether it is free. Every refusal says why."""
 
 import re
 
 from django.core.exceptions import ValidationError
 
-from games.accounts import held_names
-from games.accounts.models import Player
 from games.accounts.orthography import PUNCTUATION, is_well_spelled
-from games.accounts.spelling import folded, shape, shapes, tidy
+from games.accounts.spelling import shape, shapes
 from games.engine.game import LEVELS
 
 SHORTEST, LONGEST = 2, 20
@@ -19,28 +17,11 @@ _PLACEHOLDERS = {shape(word) for word in ("guest", "player", "deleted", "deleted
 _BETWEEN_WORDS = rf"[\d_{PUNCTUATION}-]+"
 
 
-def check(name: str, owner: Player | None = None, *, staff: bool = False) -> str:
-    """The name as it will be stored. Raises ValidationError. `owner` may keep their own name."""
-    name = tidy(name)
+def validate(name: str, staff: bool) -> None:
     if not SHORTEST <= len(name) <= LONGEST:
         raise ValidationError(f"A name has {SHORTEST} to {LONGEST} characters.", "length")
     if not is_well_spelled(name):
         raise ValidationError("A name is made of letters and digits, with _ or - between them.", "characters")
-    _check_reserved(name, staff)
-    others = Player.objects.exclude(pk=owner.pk) if owner else Player.objects.all()
-    if others.filter(folded_name=folded(name)).exists():
-        raise ValidationError("That name is taken. Capitals make no difference.", "taken")
-    if twin := others.filter(name_shape__in=shapes(name)).first():
-        raise ValidationError("That looks too much like %(twin)s, which is taken.", "lookalike", {"twin": twin.name})
-    # Last, so that an account which is deleted meanwhile is found one way or the other.
-    if held := held_names.find(name):
-        if held.until is None:
-            raise ValidationError("A moderator has taken that name out of use.", "barred")
-        raise ValidationError("A deleted account had that name, or one very like it. It is not free yet.", "held")
-    return name
-
-
-def _check_reserved(name: str, staff: bool) -> None:
     whole = {*shapes(name), *shapes(re.sub(f"{_BETWEEN_WORDS}$", "", name))}
     words = {shape(word) for word in re.split(f"{_BETWEEN_WORDS}|(?<=[a-z])(?=[A-Z])", name)}
     if whole & _BOTS:

@@ -68,7 +68,9 @@ class BotSocket(SeatSocket):
         table = self.table
         seen = scene(table.state, self.seat)
         substance = states.substance(seen, table.terms)
-        cards_moved = any(event.moves_cards and seen.game.redact(event, self.seat) for _, _, event in entries)
+        cards_moved = any(
+            event.moves_cards and seen.game.visibility.redact(event, self.seat) for _, _, event in entries
+        )
         if cards_moved or substance != self._told:
             self._told = substance
             self._say(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))

@@ -18,7 +18,7 @@ def substance(scene: Scene, terms: Terms) -> dict[str, Any]:
             "commitment": shuffle.commitment(terms.seed),
         },
         "phase": scene.phase,
-        "view": None if scene.view is None else terms.game.api_view(scene.view),
+        "view": None if scene.view is None else terms.game.visibility.api_view(scene.view),
         "legal": legal_moves(scene),
         "result": scene.result and {"winner": scene.result.winner, "reason": scene.result.reason},
     }

@@ -48,7 +48,7 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
     by_name = by_name or not isinstance(scene.viewer, int)
     told = []
     for event in events:
-        heard = scene.game.redact(event, scene.viewer)
+        heard = scene.game.visibility.redact(event, scene.viewer)
         if heard and (cue := _cue(scene, heard)):
             template, context = cue
             seat = dict(context).get("seat")
@@ -67,4 +67,4 @@ def _cue(scene: Scene, event: Event) -> Part | None:
         case Ended():
             why = {"reason": event.reason, "called_off_for": scene.called_off_for}
             return part("boards/cue.html", type=event.type, seat=event.winner, **why)
-    return None if scene.view is None else scene.game.cue(scene.view, event)
+    return None if scene.view is None else scene.game.presentation.cue(scene.view, event)

@@ -3,13 +3,13 @@
 from random import Random
 
 from games.engine.cards import Seat
-from games.engine.game import Luck, Plan
+from games.engine.game import Plan, RandomFor
 from games.engine.moves import SayReady
 from games.engine.referee import lag_delay
 from games.engine.state import MatchState
 
 
-def luck(seed: str, seat: Seat) -> Luck:
+def seeded_random(seed: str, seat: Seat) -> RandomFor:
     return lambda key: Random(f"{seed}:bot:{seat}:{key}")
 
 
@@ -18,5 +18,5 @@ def next_plan(state: MatchState, seat: Seat, level: str, seed: str) -> Plan | No
         return Plan(state.at, SayReady("")) if state.nonces[seat] is None else None
     if state.phase not in ("setup", "playing"):
         return None
-    plan = state.game.plan(level, state.game.view(state.board, seat), seat, luck(seed, seat))
+    plan = state.game.bot(level, state.game.visibility.view(state.board, seat), seat, seeded_random(seed, seat))
     return plan and Plan(plan.at + lag_delay(state, seat), plan.move)

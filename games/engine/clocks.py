@@ -38,9 +38,10 @@ def running(state: MatchState) -> list[Clock]:
         unready = [seat for seat in SEATS if state.nonces[seat] is None]
         return [Clock(state.idle_since + READY_WITHIN, "abandon", unready)]
     clocks = [
-        Clock(at, "step") if seat is None else Clock(at, "move", (seat,)) for at, seat in state.game.alarms(state.board)
+        Clock(at, "step") if seat is None else Clock(at, "move", (seat,))
+        for at, seat in state.game.rules.alarms(state.board)
     ]
-    idle_at, awaited = _idle_at(state), state.game.awaited(state.board)
+    idle_at, awaited = _idle_at(state), state.game.rules.awaited(state.board)
     clocks.append(Clock(idle_at, "time_out", awaited) if len(awaited) == 1 else Clock(idle_at, "abandon"))
     return clocks
 
@@ -74,7 +75,7 @@ def next_clock(state: MatchState) -> Clock | None:
     return min(running(state), key=lambda clock: clock.at, default=None)
 
 
-def ring(state: MatchState, now: int, dealer: Dealer) -> Sequence[Event]:
+def due_events(state: MatchState, now: int, dealer: Dealer) -> Sequence[Event]:
     """What the clocks do at this moment: nothing, unless one is due."""
     clock = next_clock(state)
     if clock is None or clock.at > now:
@@ -85,11 +86,11 @@ def ring(state: MatchState, now: int, dealer: Dealer) -> Sequence[Event]:
     match clock.does:
         case "step":
             nonces = (state.nonces[0] or "", state.nonces[1] or "")
-            return state.game.step(state.board, partial(dealer, nonces))
+            return state.game.rules.step(state.board, partial(dealer, nonces))
         case "resume":
             return [Resumed()]
         case "move" if state.strikes[clock.seats[0]] < STRIKES_ALLOWED:
-            return state.game.auto_move(state.board, clock.seats[0])
+            return state.game.rules.auto_move(state.board, clock.seats[0])
         case "move" if not state.anyone_moved:
             return [ABANDONED]
         case "move" | "time_out":
@@ -102,7 +103,7 @@ def pause(state: MatchState) -> list[Event]:
     return [Paused()] if state.seated and not state.result else []
 
 
-def welcome_back(state: MatchState, present: Iterable[Seat]) -> list[Event]:
+def mark_returned(state: MatchState, present: Iterable[Seat]) -> list[Event]:
     """Note who is at a paused table, and resume once both are."""
     if state.paused_at is None:
         return []

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from games.engine.cards import T
-from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown, is_aside
+from games.engine.events import COMMON_EVENTS, Entry, Event, Unknown, is_optional
 from games.engine.game import AnyGame
 from games.engine.moves import COMMON_MOVES, Move
 
@@ -36,7 +36,7 @@ def entry_to_dict(entry: Entry) -> dict[str, Any]:
 def event_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Event:
     """Raises msgspec.ValidationError if an event that the match depends on has the wrong shape."""
     kind = _event_types(game).get(fields["type"])
-    if kind and not is_aside(kind):
+    if kind and not is_optional(kind):
         return msgspec.convert(fields, kind)
     if kind and FOREIGN not in fields:
         with suppress(msgspec.ValidationError):
@@ -44,7 +44,7 @@ def event_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Event:
     return Unknown(fields["type"], {k: v for k, v in fields.items() if k not in ("seq", "at", "type")})
 
 
-def passed_over(event: Event) -> Unknown:
+def as_unknown(event: Event) -> Unknown:
     """An aside as an Unknown, and one that is still Unknown when it has been stored and read back."""
     if isinstance(event, Unknown):
         return event
@@ -101,9 +101,9 @@ def _decode(decoder: msgspec.json.Decoder[T], text: str | bytes) -> T:
 
 @cache
 def _event_types(game: AnyGame) -> dict[object, type[Event]]:
-    return {kind.__struct_config__.tag: kind for kind in COMMON_EVENTS + game.events}
+    return {kind.__struct_config__.tag: kind for kind in COMMON_EVENTS + game.rules.events}
 
 
 @cache
 def _move_decoder(game: AnyGame) -> msgspec.json.Decoder[Move]:
-    return msgspec.json.Decoder(reduce(operator.or_, COMMON_MOVES + game.moves))
+    return msgspec.json.Decoder(reduce(operator.or_, COMMON_MOVES + game.rules.moves))

@@ -102,6 +102,6 @@ STOPPED = Ended(None, "stopped")
 COMMON_EVENTS = (Seated, Ready, Aborted, Started, Paused, Returned, Resumed, Pinged, Ended)
 
 
-def is_aside(kind: type[Event]) -> bool:
+def is_optional(kind: type[Event]) -> bool:
     """Whether a record is just as valid without events of this kind."""
     return not kind.moves_cards and kind not in (Ready, Ended)

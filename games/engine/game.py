@@ -1,28 +1,29 @@
-"""The contract that a game fulfils. B is its whole board, and V is what one viewer sees of it."""
+"""The contract that a game fulfils. docs/adding-a-game.md shows where each part goes.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+B is the game's whole board, secrets included, and V is what one viewer sees of it. Both are immutable. Every function
+is pure: the same arguments give the same answer in every process. Times are milliseconds since the match was created.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from games.engine.cards import Cards, Seat, Viewer
-from games.engine.events import Deal, Entry, Event
+from msgspec import Struct
+
+from games.engine.cards import Cards, Pair, Seat, Viewer
+from games.engine.events import Deal, Ended, Entry, Event
 from games.engine.moves import Move, Refusal
 from games.engine.parts import Part, Regions
-from games.engine.review import Review
 from games.engine.shuffle import Shuffle
-
-if TYPE_CHECKING:
-    from games.engine.scene import Scene
-    from games.engine.state import MatchState
 
 B = TypeVar("B")
 V = TypeVar("V")
 
 Options: TypeAlias = Mapping[str, bool]
 Phase: TypeAlias = Literal["waiting", "setup", "countdown", "playing", "paused", "ended"]
-# The same key always gives the same dice, so every process agrees on what a bot does and when.
-Luck: TypeAlias = Callable[[str], Random]
+# The same key always gives the same random numbers, so every process agrees on what a bot does and when.
+RandomFor: TypeAlias = Callable[[str], Random]
 
 LEVELS = ("easy", "medium", "hard")
 
@@ -39,57 +40,107 @@ class Plan(NamedTuple):
     move: Move
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Game(Generic[B, V]):
-    name: str
-    title: str
-    rules: int
-    """The version of the rules, as written in records."""
-    defaults: Options
-    """Every option. All games have `jokers` and `timed`."""
-    races: bool
-    """Whether the quicker move wins, so that connections must be evened out."""
+@dataclass(frozen=True)
+class Rules(Generic[B]):
+    """What can happen, and what follows. Readiness, resigning, pauses and the idle clock are the engine's."""
+
     events: tuple[type[Event], ...]
+    """The game's own. Their tags and fields are stored, so they never change. The deal's tag is `dealt`."""
     moves: tuple[type[Move], ...]
-
-    # The fold. Times are milliseconds since the match was created.
+    """The game's own, as players and programs send them. One that comes twice or late must not play another card."""
     deal: Callable[[Options, Cards], Deal]
+    """Lays out a shuffled deck. The event lists every card, so that a replay needs no seed."""
     begin: Callable[[Options, Any, int], B]
+    """The board after that event, at that time."""
     evolve: Callable[[B, Event, int], B]
+    """The board after any later event. It judges nothing, and an event that it does not know changes nothing."""
     phase: Callable[[B], Phase]
-
-    # The referee.
+    """`setup`, `countdown` or `playing`."""
     decide: Callable[[B, Seat, Move, int], Sequence[Event] | Refusal]
+    """All that a move at that time leads to, `Ended` included. It refuses any bad move, and never raises."""
     move_behind: Callable[[B, Event], Move | None]
     """The move by the event's `seat` that leads to it, even by being refused. None if no move does so directly."""
     order_behind: Callable[[Event], Cards]
     """The shuffle that leads to this event, or nothing. With it a record can be checked without its seed."""
-
-    # The clocks.
     alarms: Callable[[B], Sequence[Alarm]]
+    """The game's running clocks. An untimed match has none that names a seat."""
     step: Callable[[B, Shuffle], Sequence[Event]]
-    """What the game does next by itself, whenever that is."""
+    """What the game does next by itself, whenever that is. When an alarm without a seat is due, it is not empty."""
     auto_move: Callable[[B, Seat], Sequence[Event]]
+    """The move made for a seat whose alarm is due, marked `auto`."""
     awaited: Callable[[B], Sequence[Seat]]
-    """The seats that could move a card now."""
+    """The seats that could move a card now. If it is one alone, that seat loses a match that stands idle."""
     restart_clocks: Callable[[B, int], B]
+    """The board when a pause ends at that time: no card has moved, and every alarm has its full wait again."""
 
-    # What leaves the server. Nothing below `redact` is given the board.
+
+@dataclass(frozen=True)
+class Visibility(Generic[B, V]):
+    """What a viewer sees. While a match runs, all that leaves the server has passed through `view` or `redact`."""
+
     view: Callable[[B, Viewer], V]
+    """Two boards that differ only in cards hidden from this viewer give equal views."""
     redact: Callable[[Event, Viewer], Event | None]
     """The event with the cards that this viewer may not see taken out, or None if all of it is private."""
     legal: Callable[[V, Seat], Sequence[Move]]
+    """Moves that this seat can send as they are. Not always all of them, but never none while it is awaited."""
     api_view: Callable[[V], dict[str, Any]]
-    plan: Callable[[str, V, Seat, Luck], Plan | None]
-    """What a bot of this level does next and when, unless the view changes first."""
-    regions: Callable[["Scene"], Regions]
-    """The same ids at every moment, before the deal too."""
-    cue: Callable[[V, Event], Part | None]
-    """A redacted event in words, for move lists, screen readers and animations. The view is from after it."""
+    """The bot API's `view`. Programs rely on its keys."""
 
-    # Afterwards, when nothing is secret.
-    review: Callable[[Iterable[tuple[Entry, "MatchState"]]], Review]
-    """Findings about a finished match, from each entry with the state after it."""
+
+@dataclass(frozen=True)
+class Presentation(Generic[V]):
+    """Which templates show a view, and with what. The words are in the templates."""
+
+    regions: Callable[[V | None, Phase, Ended | None], Regions]
+    """The board, from the view, the match's phase and its result. The same ids always, also before the deal (None)."""
+    cue: Callable[[V, Event], Part | None]
+    """A redacted event in words, for move lists, screen readers and animations. The view may be some events later."""
+
+
+class Step(NamedTuple, Generic[B]):
+    """An entry of a finished match, from the deal on, and how things stood after it."""
+
+    entry: Entry
+    board: B
+    phase: Phase
+    lags: Pair[int]
+    """How much of each seat's time goes on its connection and on the referee's delay."""
+
+
+class Reaction(NamedTuple):
+    seq: int
+    """The move."""
+    ms: int
+    """Since it became possible, less that seat's lag."""
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """What a review holds in any game. Each game adds its own findings."""
+
+    reactions: Pair[tuple[Reaction, ...]] = ((), ())
+    """Empty in a game where speed does not count."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game(Generic[B, V]):
+    name: str
+    """Stored with each match, and part of addresses and of the templates' paths."""
+    title: str
+    """As players read it."""
+    version: int
+    """Of the rules. A match stores it, and is only ever folded by the `Game` that has it."""
+    defaults: Options
+    """Every option. All games have `jokers` and `timed`."""
+    races: bool
+    """Whether the quicker move wins, so that connections must be evened out."""
+    rules: Rules[B]
+    visibility: Visibility[B, V]
+    presentation: Presentation[V]
+    bot: Callable[[str, V, Seat, RandomFor], Plan | None]
+    """What a bot of this level does next and when, unless its view changes first. `decide` must accept the move."""
+    review: Callable[[Sequence[Step[B]]], Review]
+    """Findings about a finished match, as plain data. It sees every card, and takes any record that `verify` does."""
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -104,4 +155,10 @@ class Game(Generic[B, V]):
         return {name: bool(chosen.get(name, default)) for name, default in self.defaults.items()}
 
 
+class UnknownRules(LookupError):
+    """A match or a record names a game, or a version of its rules, that this release does not have."""
+
+
 AnyGame: TypeAlias = Game[Any, Any]
+# Finds a game by its name and the version of its rules, or raises UnknownRules.
+FindGame: TypeAlias = Callable[[str, int], AnyGame]

@@ -4,10 +4,10 @@ import codecs
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import IO, Any
 
-from games.engine.game import AnyGame
+from games.engine.game import FindGame
 from games.engine.record import Fault, Record, from_dict
 from games.engine.verify import verify
 
@@ -24,7 +24,7 @@ _NEXT_RECORD = re.compile(r'[\r\n]\ufeff?(?=\{(?!\s*"(?:seq|at|type|name)"))')
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
-def read(file: IO[bytes], games: Mapping[str, AnyGame]) -> Iterator[Record | Fault]:
+def read(file: IO[bytes], find_game: FindGame) -> Iterator[Record | Fault]:
     """Each record in the file, verified, or why it is refused. There is always at least one."""
     empty = True
     for value in _values(file):
@@ -35,7 +35,7 @@ def read(file: IO[bytes], games: Mapping[str, AnyGame]) -> Iterator[Record | Fau
         for fields in value if listed else [value]:
             empty = False
             try:
-                yield fields if isinstance(fields, Fault) else verify(from_dict(_tidy(fields), games))
+                yield fields if isinstance(fields, Fault) else verify(from_dict(_tidy(fields), find_game))
             except Fault as fault:
                 yield fault
     if empty:

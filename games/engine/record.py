@@ -1,7 +1,7 @@
 """The match record, version 1, to and from its JSON form. docs/record-format.md describes it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
@@ -11,7 +11,8 @@ from msgspec import Meta, Struct
 from games.engine import clocks, codec
 from games.engine.cards import Pair
 from games.engine.events import Entry
-from games.engine.game import AnyGame, Options
+from games.engine.game import AnyGame, FindGame, Options, Review, UnknownRules
+from games.engine.review import review
 from games.engine.state import MatchState, steps
 
 T = TypeVar("T")
@@ -58,7 +59,6 @@ class Fairness(Struct, frozen=True):
 class Record(Struct, frozen=True, kw_only=True):
     id: str
     game: AnyGame
-    rules: int = 1
     rated: bool = False
     options: Options
     players: Pair[Contestant]
@@ -68,6 +68,9 @@ class Record(Struct, frozen=True, kw_only=True):
 
     def steps(self) -> Iterator[tuple[Entry, MatchState]]:
         return steps(MatchState(self.game, self.options), self.entries)
+
+    def review(self) -> Review:
+        return review(self.game, self.options, self.entries)
 
 
 class _Kind(Struct):
@@ -99,7 +102,7 @@ def to_dict(record: Record) -> dict[str, Any]:
         "version": VERSION,
         "id": record.id,
         "game": record.game.name,
-        "rules": record.rules,
+        "rules": record.game.version,
         "rated": record.rated,
         "options": dict(record.options),
         "players": msgspec.to_builtins(record.players),
@@ -114,7 +117,7 @@ def to_json(record: Record) -> bytes:
     return msgspec.json.encode(to_dict(record))
 
 
-def from_dict(fields: object, games: Mapping[str, AnyGame]) -> Record:
+def from_dict(fields: object, find_game: FindGame) -> Record:
     """Raises Fault unless it has a record's shape. Whether it follows the rules is for `verify` to say."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise Fault(f'not a match record: it needs "format": "{FORMAT}"')
@@ -124,7 +127,7 @@ def from_dict(fields: object, games: Mapping[str, AnyGame]) -> Record:
     if version != VERSION:
         raise Unsupported(f"record version {version}; this release reads version {VERSION}")
     kind = _shaped(fields, _Kind)
-    game, options = _game_and_options(kind, games)
+    game, options = _game_and_options(kind, find_game)
     body = _shaped(fields, _Body)
     if len(body.events) > MAX_EVENTS:
         raise Fault(f"more than {MAX_EVENTS:,} events")
@@ -133,7 +136,6 @@ def from_dict(fields: object, games: Mapping[str, AnyGame]) -> Record:
     return Record(
         id=body.id,
         game=game,
-        rules=kind.rules,
         rated=body.rated,
         options=options,
         players=body.players,
@@ -143,21 +145,19 @@ def from_dict(fields: object, games: Mapping[str, AnyGame]) -> Record:
     )
 
 
-def _game_and_options(kind: _Kind, games: Mapping[str, AnyGame]) -> tuple[AnyGame, Options]:
-    game = games.get(kind.game)
-    if game is None:
-        raise Unsupported(f"game {kind.game[:40]!r}; this release has {', '.join(games)}")
-    if kind.rules != game.rules:
-        raise Unsupported(f"version {kind.rules} of the rules of {game.name}; this release has version {game.rules}")
+def _game_and_options(kind: _Kind, find_game: FindGame) -> tuple[AnyGame, Options]:
     try:
+        game = find_game(kind.game, kind.rules)
         return game, game.options(kind.options)
+    except UnknownRules as error:
+        raise Unsupported(str(error)) from None
     except ValueError as error:
         raise (Fault if kind.options.keys() <= game.defaults.keys() else Unsupported)(str(error)) from None
 
 
 def _entries(game: AnyGame, events: list[Any]) -> Iterator[Entry]:
     # Only a game's own events hold cards: a nonce such as "2c" merely looks like one.
-    with_cards = {kind.__struct_config__.tag for kind in game.events}
+    with_cards = {kind.__struct_config__.tag for kind in game.rules.events}
     for number, fields in enumerate(events, 1):
         place = _shaped(fields, _Place, number)
         if place.type in with_cards:

@@ -8,7 +8,7 @@ from games.engine.moves import Move, Refusal, Resign, SayReady
 from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
 
-MAX_HOLD = 120
+MAX_LAG_DELAY = 120
 # Round trips are known to within this, so a smaller difference is noise.
 PING_STEP = 5
 
@@ -26,7 +26,7 @@ def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: D
         return _ready(state, seat, move.nonce, dealer)
     if state.board is None:
         return Refusal("not_now", "not_started")
-    return state.game.decide(state.board, seat, move, now)
+    return state.game.rules.decide(state.board, seat, move, now)
 
 
 def resignation(state: MatchState, seat: Seat) -> list[Event]:
@@ -36,7 +36,7 @@ def resignation(state: MatchState, seat: Seat) -> list[Event]:
 def lag_delay(state: MatchState, seat: Seat) -> int:
     """How many milliseconds this seat's moves wait, so that being nearer to the server wins no race."""
     lead = (state.pings[1 - seat] or 0) - (state.pings[seat] or 0)
-    return min(lead, MAX_HOLD) if lead >= PING_STEP and state.game.races else 0
+    return min(lead, MAX_LAG_DELAY) if lead >= PING_STEP and state.game.races else 0
 
 
 def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Event] | Refusal:
@@ -46,4 +46,4 @@ def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Ev
     if first is None or second is None:
         return [Ready(seat, nonce)]
     cards = dealer((first, second), 0, deck(state.options["jokers"]))
-    return [Ready(seat, nonce), state.game.deal(state.options, cards)]
+    return [Ready(seat, nonce), state.game.rules.deal(state.options, cards)]

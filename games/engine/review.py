@@ -1,19 +1,19 @@
-"""What the review of a finished match holds in any game. Each game adds its own findings."""
+"""Runs a game's review over a finished match."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from msgspec import Struct
-
-from games.engine.cards import Pair
-
-
-class Reaction(NamedTuple):
-    seq: int
-    """The move."""
-    ms: int
-    """Since it became possible, less the time that the connection and the referee's hold took."""
+from games.engine.cards import SEATS, Pair
+from games.engine.events import Entry
+from games.engine.game import AnyGame, Options, Review, Step
+from games.engine.referee import lag_delay
+from games.engine.state import MatchState, steps
 
 
-class Review(Struct, frozen=True, kw_only=True):
-    reactions: Pair[tuple[Reaction, ...]] = ((), ())
-    """Empty in a game where speed does not count."""
+def review(game: AnyGame, options: Options, entries: Iterable[Entry]) -> Review:
+    folded = steps(MatchState(game, options), entries)
+    return game.review([Step(entry, state.board, state.phase, _lags(state)) for entry, state in folded if state.board])
+
+
+def _lags(state: MatchState) -> Pair[int]:
+    first, second = ((state.pings[seat] or 0) + lag_delay(state, seat) for seat in SEATS)
+    return first, second

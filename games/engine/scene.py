@@ -10,6 +10,7 @@ from games.engine.cards import Pair, Viewer, put
 from games.engine.events import Ended
 from games.engine.game import AnyGame, Phase
 from games.engine.moves import Move, SayReady
+from games.engine.parts import Regions
 from games.engine.state import MatchState
 
 
@@ -32,6 +33,10 @@ class Scene(Struct, frozen=True):
     result: Ended | None
     called_off_for: clocks.CalledOffFor | None
 
+    def regions(self) -> Regions:
+        """The game's own board, without the clocks and the rest of the page."""
+        return self.game.presentation.regions(self.view, self.phase, self.result)
+
 
 def scene(state: MatchState, viewer: Viewer) -> Scene:
     deadlines: Pair[int | None] = (None, None)
@@ -47,7 +52,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         game=state.game,
         viewer=viewer,
         phase=state.phase,
-        view=None if state.board is None else state.game.view(state.board, viewer),
+        view=None if state.board is None else state.game.visibility.view(state.board, viewer),
         seated=state.seated,
         ready=(state.nonces[0] is not None, state.nonces[1] is not None),
         deadlines=deadlines,
@@ -66,4 +71,4 @@ def legal_moves(scene: Scene) -> Sequence[Move]:
         return []
     if scene.phase == "waiting":
         return [] if scene.ready[seat] else [SayReady("")]
-    return scene.game.legal(scene.view, seat) if scene.phase in ("setup", "playing") else []
+    return scene.game.visibility.legal(scene.view, seat) if scene.phase in ("setup", "playing") else []

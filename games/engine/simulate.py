@@ -40,7 +40,6 @@ def simulate(
     return Record(
         id=commitment[:12],
         game=game,
-        rules=game.rules,
         options=state.options,
         players=(Contestant(levels[0], bot=True), Contestant(levels[1], bot=True)),
         created_at=created_at,
@@ -62,4 +61,4 @@ def _next(state: MatchState, levels: Pair[str], seed: str) -> tuple[int, Sequenc
             assert not isinstance(outcome, Refusal), f"the {levels[seat]} bot planned {plan.move}: {outcome}"
             return now, outcome
     now = max(clock.at, state.at)
-    return now, clocks.ring(state, now, dealer)
+    return now, clocks.due_events(state, now, dealer)

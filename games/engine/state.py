@@ -38,7 +38,7 @@ class MatchState(Struct, frozen=True):
             return "ended"
         if self.paused_at is not None:
             return "paused"
-        return "waiting" if self.board is None else self.game.phase(self.board)
+        return "waiting" if self.board is None else self.game.rules.phase(self.board)
 
 
 def evolve(state: MatchState, entry: Entry) -> MatchState:
@@ -68,18 +68,18 @@ def stamp(state: MatchState, events: Iterable[Event], now: int) -> list[Entry]:
 def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
     game, board = state.game, state.board
     match event:
-        case ev.PlayerEvent() if game.move_behind(board, event):
+        case ev.PlayerEvent() if game.rules.move_behind(board, event):
             strikes = state.strikes[event.seat] + 1 if event.auto else 0
             return {
-                "board": game.evolve(board, event, at),
+                "board": game.rules.evolve(board, event, at),
                 "idle_since": at,
                 "strikes": put(state.strikes, event.seat, strikes),
                 "anyone_moved": state.anyone_moved or not event.auto,
             }
         case ev.Deal():
-            return {"board": game.begin(state.options, event, at), "idle_since": at, "seated": True}
+            return {"board": game.rules.begin(state.options, event, at), "idle_since": at, "seated": True}
         case ev.CardEvent():
-            return {"board": game.evolve(board, event, at), "idle_since": at}
+            return {"board": game.rules.evolve(board, event, at), "idle_since": at}
         case ev.Seated():
             return {"seated": True, "idle_since": at}
         case ev.Ready():
@@ -93,8 +93,8 @@ def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
         case ev.Returned():
             return {"returned": put(state.returned, event.seat, True)}
         case ev.Resumed():
-            restarted = None if board is None else game.restart_clocks(board, at)
+            restarted = None if board is None else game.rules.restart_clocks(board, at)
             return {"paused_at": None, "idle_since": at, "board": restarted}
         case ev.Ended():
             return {"result": event, "paused_at": None}
-    return {} if board is None else {"board": game.evolve(board, event, at)}
+    return {} if board is None else {"board": game.rules.evolve(board, event, at)}

@@ -33,10 +33,10 @@ def verify(record: Record) -> Record:
         event = entry.event
         try:
             _check_place(shown, entry)
-            if ev.is_aside(type(event)):
+            if ev.is_optional(type(event)):
                 held = not isinstance(event, ev.Paused) or number in real_pauses
                 if owed or not held or not _could_be_ours(shown, event, entry.at):
-                    entry = entry._replace(event=codec.passed_over(event))
+                    entry = entry._replace(event=codec.as_unknown(event))
             else:
                 due, *owed = owed or _due(judged, event, entry.at, fairness.seed if fairness else None)
                 entry = entry._replace(event=_agreed(event, due))
@@ -53,7 +53,9 @@ def verify(record: Record) -> Record:
 def _likely_typo(record: Record, number: int) -> str:
     """A misspelt event is passed over, so the trouble only shows a little later."""
     needed = [
-        str(kind.__struct_config__.tag) for kind in ev.COMMON_EVENTS + record.game.events if not ev.is_aside(kind)
+        str(kind.__struct_config__.tag)
+        for kind in ev.COMMON_EVENTS + record.game.rules.events
+        if not ev.is_optional(kind)
     ]
     for seq, _, event in reversed(record.entries[:number][-20:]):
         if isinstance(event, ev.Unknown) and (meant := get_close_matches(event.name.lower(), needed, 1, 0.8)):
@@ -82,7 +84,7 @@ def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence
         case ev.Deal() if board is None:
             if seed and None in state.nonces:
                 raise Fault("with a seed, both seats must be `ready` before the deal")
-            return [game.deal(state.options, order(0, deck(state.options["jokers"])))]
+            return [game.rules.deal(state.options, order(0, deck(state.options["jokers"])))]
         case _ if board is None:
             raise Fault(f"`{event.type}` comes before the deal")
         case ev.Ended(winner, reason) if reason in CALLED_OFF:
@@ -90,13 +92,13 @@ def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence
                 raise Fault(f"`{reason}` {'needs a' if winner is None else 'has no'} winner")
             return [event]
         case ev.PlayerEvent():
-            move = game.move_behind(board, event)
-            outcome = game.decide(board, event.seat, move, at) if move else Refusal("not_now")
+            move = game.rules.move_behind(board, event)
+            outcome = game.rules.decide(board, event.seat, move, at) if move else Refusal("not_now")
             if isinstance(outcome, Refusal):
                 why = (outcome.cause or outcome.error).replace("_", " ")
                 raise Fault(f"the rules refuse this `{event.type}` by seat {event.seat} ({why})")
             return outcome
-    due = [step for step in game.step(board, order) if not ev.is_aside(type(step))]
+    due = [step for step in game.rules.step(board, order) if not ev.is_optional(type(step))]
     if not due and isinstance(event, ev.Ended):
         raise Fault(f"the cards do not end the match here by {event.reason[:40]!r}")
     if not due:
@@ -106,7 +108,7 @@ def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence
 
 def _order(state: MatchState, event: Event, seed: str | None, number: int, cards: Iterable[Card]) -> Cards:
     """The shuffle: the seed's, or with no seed the record's own."""
-    cards, written = tuple(cards), state.game.order_behind(event)
+    cards, written = tuple(cards), state.game.rules.order_behind(event)
     if not written:
         return cards  # The event is no shuffle, which comparing it will show.
     if sorted(written) != sorted(cards):
@@ -142,11 +144,11 @@ def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
             return state.paused_at is not None
     if state.phase in ("waiting", "paused"):
         return False
-    if move := game.move_behind(board, event):
-        outcome = game.decide(board, event.seat, move, at)  # type: ignore[attr-defined]
+    if move := game.rules.move_behind(board, event):
+        outcome = game.rules.decide(board, event.seat, move, at)  # type: ignore[attr-defined]
         written = outcome.events if isinstance(outcome, Refusal) else outcome
         return any(type(other) is type(event) for other in written)
-    return event in game.step(board, lambda number, cards: tuple(cards))
+    return event in game.rules.step(board, lambda number, cards: tuple(cards))
 
 
 def _pauses_that_held(entries: Sequence[Entry]) -> set[int]:

@@ -64,4 +64,4 @@ def clocks(scene: Scene, outage: bool = False) -> Regions:
 
 
 def all_regions(scene: Scene, terms: Terms, present: Counter[str], outage: bool = False) -> Regions:
-    return scene.game.regions(scene) | clocks(scene, outage) | surroundings(scene, terms, present, outage)
+    return scene.regions() | clocks(scene, outage) | surroundings(scene, terms, present, outage)

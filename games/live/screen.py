@@ -42,10 +42,7 @@ class Screen:
             if (table.state.seq, company) == (self._seq, self._company):
                 return self._news
         seen = scene(table.state, self._seat)
-        if only_moves:
-            regions = seen.game.regions(seen) | clocks(seen)
-        else:
-            regions = all_regions(seen, table.terms, present, table.outage)
+        regions = seen.regions() | clocks(seen) if only_moves else all_regions(seen, table.terms, present, table.outage)
         changed = render.changed(self._regions, regions)
         news = render.swaps(changed)
         if cues := render.cues(seen, events, table.terms.names):

@@ -202,9 +202,11 @@ class Table:
             return clocks.pause(self.state)
         if self.state.paused_at is not None:
             present = [watcher.seat for watcher in self.watchers if watcher.seat is not None]
-            if returns := clocks.welcome_back(self.state, [*present, *self._bots()]):
+            if returns := clocks.mark_returned(self.state, [*present, *self._bots()]):
                 return returns
-        return clocks.ring(self.state, now, self._dealer) if self.due_at is not None and self.due_at <= now else ()
+        return (
+            clocks.due_events(self.state, now, self._dealer) if self.due_at is not None and self.due_at <= now else ()
+        )
 
     def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
         for seat, plan in sorted(self._plans, key=lambda planned: planned[1].at):

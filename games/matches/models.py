@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.engine import shuffle
 from games.engine.game import AnyGame
-from games.rules import GAMES
+from games.rules import find_game
 
 M = TypeVar("M", bound=models.Model)
 
@@ -83,7 +83,7 @@ class Match(models.Model):
 
     @property
     def rulebook(self) -> AnyGame:
-        return GAMES[self.game]
+        return find_game(self.game, self.rules)
 
     @property
     def open_to_all(self) -> bool:

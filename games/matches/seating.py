@@ -48,7 +48,7 @@ def open_table(
         if invited and invited.pk in Block.estranged_from(host.pk):
             raise CannotSit("blocked")
     match = Match.objects.create(
-        game=game.name, rules=game.rules, options=chosen, listed=listed, rated=rated, invited=invited
+        game=game.name, rules=game.version, options=chosen, listed=listed, rated=rated, invited=invited
     )
     if not chosen["timed"]:
         match.make_casual(Match.CasualReason.UNTIMED)

@@ -52,11 +52,11 @@ def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[st
     rows = []
     for (seq, at, event), state in states if with_log else [states[step - 1]]:
         seen = scene(state, viewer)
-        if viewer == "all" or terms.game.redact(event, viewer):
+        if viewer == "all" or terms.game.visibility.redact(event, viewer):
             raw = json.dumps(codec.event_to_dict(event), ensure_ascii=False) if viewer == "all" else event.type
             rows.append(LogRow(seq, at / 1000, render.cues(seen, [event], terms.names), raw))
     seen = scene(states[step - 1][1], viewer)
-    return render.board_context(seen, terms.game.regions(seen)) | {
+    return render.board_context(seen, seen.regions()) | {
         "match": match,
         "names": terms.names,
         "step": step,

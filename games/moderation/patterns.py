@@ -7,7 +7,7 @@ from typing import NamedTuple
 from games.engine.cards import SEATS, Pair
 from games.engine.events import Ended, Entry, PlayerEvent
 from games.engine.game import AnyGame, Options
-from games.engine.state import MatchState, steps
+from games.engine.review import review
 from games.moderation.models import Sample, Signal
 
 # Each pattern is looked for in a player's latest matches.
@@ -41,7 +41,7 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
     """Each seat's side of a finished match, not yet saved."""
     ended = entries[-1].event
     assert isinstance(ended, Ended)
-    reactions = game.review(steps(MatchState(game, options), entries)).reactions if game.races else ((), ())
+    reactions = review(game, options, entries).reactions if game.races else ((), ())
     movers = [event.seat for _, _, event in entries if isinstance(event, PlayerEvent) and not event.auto]
     forfeited = ended.reason in ("resigned", "timeout")
 

@@ -18,7 +18,7 @@ def is_walkover(match: Match) -> bool:
         started = started or isinstance(event, Started)
         by_loser = isinstance(event, PlayerEvent) and event.seat != match.winner and not event.auto
         # A refill is logged like a draw, but no move is behind it.
-        if started and by_loser and game.move_behind(before.board, event):
+        if started and by_loser and game.rules.move_behind(before.board, event):
             return False
         before = after
     return True

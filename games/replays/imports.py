@@ -48,7 +48,7 @@ def _digest(record: Record) -> str:
     """Of all that an import keeps, so not of `id` or `rated`. Stored digests depend on this staying as it is."""
     kept = [
         record.game.name,
-        record.rules,
+        record.game.version,
         dict(record.options),
         record.fairness.seed if record.fairness else "",
         record.created_at.timestamp(),

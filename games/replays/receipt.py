@@ -23,6 +23,6 @@ def receipt(record: Record) -> Receipt | None:
     events, seed = [entry.event for entry in record.entries], record.fairness.seed
     sent = {event.seat: event.nonce for event in events if isinstance(event, Ready)}
     nonces = (sent.get(0, ""), sent.get(1, ""))
-    orders = [order for event in events if (order := record.game.order_behind(event))]
+    orders = [order for event in events if (order := record.game.rules.order_behind(event))]
     holds = all(order == shuffle.shuffled(seed, nonces, number, order) for number, order in enumerate(orders))
     return Receipt(record.fairness.commitment, seed, nonces, len(orders) - 1, holds)

@@ -26,7 +26,6 @@ def record_of(match: Match) -> Record:
     return Record(
         id=match.id,
         game=game,
-        rules=match.rules,
         rated=match.rated,
         options=game.options(match.options),
         players=(first, second),
@@ -53,7 +52,7 @@ def store(record: Record, *, imported: bool, listed: bool) -> Match:
     assert isinstance(ended, Ended)
     match = Match.objects.create(
         game=record.game.name,
-        rules=record.rules,
+        rules=record.game.version,
         options=dict(record.options),
         seed=record.fairness.seed if record.fairness else "",
         created_at=record.created_at,

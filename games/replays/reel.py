@@ -66,7 +66,7 @@ class Reel:
 
 
 def regions(seen: Scene) -> Regions:
-    return seen.game.regions(seen) | clocks(seen) | _standings(seen)
+    return seen.regions() | clocks(seen) | _standings(seen)
 
 
 def deal_step(record: Record) -> int:

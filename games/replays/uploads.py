@@ -20,7 +20,7 @@ from games.matches.models import Match
 from games.ratings.paging import page_of
 from games.replays import imports
 from games.replays.records import with_seats
-from games.rules import GAMES
+from games.rules import find_game
 
 # What the server accepts in one request, less room for the rest of the form. upload.js sends a larger file in parts.
 MAX_BYTES = min(1_000_000, settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 10_000)
@@ -40,7 +40,7 @@ class UploadForm(forms.Form):
         if file.size > MAX_BYTES:
             raise forms.ValidationError("The file is larger than 1 MB. Split it between two lines.")
         records: list[Record] = []
-        outcomes = read(file, GAMES)
+        outcomes = read(file, find_game)
         for outcome in outcomes:
             if isinstance(outcome, Fault):
                 raise self.refusal(outcome, len(records) + 1, alone=not records and next(outcomes, None) is None)

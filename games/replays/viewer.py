@@ -65,7 +65,7 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
         "reel": film,
         "frame": film[here.step],
         "moves": [frame for frame in film.frames if frame.cues],
-        "review": record.game.review(steps),
+        "review": record.review(),
         "receipt": receipt(record),
         "played": bool(own),
         "is_uploader": match.imported and Upload.objects.filter(match=match, player=request.user.pk or 0).exists(),

@@ -42,7 +42,7 @@ def test_a_refused_sign_up_says_why_and_keeps_what_was_typed(client):
 
 
 def test_losing_the_race_for_a_name_is_a_refusal(client, ada, monkeypatch):
-    monkeypatch.setattr("games.accounts.names.check", lambda name, owner: name)
+    monkeypatch.setattr("games.accounts.models.Players.check_name", lambda players, name, owner: name)
     assert "just taken" in sign_up(client, "ADA").text
 
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.test import Client
 from django.utils import timezone
 
-from games.accounts import cleanup, held_names, names
+from games.accounts import cleanup, held_names
 from games.accounts.models import HeldName, Player
 from games.accounts.personal_data import delete_account
 from games.moderation.models import Sanction
@@ -22,7 +22,7 @@ pytestmark = pytest.mark.django_db
 
 def why_not(name):
     try:
-        names.check(name)
+        Player.objects.check_name(name)
     except ValidationError as error:
         return error.code
     return "free"

@@ -3,7 +3,6 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
-from games.accounts import names
 from games.accounts.models import Player
 from tests.support.matches import PASSWORD, make_player
 
@@ -12,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 def refusal(name, **how):
     with pytest.raises(ValidationError) as caught:
-        names.check(name, **how)
+        Player.objects.check_name(name, **how)
     return caught.value.code
 
 
@@ -56,7 +55,7 @@ def test_refusals_say_why(why, wanted):
 
 @pytest.mark.parametrize("name", ["ada", "Zoë", "badminton", "Richard", "modesty", "小明", "नमस्ते", "x-ray_7", "mybot"])
 def test_ordinary_names_are_free(name):
-    assert names.check(f" {name} ") == name
+    assert Player.objects.check_name(f" {name} ") == name
 
 
 def test_an_administrator_may_look_like_staff_but_not_like_a_bot_or_a_player(ada):

@@ -13,7 +13,6 @@ from django.utils.html import escape
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.accounts import names
 from games.accounts.models import Player
 from games.accounts.spelling import SHAPE_LENGTH, folded, shape, tidy
 from tests.support.matches import PASSWORD, make_player
@@ -51,7 +50,7 @@ EVERY_NAME = [name for some in REAL_NAMES.values() for name in some]
 
 def refusal(name):
     try:
-        names.check(name)
+        Player.objects.check_name(name)
     except ValidationError as error:
         return error.code
     return None

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from statistics import median, quantiles
 
-from games.engine.bots import luck
+from games.engine.bots import seeded_random
 from games.engine.cards import SEATS
 from games.engine.game import LEVELS, Plan
 from games.engine.simulate import simulate
@@ -18,13 +18,13 @@ PAIRINGS = [("medium", "easy"), ("hard", "medium"), ("hard", "easy"), ("hard", "
 def with_newcomer(game):
     """A stand-in for a first-time player: one card at a time, 2 to 3 s after anything last changed."""
 
-    def plan(level, view, seat, luck):
+    def plan(level, view, seat, random_for):
         if level != "newcomer":
-            return game.plan(level, view, seat, luck)
-        moves, since = game.legal(view, seat), max(view.acted_at[seat], *view.topped_at)
-        return Plan(since + luck(str(since)).randint(2_000, 3_000), moves[0]) if moves else None
+            return game.bot(level, view, seat, random_for)
+        moves, since = game.visibility.legal(view, seat), max(view.acted_at[seat], *view.topped_at)
+        return Plan(since + random_for(str(since)).randint(2_000, 3_000), moves[0]) if moves else None
 
-    return dataclasses.replace(game, plan=plan)
+    return dataclasses.replace(game, bot=plan)
 
 
 def duel(game, first, second, matches, options=None):
@@ -44,8 +44,8 @@ def thinking(game, level, matches):
     for number in range(matches):
         for _, state in simulate(game, None, (level, level), f"bench:{number}").steps():
             for seat in SEATS if state.phase in ("setup", "playing") else ():
-                view, start = game.view(state.board, seat), time.thread_time_ns()
-                if game.plan(level, view, seat, luck(str(number), seat)):
+                view, start = game.visibility.view(state.board, seat), time.thread_time_ns()
+                if game.bot(level, view, seat, seeded_random(str(number), seat)):
                     times.append((time.thread_time_ns() - start) / 1000)
     return times
 

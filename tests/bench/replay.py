@@ -47,7 +47,9 @@ def speed_of_length(events):
                 continue
             view = table.view(seat)
             played = 40 - sum(view.hand_sizes) - sum(view.reserve_sizes)
-            fitting = {move.cards[0] for move in table.game.legal(view, seat) if getattr(move, "pile", 1) == 0}
+            fitting = {
+                move.cards[0] for move in table.game.visibility.legal(view, seat) if getattr(move, "pile", 1) == 0
+            }
             wrong = [card for card in view.hands[seat] if card and card not in fitting]
             while wrong and len(table.log) < events * played / 35:
                 outcome = table.send(seat, Play(0, (wrong[len(table.log) % len(wrong)],), view.tops[0]))

@@ -60,15 +60,15 @@ MODELS = [
 ]
 
 
-def plan(timing, view, seat, luck):
+def plan(timing, view, seat, random_for):
     """Each possible move is noticed some time after it appeared, and the first one noticed is made."""
     if timing in LEVELS:
-        return SPEED.plan(timing, view, seat, luck)
+        return SPEED.bot(timing, view, seat, random_for)
     noticed = []
-    for move in SPEED.legal(view, seat):
+    for move in SPEED.visibility.legal(view, seat):
         pile = getattr(move, "pile", None)
         since = view.acted_at[seat] if pile is None else max(view.acted_at[seat], view.topped_at[pile])
-        noticed.append(Plan(since + round(TIMINGS[timing](luck(f"{since}:{move}"))), move))
+        noticed.append(Plan(since + round(TIMINGS[timing](random_for(f"{since}:{move}"))), move))
     return min(noticed, key=lambda option: option.at, default=None)
 
 
@@ -76,7 +76,7 @@ def pool(timings, key, size):
     """For each match: whether seat 0 lost, and a function that gives its sample, had it ended for that reason."""
     made = []
     for number in range(size):
-        record = simulate(replace(SPEED, plan=plan), levels=timings, key=f"{key}:{number}")
+        record = simulate(replace(SPEED, bot=plan), levels=timings, key=f"{key}:{number}")
         made.append((record.entries[-1].event.winner == 1, partial(_sample, record, {})))
     return made
 

@@ -20,7 +20,7 @@ VIEWERS = (0, 1, None, "all")
 
 
 def drawn(state, viewer):
-    return {name: render.html(piece) for name, piece in DASH.regions(scene(state, viewer)).items()}
+    return {name: render.html(piece) for name, piece in scene(state, viewer).regions().items()}
 
 
 def words(html):
@@ -44,7 +44,7 @@ def opening(first, second):
 @pytest.mark.parametrize("playable", [True, False])
 def test_the_page_has_one_element_for_each_region_and_buttons_only_for_a_player(viewer, playable):
     empty = scene(MatchState(DASH, DASH.defaults), viewer)
-    regions = DASH.regions(empty)
+    regions = empty.regions()
     page = render_to_string("rules/dash/board.html", render.board_context(empty, regions) | {"playable": playable})
 
     assert [name for name in regions if page.count(f' id="{name}"') != 1] == []
@@ -234,5 +234,5 @@ def test_a_tie_stays_explained_after_the_next_reveal(viewer):
 
 def test_a_draw_that_the_clock_made_is_not_called_the_players():
     race = Race().to_turn(1)
-    race.add(*DASH.auto_move(race.state.board, 0))
+    race.add(*DASH.rules.auto_move(race.state.board, 0))
     assert words(drawn(race.state, 0)["commentary"]).endswith("Time ran out, so the clock drew a card.")

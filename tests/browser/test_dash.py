@@ -197,7 +197,7 @@ def test_the_clock_lays_the_arrangement_in_progress(site, race):
     site.run(
         "from games.engine import clocks, state as s\n"
         "now = log.current_state(Match.objects.get(pk=id))\n"
-        "log.append(id, s.stamp(now, clocks.ring(now, clocks.next_clock(now).at, None), now.at))",
+        "log.append(id, s.stamp(now, clocks.due_events(now, clocks.next_clock(now).at, None), now.at))",
         id=page.match,
     )
 

@@ -52,7 +52,7 @@ def play_out(name, options, dice, careless=0.3, sleepy=0.03, outages=0.03, quits
             table.now += dice.choice([0, 20_000])
             table.write(*clocks.pause(table.state), Pinged(seat, dice.randrange(300)))
         elif table.state.phase == "paused":
-            table.write(*clocks.welcome_back(table.state, [seat]))
+            table.write(*clocks.mark_returned(table.state, [seat]))
         elif once_legal and dice.random() < careless:
             sender, move = dice.choice(once_legal[-4:])
             _send(table, sender, _garbled(table, move, dice) if dice.random() < 0.5 else move)
@@ -72,7 +72,7 @@ def _garbled(table, move, dice):
     """The move with another type or another field, if that is still a move at all."""
     fields = msgspec.to_builtins(move)
     name = dice.choice(list(fields))
-    kinds = [kind.__struct_config__.tag for kind in table.game.moves]
+    kinds = [kind.__struct_config__.tag for kind in table.game.rules.moves]
     junk = [dice.randrange(11), dice.choice(deck(True)), dice.sample(deck(True), dice.choice([1, 2, 10]))]
     fields[name] = dice.choice(kinds if name == "type" else [1 - fields[name]] if fields[name] in (0, 1) else junk)
     return codec.move_from_json(table.game, msgspec.json.encode(fields)) or move

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from games.boards import render
 from games.engine import bots, codec
 from games.engine.cards import deck
-from games.engine.events import COMMON_EVENTS, is_aside
+from games.engine.events import COMMON_EVENTS, is_optional
 from games.engine.game import LEVELS
 from games.engine.moves import Resign
 from games.engine.record import Record, to_json
@@ -45,15 +45,15 @@ def any_options(game):
 
 def drawn(state, event, viewer):
     seen = scene(state, viewer)
-    return render.swaps(state.game.regions(seen)), render.cues(seen, [event], NAMES)
+    return render.swaps(seen.regions()), render.cues(seen, [event], NAMES)
 
 
 def sent(state, event, viewer):
     """Everything that a viewer gets, or that acts for them."""
     game, seen = state.game, scene(state, viewer)
     plans = [] if viewer is None else [bots.next_plan(state, viewer, level, "seed") for level in LEVELS]
-    told = game.redact(event, viewer)
-    return seen, game.api_view(seen.view), legal_moves(seen), told, plans, drawn(state, event, viewer)
+    told = game.visibility.redact(event, viewer)
+    return seen, game.visibility.api_view(seen.view), legal_moves(seen), told, plans, drawn(state, event, viewer)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def asides(game):
     """Asides of every kind that the game has, from real matches."""
     events = [entry.event for dice in range(30) for entry in play_out(game, {}, dice, careless=0.7).log]
     events += Table(game).send(0, Resign())
-    kinds = [kind for kind in COMMON_EVENTS + GAMES[game].events if is_aside(kind)]
+    kinds = [kind for kind in COMMON_EVENTS + GAMES[game].rules.events if is_optional(kind)]
     found = [[codec.event_to_dict(event) for event in events if type(event) is kind] for kind in kinds]
     assert all(found), "the random matches must reach every kind of aside"
     return found
@@ -119,4 +119,4 @@ def test_a_record_replays_whatever_asides_stand_wherever(game, data, temper):
         for viewer in (0, 1, "all"):
             drawn(state, entry.event, viewer)
     assert (cards_on(state), state.result) == (cards_on(table.state), table.state.result)
-    record.game.review(record.steps())
+    record.review()

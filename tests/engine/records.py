@@ -6,7 +6,7 @@ import json
 from games.engine.reading import read
 from games.engine.record import Fault, to_json
 from games.engine.simulate import simulate
-from games.rules import GAMES
+from games.rules import GAMES, find_game
 
 
 def played(game, having=None, seed=True, **options):
@@ -34,7 +34,7 @@ def splice(record, start, stop, *events):
 
 
 def outcomes(data):
-    return list(read(io.BytesIO(data if isinstance(data, bytes) else json.dumps(data).encode()), GAMES))
+    return list(read(io.BytesIO(data if isinstance(data, bytes) else json.dumps(data).encode()), find_game))
 
 
 def verdicts(data):

@@ -6,7 +6,7 @@ import pytest
 
 from games.engine import reading
 from games.engine.record import MAX_EVENTS, to_json
-from games.rules import GAMES
+from games.rules import find_game
 from tests.engine.records import outcomes, played, splice, verdict, verdicts
 
 RECORD = played("speed", jokers=True)
@@ -98,7 +98,7 @@ def test_too_many_events():
 
 def test_a_huge_file_is_refused_without_being_read():
     file = io.BytesIO(b'{"events": [' + b"1," * 5 * reading.MAX_SIZE)
-    (fault,) = reading.read(file, GAMES)
+    (fault,) = reading.read(file, find_game)
     assert "longer than" in fault.reason
     assert file.tell() <= 2 * reading.MAX_SIZE
 

@@ -58,16 +58,16 @@ def test_a_spectator_cannot_move(table):
 
 def test_a_clock_found_over_three_seconds_late_pauses_instead(table):
     due = clocks.next_clock(table.state).at
-    assert clocks.ring(table.state, due + 3_000, table.dealer) == [ABANDONED]
-    assert clocks.ring(table.state, due + 3_001, table.dealer) == [Paused()]
+    assert clocks.due_events(table.state, due + 3_000, table.dealer) == [ABANDONED]
+    assert clocks.due_events(table.state, due + 3_001, table.dealer) == [Paused()]
 
 
 def test_a_pause_ends_when_both_are_back(table):
     table.deal().write(*clocks.pause(table.state))
-    assert table.write(*clocks.welcome_back(table.state, [1])) == [Returned(1)]
-    assert clocks.welcome_back(table.state, [1]) == []
-    assert table.write(*clocks.welcome_back(table.state, [0, 1])) == [Returned(0), Resumed()]
-    assert clocks.welcome_back(table.state, [0, 1]) == []
+    assert table.write(*clocks.mark_returned(table.state, [1])) == [Returned(1)]
+    assert clocks.mark_returned(table.state, [1]) == []
+    assert table.write(*clocks.mark_returned(table.state, [0, 1])) == [Returned(0), Resumed()]
+    assert clocks.mark_returned(table.state, [0, 1]) == []
 
 
 def test_or_after_a_minute_with_clocks_afresh(table):

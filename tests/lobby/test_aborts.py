@@ -55,7 +55,7 @@ def test_when_the_wait_runs_out_those_who_were_not_ready_are_to_blame(ada, bob, 
         write(match, Ready(seat, ""))
     state = log.current_state(match)
     due = clocks.next_clock(state).at
-    write(match, *clocks.ring(state, due, None), after=due - state.at)
+    write(match, *clocks.due_events(state, due, None), after=due - state.at)
     assert to_blame(match) == blamed
 
 

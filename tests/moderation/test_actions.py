@@ -5,8 +5,7 @@ from channels.db import database_sync_to_async as stored
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from games.accounts import held_names
-from games.accounts.models import Player
+from games.accounts.models import HeldName, Player
 from games.accounts.personal_data import delete_account
 from games.api import tokens
 from games.chat import talk
@@ -148,9 +147,9 @@ def test_lifting_frees_the_name_of_a_deleted_account(mia, bob, kind, monkeypatch
     delete_account(bob)
     later = timezone.now() + timedelta(days=31)
     monkeypatch.setattr(timezone, "now", lambda: later)
-    assert held_names.find("bob")
+    assert HeldName.find("bob")
     done(mia, Sanction.objects.get(), "lift")
-    assert not held_names.find("bob")
+    assert not HeldName.find("bob")
 
 
 def test_the_player_is_told_what_why_and_until_when_but_not_by_whom(mia, bob):

@@ -28,10 +28,10 @@ def swap_hidden_cards(match):
     """Rewrites the stored log, so that every card that a spectator has not seen is another such card."""
     game, entries = match.rulebook, log.read(match.id, match.rulebook)
     state = log.current_state(match)
-    heard = [codec.event_to_dict(told) for entry in entries if (told := game.redact(entry.event, None))]
+    heard = [codec.event_to_dict(told) for entry in entries if (told := game.visibility.redact(entry.event, None))]
     first_turned = next(seq for seq, _, event in entries if event.type == "started")
     start = log.fold(log.MatchState(game, state.options), entries[:first_turned])
-    views = [game.api_view(game.view(board, None)) for board in (start.board, state.board)]
+    views = [game.visibility.api_view(game.visibility.view(board, None)) for board in (start.board, state.board)]
     every = set(CARD.findall(json.dumps([codec.entry_to_dict(entry) for entry in entries])))
     hidden = sorted(every - set(CARD.findall(json.dumps([heard, views]))))
     # Within a rank, so that who is stuck, which is public, stays as it was.

@@ -86,7 +86,7 @@ def test_a_player_who_lays_a_strip_and_leaves_it_to_the_clock_has_made_no_move(d
     state, entries = log.current_state(match), []
     while not state.result:
         now = clocks.next_clock(state).at
-        new = stamp(state, clocks.ring(state, now, shuffle.dealer(match.seed)), now)
+        new = stamp(state, clocks.due_events(state, now, shuffle.dealer(match.seed)), now)
         state, entries = fold(state, new), entries + new
     log.append(match.id, entries)
     assert state.result.reason == "timeout"

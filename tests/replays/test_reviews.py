@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 def reviewed(client, record, step=1, view="all"):
     page = client.get(address(store(record, imported=False, listed=False), step, view))
-    return page.text, record.game.review(list(record.steps()))
+    return page.text, record.review()
 
 
 def test_speed_gives_both_players_figures(client):
@@ -27,7 +27,7 @@ def test_speed_gives_both_players_figures(client):
 
 def test_a_marked_moment_leads_to_the_position_before_it_with_that_hand_in_view(client):
     records = (play_out("speed", {}, dice).record() for dice in range(50))
-    record = next(r for r in records if len({moment.kind for moment in r.game.review(r.steps()).moments}) == 4)
+    record = next(r for r in records if len({moment.kind for moment in r.review().moments}) == 4)
     page, review = reviewed(client, record, view=0)
     rows = re.findall(r'<li><a href="\?step=(\d+)&amp;view=(\w+)"[^>]*data-needs.*?<b>(.*?)\.</b>', page, re.S)
     titles = {"missed": "Missed play", "longer_run": "Longer run", "clash": "Clash", "misplay": "Misplay"}
@@ -41,7 +41,7 @@ def test_every_marked_moment_opens_with_the_card_aimed_at_still_on_top():
     for dice in range(40):
         record = play_out("speed", {}, dice).record()
         steps = list(record.steps())
-        for moment in record.game.review(steps).moments:
+        for moment in record.review().moments:
             assert steps[moment.position - 1][1].board.tops[moment.pile] == moment.onto
             if moment.kind == "clash":
                 assert steps[moment.position][1].board.tops[moment.pile] != moment.onto
@@ -66,7 +66,7 @@ def test_the_graph_falls_from_twenty_cards_to_none_for_the_winner(client):
 )
 def test_dash_links_to_what_decided_it(client, cause, said):
     records = (simulate(GAMES["dash"], {"jokers": True}, ("easy", "easy"), key) for key in range(300))
-    page, review = reviewed(client, next(r for r in records if r.game.review(r.steps()).decided_by == cause))
+    page, review = reviewed(client, next(r for r in records if r.review().decided_by == cause))
     assert f'data-step="{review.decided_at}">{said}' in page
 
 

@@ -22,7 +22,7 @@ from games.matches.models import Match
 from games.replays import viewer
 from games.replays.records import record_of, store
 from games.replays.reel import LONGEST_WAIT, Reel
-from games.rules import GAMES
+from games.rules import GAMES, find_game
 from tests.contract.matches import play_out
 from tests.replays.pages import address, link, words
 from tests.support.matches import make_match, play
@@ -199,7 +199,7 @@ def test_watching_writes_nothing(client, finish, ada):
 def test_the_record_downloads_and_verifies(client, finish, game):
     match = finish(game, rated=True)
     response = client.get(f"/matches/{match.id}/record.json")
-    [record] = read(BytesIO(response.content), GAMES)
+    [record] = read(BytesIO(response.content), find_game)
     assert isinstance(record, Record)
     assert (record.id, record.rated, record.fairness.seed) == (match.id, True, match.seed)
     assert json.loads(response.content)["players"] == [{"name": "ada", "bot": False}, {"name": "bob", "bot": False}]

@@ -7,7 +7,7 @@ from games.engine.moves import Refusal, SayReady
 from games.engine.record import Contestant, Fairness, Record
 from games.engine.scene import scene
 from games.engine.simulate import EPOCH
-from games.engine.state import MatchState, fold, stamp, steps
+from games.engine.state import MatchState, fold, stamp
 from games.rules import GAMES
 from games.rules.dash import events as dash_events
 from games.rules.speed import events as speed_events
@@ -53,9 +53,9 @@ class Table:
         until, events = self.now + ms, []
         while (clock := clocks.next_clock(self.state)) and clock.at <= until:
             self.now = max(self.now, clock.at)
-            rung = clocks.ring(self.state, self.now, self.dealer)
-            assert rung, f"{clock} is due and does nothing"
-            events += self.write(*rung)
+            due = clocks.due_events(self.state, self.now, self.dealer)
+            assert due, f"{clock} is due and does nothing"
+            events += self.write(*due)
         self.now = until
         return events
 
@@ -76,7 +76,7 @@ class Table:
         return self.scene(viewer).view
 
     def review(self):
-        return self.game.review(steps(MatchState(self.game, self.state.options), self.log))
+        return self.record().review()
 
     def record(self):
         return Record(

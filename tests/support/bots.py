@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from games.engine.record import from_dict
 from games.engine.verify import verify
-from games.rules import GAMES
+from games.rules import find_game
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -99,12 +99,12 @@ def audit(server, match_id, bots):
     """Asserts that the finished match verifies, and that its log holds everything shown. Returns its events."""
     status, fields = fetch(f"{server.url}/matches/{match_id}/record.json")
     assert status == 200
-    record = verify(from_dict(fields, GAMES))
+    record = verify(from_dict(fields, find_game))
     states = {entry.seq: state for entry, state in record.steps()}
     for shown in itertools.chain.from_iterable(bot.states for bot in bots):
         if shown["seq"]:
             state, game = states[shown["seq"]], record.game
-            view = state.board and game.api_view(game.view(state.board, shown["seat"]))
+            view = state.board and game.visibility.api_view(game.visibility.view(state.board, shown["seat"]))
             assert shown["view"] == json.loads(msgspec.json.encode(view)), f"event {shown['seq']} of {match_id}"
     for bot in bots:
         seqs = [shown["seq"] for shown in bot.states]

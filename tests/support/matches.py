@@ -42,7 +42,7 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
             now = max(plan.at, state.at, READY_AT)
             events = referee.decide(state, seat, plan.move, now, dealer)
         else:
-            events = clocks.ring(state, now, dealer)
+            events = clocks.due_events(state, now, dealer)
         new = stamp(state, events, now)
         state, entries = fold(state, new), entries + new
     if entries:

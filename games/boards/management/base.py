@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.engine.reading import read
 from games.engine.record import Fault, Record
-from games.rules import GAMES
+from games.rules import find_game
 
 
 class RecordCommand(BaseCommand):
@@ -45,7 +45,7 @@ class RecordCommand(BaseCommand):
         for path in paths:
             try:
                 with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-                    yield from read(file, GAMES)
+                    yield from read(file, find_game)
             except OSError as error:
                 unread.append(f"cannot read {path!r}: {error.strerror}")
         if unread:

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Sequence
 
 from games.engine.cards import RANKS, SEATS, Card, Cards, Pair, Seat
 from games.engine.events import Ended, Event, Started
+from games.engine.game import Phase
 from games.engine.parts import Part, Regions, part
-from games.engine.scene import Scene
 from games.rules.dash import events as ev
 from games.rules.dash.compare import compare, is_face, matches
 from games.rules.dash.deal import DEALT
@@ -30,22 +30,21 @@ BEFORE_THE_DEAL: Regions = {
 }
 
 
-def regions(scene: Scene) -> Regions:
-    view: View | None = scene.view
+def regions(view: View | None, phase: Phase, result: Ended | None) -> Regions:
     if view is None:
         return dict(BEFORE_THE_DEAL)
     drawn = BEFORE_THE_DEAL | {
         "target": _part("place", filled=True, card=view.target, facing="up" if view.started else "down"),
         "pile": _part("pile", size=view.pile_size),
         "open-pile": _part("open_pile", pile=view.pile),
-        "race": _race(view, scene.result),
+        "race": _race(view, result),
         "outlook": _outlook(view),
-        "commentary": _commentary(view, scene.result),
+        "commentary": _commentary(view, result),
         # The next reveal follows a tie too soon for a beginner to have read why it was one.
         "last-tie": _turns(view, [reveal for reveal in view.reveals[:-1] if reveal.winner is None][-1:]),
         "past-turns": _turns(view, view.reveals),
     }
-    if isinstance(view.viewer, int) and scene.phase in ("setup", "playing"):
+    if isinstance(view.viewer, int) and phase in ("setup", "playing"):
         drawn["choices"] = _choices(view, view.viewer)
     for seat in SEATS:
         drawn |= _strip(view, seat) | _hand(view, seat)

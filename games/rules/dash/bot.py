@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from games.engine.cards import SUITS, Cards, Seat, without
-from games.engine.game import Luck, Plan
+from games.engine.game import Plan, RandomFor
 from games.rules.dash.compare import is_face, matches
 from games.rules.dash.events import SLOTS
 from games.rules.dash.moves import SetStrip, TakeEdge
@@ -25,23 +25,23 @@ TELL = 0.9
 DRAW_BONUS = 0.005
 
 
-def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
+def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | None:
     hand = view.hands[seat]
     if hand is None or (view.strips[seat] and view.edge_seat != seat):
         return None
-    dice = luck(str(view.turn))
+    rng = random_for(str(view.turn))
     if not view.strips[seat]:
-        return Plan(view.clock_from + dice.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, dice)))
-    at = view.clock_from + dice.randint(*EDGE_TAKES)
+        return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, rng)))
+    at = view.clock_from + rng.randint(*EDGE_TAKES)
     if level == "hard":
         return Plan(at, best_edge(view, seat))
-    if level == "easy" and dice.random() < EASY_OVERLOOKS:
+    if level == "easy" and rng.random() < EASY_OVERLOOKS:
         return Plan(at, TakeEdge(view.turn, "draw"))
     return Plan(at, _matching_edge(view, seat, target_first=level == "medium"))
 
 
 def best_edge(view: View, seat: Seat) -> TakeEdge:
-    """What `hard` does. It takes no luck, so a review can say it."""
+    """What `hard` does. It takes no chance, so a review can say it."""
     lane, their_suit = _lane(view, seat), _their_suit(view, seat)
     return max(_edges(view, seat), key=lambda edge: _worth_after(edge, lane, their_suit))
 
@@ -50,10 +50,10 @@ def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
     return _worth_after(edge, _lane(view, seat), _their_suit(view, seat))
 
 
-def _strip(level: str, hand: Cards, dice: Random) -> Cards:
+def _strip(level: str, hand: Cards, rng: Random) -> Cards:
     if level == "hard":
-        return suggest(hand, block=dice.random() < HARD_BLOCKS)
-    cards = dice.sample(hand, len(hand))
+        return suggest(hand, block=rng.random() < HARD_BLOCKS)
+    cards = rng.sample(hand, len(hand))
     last = max(cards, key=is_face)
     rest = without(cards, [last])[: SLOTS - 1]
     return (*(sorted(rest, key=strength) if level == "medium" else rest), last)

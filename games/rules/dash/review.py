@@ -1,13 +1,13 @@
 """What a finished race shows: why each reveal went as it did, and which edge decided it. Plain data."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from games.engine import review as common
+from games.engine import game
 from games.engine.cards import Card, Pair, Seat
-from games.engine.events import Ended, Entry, Started
-from games.engine.state import MatchState
+from games.engine.events import Ended, Started
+from games.engine.game import Step
 from games.rules.dash.bot import best_edge, edge_worth
 from games.rules.dash.compare import compare, finish
 from games.rules.dash.events import SLOTS, EdgeTaken, Revealed, TargetReplaced
@@ -57,7 +57,7 @@ class Choice(NamedTuple):
     after: Ended
 
 
-class Review(common.Review, frozen=True):
+class Review(game.Review, frozen=True):
     reveals: tuple[Reveal, ...]
     targets: tuple[Target, ...]
     outlooks: tuple[Outlook, ...]
@@ -69,12 +69,12 @@ class Review(common.Review, frozen=True):
     """That event's seq."""
 
 
-def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
+def review(steps: Sequence[Step[Board]]) -> Review:
     reveals, targets, edges = [], [], []
     outlooks: list[Outlook] = []
     decided: tuple[Literal["strips", "joker", "edge"] | None, int | None] = (None, None)
-    for (_, before), ((seq, _, event), after) in pairwise(steps):
-        board = after.board
+    for before, after in pairwise(steps):
+        (seq, _, event), board = after.entry, after.board
         if not (event.moves_cards and board.started):
             continue
         outlook = _outlook(board)

@@ -6,9 +6,9 @@ Both run for every viewer on every move, so the parts that come up again and aga
 from functools import cache
 
 from games.engine.cards import RANKS, SEATS, Card, Cards, Pair, Viewer, deck
-from games.engine.events import Event, Started
+from games.engine.events import Ended, Event, Started
+from games.engine.game import Phase
 from games.engine.parts import Part, Regions, part
-from games.engine.scene import Scene
 from games.rules.speed import events as ev
 from games.rules.speed.deal import HAND
 from games.rules.speed.fit import fits
@@ -25,7 +25,7 @@ _PLACE, _STACK, _CALL, _CUE = (f"rules/speed/{name}.html" for name in ("place", 
 _GAP = part(_PLACE)
 _BACK = part(_PLACE, back=True)
 _FACES: dict[Card | None, Part] = {None: _GAP} | {card: part(_PLACE, card=card) for card in deck(True)}
-_SILENCE = part(_CALL)
+_NO_CALL = part(_CALL)
 
 
 @cache
@@ -51,23 +51,22 @@ def _backs(seat: int, size: int) -> Regions:
 @cache
 def _stuck(stuck: Pair[bool], viewer: Viewer) -> Part:
     if True not in stuck:
-        return _SILENCE
+        return _NO_CALL
     seat = stuck.index(True)
     return part(_CALL, stuck=seat, mine=seat == viewer, seated=viewer in SEATS)
 
 
-_EMPTY_TABLE: Regions = {
+_EMPTY_BOARD: Regions = {
     **_backs(0, 0),
     **_backs(1, 0),
     **dict.fromkeys(_PILES, _GAP),
     **dict.fromkeys(_RESERVES + _SIDES, _stack(0)),
-    "call": _SILENCE,
+    "call": _NO_CALL,
 }
 
 
-def regions(scene: Scene) -> Regions:
-    view: View | None = scene.view
-    shown = _EMPTY_TABLE.copy()
+def regions(view: View | None, phase: Phase, result: Ended | None) -> Regions:
+    shown = _EMPTY_BOARD.copy()
     if view is None:
         return shown
     for side in SEATS:
@@ -81,8 +80,8 @@ def regions(scene: Scene) -> Regions:
         shown[_PILES[side]] = _FACES[top] if top else _BACK
         shown[_RESERVES[side]] = _spread(view.reserves[side]) if view.reserves else _stack(view.reserve_sizes[side])
         shown[_SIDES[side]] = _spread(view.sides[side]) if view.sides else _stack(view.side_sizes[side])
-    shown["call"] = _call(scene, view)
-    if view.hint and scene.phase == "playing":
+    shown["call"] = _call(view, phase, result)
+    if view.hint and phase == "playing":
         for name in _hinted_places(view):
             template, context = shown[name]
             shown[name] = (template, (*context, ("hinted", True)))
@@ -93,19 +92,19 @@ def _spread(cards: Cards) -> Part:
     return part(_STACK, size=len(cards), cards=cards)
 
 
-def _call(scene: Scene, view: View) -> Part:
+def _call(view: View, phase: Phase, result: Ended | None) -> Part:
     """What the table calls out, over the cards."""
-    if scene.phase == "playing":
+    if phase == "playing":
         if view.stall_ends_at is not None:
             return part(_CALL, stall_ends_at=view.stall_ends_at, flips=view.side_sizes[0] > 0)
         if isinstance(view.hint, Play):
             return part(_CALL, hint=True, card=view.hint.cards[0], pile=view.hint.pile)
         return part(_CALL, hint=True) if view.hint else _stuck(view.stuck, view.viewer)
-    if scene.phase == "countdown":
+    if phase == "countdown":
         return part(_CALL, go_at=view.go_at, seconds=COUNTDOWN // 1000)
-    if scene.result and scene.result.reason == "out_of_cards":
-        return part(_CALL, won=scene.result.winner == view.viewer)
-    return _SILENCE
+    if result and result.reason == "out_of_cards":
+        return part(_CALL, won=result.winner == view.viewer)
+    return _NO_CALL
 
 
 def _hinted_places(view: View) -> list[str]:

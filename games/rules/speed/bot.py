@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from games.engine.cards import Seat
-from games.engine.game import Luck, Plan
+from games.engine.game import Plan, RandomFor
 from games.rules.speed.fit import longest_run
 from games.rules.speed.moves import Play
 from games.rules.speed.view import View, legal
@@ -35,7 +35,7 @@ PER_EXTRA_CARD = 0.3
 QUICKEST, SLOWEST = 300, 8_000
 
 
-def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
+def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | None:
     pace, acted_at = PACES[level], view.acted_at[seat]
     noticed = []
     for move in legal(view, seat):
@@ -43,13 +43,13 @@ def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
             # Only this pile counts, so an opponent busy elsewhere does not make the bot start looking again.
             topped_at = view.topped_at[move.pile]
             since = max(acted_at, topped_at)
-            dice = luck(f"{since}:{move.cards[0]}:{move.onto}")
-            usual = pace.notice * (SECOND_LOOK if dice.random() < pace.overlooks else 1)
+            rng = random_for(f"{since}:{move.cards[0]}:{move.onto}")
+            usual = pace.notice * (SECOND_LOOK if rng.random() < pace.overlooks else 1)
             if topped_at == acted_at and view.centre_sizes[move.pile] > 1:
                 usual *= FOLLOW_UP
-            noticed.append(Plan(max(since + _delay(usual, dice), view.locked_until[seat]), move))
+            noticed.append(Plan(max(since + _delay(usual, rng), view.locked_until[seat]), move))
         else:
-            noticed.append(Plan(acted_at + _delay(pace.draw, luck(f"{acted_at}:draw")), move))
+            noticed.append(Plan(acted_at + _delay(pace.draw, random_for(f"{acted_at}:draw")), move))
     first = min(noticed, key=lambda option: option.at, default=None)
     if first and isinstance(first.move, Play) and first.move.onto and pace.batch > 1 and view.options["batches"]:
         held = tuple(card for card in view.hands[seat] or () if card)
@@ -59,6 +59,6 @@ def plan(level: str, view: View, seat: Seat, luck: Luck) -> Plan | None:
     return first
 
 
-def _delay(usual: float, dice: Random) -> int:
+def _delay(usual: float, rng: Random) -> int:
     """Like people's reaction times: bunched around the usual, with a tail of slow ones."""
-    return min(max(round(usual * dice.lognormvariate(0, SPREAD)), QUICKEST), SLOWEST)
+    return min(max(round(usual * rng.lognormvariate(0, SPREAD)), QUICKEST), SLOWEST)

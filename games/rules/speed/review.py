@@ -1,17 +1,15 @@
 """What a finished match shows about each player's speed. Plain data; times are in milliseconds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 from typing import Literal, NamedTuple
 
-from games.engine import review as common
+from games.engine import game
 from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
 from games.engine.events import Entry, Paused, PlayerEvent
-from games.engine.referee import lag_delay
-from games.engine.review import Reaction
-from games.engine.state import MatchState
+from games.engine.game import Reaction, Step
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played
 from games.rules.speed.fit import any_fits, fits, longest_run
 from games.rules.speed.state import Board
@@ -59,7 +57,7 @@ class Figures(NamedTuple):
     misplays: int
 
 
-class Review(common.Review, frozen=True):
+class Review(game.Review, frozen=True):
     cards_left: tuple[Point, ...]
     """At the deal, at each play and at the end."""
     figures: Pair[Figures]
@@ -80,14 +78,14 @@ class _Tally:
     longest_run: int = 0
     misplays: int = 0
 
-    def count(self, before: MatchState, entry: Entry, after: MatchState) -> None:
-        seat, (seq, at, event) = self.seat, entry
+    def count(self, before: Step[Board], after: Step[Board]) -> None:
+        seat, (seq, at, event) = self.seat, after.entry
         # A pause is logged once the server is back, so the time before it belongs to the outage.
         if before.phase == "playing" and not isinstance(event, Paused):
             if before.board.stuck[seat]:
-                self.stuck += at - before.at
+                self.stuck += at - before.entry.at
             else:
-                self.hesitating += at - before.at
+                self.hesitating += at - before.entry.at
         match event:
             case Paused():
                 self.open_since = None
@@ -95,11 +93,11 @@ class _Tally:
                 self.open_since = self.run_top = None
             case Played() if event.seat == seat:
                 if self.open_since is not None:
-                    self.reactions.append(Reaction(seq, max(at - self.open_since - _lag(before, seat), 0)))
+                    self.reactions.append(Reaction(seq, max(at - self.open_since - before.lags[seat], 0)))
                 self.run = len(event.cards) + (self.run if before.board.tops[event.pile] == self.run_top else 0)
                 self.longest_run = max(self.longest_run, self.run)
                 self.open_since, self.run_top = None, event.cards[-1]
-            case Drew() if event.seat == seat and not before.options["auto_draw"]:
+            case Drew() if event.seat == seat and not before.board.options["auto_draw"]:
                 self.run_top = None
             case Misplayed() if event.seat == seat:
                 self.misplays += 1
@@ -115,18 +113,17 @@ class _Tally:
         return Figures(middle, min(times, default=None), self.stuck, self.hesitating, self.longest_run, self.misplays)
 
 
-def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
+def review(steps: Sequence[Step[Board]]) -> Review:
     first, second = _Tally(0), _Tally(1)
-    points: list[Point] = []
+    points = [_point(step) for step in steps[:1]]
     moments: list[Moment] = []
     covered_at: dict[tuple[int, Card], int] = {}
-    for (_, before), (entry, after) in pairwise(step for step in steps if step[1].board):
-        if not points:
-            points.append(_point(before))
-        if isinstance(entry.event, Played) or after.result:
+    for before, after in pairwise(steps):
+        entry = after.entry
+        if isinstance(entry.event, Played) or after.phase == "ended":
             points.append(_point(after))
-        first.count(before, entry, after)
-        second.count(before, entry, after)
+        first.count(before, after)
+        second.count(before, after)
         moments += _moments(before, entry, covered_at)
         # The last event that finds a card on top is the one that covers it.
         covered_at |= dict.fromkeys(enumerate(before.board.tops), entry.seq)
@@ -138,8 +135,8 @@ def review(steps: Iterable[tuple[Entry, MatchState]]) -> Review:
     )
 
 
-def _moments(before: MatchState, entry: Entry, covered_at: Mapping[tuple[int, Card], int]) -> Iterator[Moment]:
-    board, doubles, (seq, at, event) = before.board, before.options["doubles"], entry
+def _moments(before: Step[Board], entry: Entry, covered_at: Mapping[tuple[int, Card], int]) -> Iterator[Moment]:
+    board, doubles, (seq, at, event) = before.board, before.board.options["doubles"], entry
     match event:
         case Beaten(seat, pile, cards, onto, late_by):
             yield Moment(seq, at, "clash", seat, pile, onto, cards, late_by, covered_at.get((pile, onto)))
@@ -147,28 +144,24 @@ def _moments(before: MatchState, entry: Entry, covered_at: Mapping[tuple[int, Ca
             yield Moment(seq, at, "misplay", event.seat, event.pile, board.tops[event.pile], event.cards)
         case Played(pile=pile, cards=cards, seat=seat):
             top, other = board.tops[pile], 1 - seat
-            open_for = at - max(board.topped_at[pile], board.acted_at[other]) - _lag(before, other)
-            fitted = [card for card in _held(board, other) if fits(card, top, doubles)]
+            open_for = at - max(board.topped_at[pile], board.acted_at[other]) - before.lags[other]
+            fitted = [card for card in _hand(board, other) if fits(card, top, doubles)]
             if fitted and open_for >= MISSED_AFTER and not any_fits(fitted, cards[-1], doubles):
                 yield Moment(seq, at, "missed", other, pile, top, (fitted[0],), open_for)
-            best = longest_run(_held(board, seat), top, doubles)
-            still_there = longest_run(without(_held(board, seat), cards), cards[-1], doubles)
+            best = longest_run(_hand(board, seat), top, doubles)
+            still_there = longest_run(without(_hand(board, seat), cards), cards[-1], doubles)
             if len(best) > len(cards) + len(still_there) and not event.auto:
                 yield Moment(seq, at, "longer_run", seat, pile, top, best)
 
 
-def _point(state: MatchState) -> Point:
-    first, second = (len(_held(state.board, seat)) + len(state.board.reserves[seat]) for seat in SEATS)
-    return Point(state.seq, state.at, (first, second))
+def _point(step: Step[Board]) -> Point:
+    first, second = (len(_hand(step.board, seat)) + len(step.board.reserves[seat]) for seat in SEATS)
+    return Point(step.entry.seq, step.entry.at, (first, second))
 
 
-def _held(board: Board, seat: Seat) -> Cards:
+def _hand(board: Board, seat: Seat) -> Cards:
     return tuple(card for card in board.hands[seat] if card)
 
 
 def _can_play(board: Board, seat: Seat) -> bool:
     return board.started and any(any_fits(board.hands[seat], top, board.options["doubles"]) for top in board.tops)
-
-
-def _lag(state: MatchState, seat: Seat) -> int:
-    return (state.pings[seat] or 0) + lag_delay(state, seat)

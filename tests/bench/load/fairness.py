@@ -37,7 +37,7 @@ class Distant:
 
     def __init__(self, table, clock, seat, round_trip):
         self.table, self.clock, self.seat, self.round_trip = table, clock, seat, round_trip
-        self.luck = bots.luck(table.terms.seed, seat)
+        self.random_for = bots.seeded_random(table.terms.seed, seat)
         self.seen = self.timer = None
         self.waiting = False
         table.watch(self)
@@ -55,7 +55,7 @@ class Distant:
             self.timer.cancel()
         if self.seen.phase != "playing" or self.waiting:
             return
-        if plan := SPEED.plan("hard", self.seen.view, self.seat, self.luck):
+        if plan := SPEED.bot("hard", self.seen.view, self.seat, self.random_for):
             wait = max(plan.at + self.round_trip // 2 - self.table.now(), 0)
             self.timer = self.clock.call_later(wait, partial(self._send, plan.move))
 

@@ -65,7 +65,7 @@ def test_a_tie_gives_no_edge():
 def test_from_hand_into_a_face_down_slot_shows_only_the_slot(won):
     won.send(0, TakeEdge(1, "from_hand", slot=10, card="3S"))
     assert (won.view(0).strips[0][9], won.view(0).hands[0]) == ("3S", cards("2S KS"))
-    public = won.game.api_view(won.view(1))
+    public = won.game.visibility.api_view(won.view(1))
     assert public["strips"][0] == ("AS", *[None] * 9)
     assert public["edges"] == [{"turn": 1, "seat": 0, "kind": "from_hand", "slots": (10,)}]
 

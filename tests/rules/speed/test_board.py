@@ -29,7 +29,7 @@ def position(**options):
 
 
 def shown(table, viewer):
-    return {name: render.html(piece) for name, piece in SPEED.regions(table.scene(viewer)).items()}
+    return {name: render.html(piece) for name, piece in table.scene(viewer).regions().items()}
 
 
 def cards_in(html):
@@ -67,12 +67,12 @@ def test_piles_are_counted_and_with_every_card_open_spread_top_first():
 @pytest.mark.parametrize("viewer", VIEWERS)
 def test_the_table_is_empty_before_the_deal_and_has_a_place_for_every_region(viewer):
     seen = Table("speed").scene(viewer)
-    regions = SPEED.regions(seen)
+    regions = seen.regions()
     board = render_to_string("rules/speed/board.html", render.board_context(seen, regions))
     assert 'class="card' not in board
     assert "<button" not in board
     assert sorted(re.findall(r' id="([^"]+)"', board)) == sorted(["speed", *regions])
-    assert regions.keys() == SPEED.regions(position().scene(viewer)).keys()
+    assert regions.keys() == position().scene(viewer).regions().keys()
 
 
 def test_everything_is_face_down_during_the_countdown():
@@ -200,7 +200,7 @@ def test_matches_share_so_few_parts_that_they_stay_in_the_render_cache():
         piece
         for key in range(20)
         for _, state in simulate(SPEED, key=key).steps()
-        for name, piece in SPEED.regions(scene(state, 0)).items()
+        for name, piece in scene(state, 0).regions().items()
         if name != "call" and ("hinted", True) not in piece[1]
     }
     assert len(parts) <= 52 * 2 + 16 + 2

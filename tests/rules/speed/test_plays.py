@@ -149,7 +149,7 @@ def test_a_card_not_in_hand_is_refused_without_a_lock(covered, named):
 
 def test_refused_plays_are_private(covered):
     misplayed = covered.play(1, "QS").events[0]
-    assert [covered.game.redact(misplayed, viewer) for viewer in (0, 1, None)] == [None, misplayed, None]
+    assert [covered.game.visibility.redact(misplayed, viewer) for viewer in (0, 1, None)] == [None, misplayed, None]
     assert [covered.view(viewer).locked_until[1] for viewer in (0, 1, None)] == [0, 750, 0]
 
 

@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from games.accounts import names
 from games.accounts.models import Player
 from games.api import tokens
 
@@ -29,7 +28,7 @@ def _bot_named(name: str) -> Player:
     player = Player.objects.named(name).first()
     if player is None:
         try:
-            return Player.objects.create_user(names.check(name), kind=Player.Kind.BOT)
+            return Player.objects.create_user(Player.objects.check_name(name), kind=Player.Kind.BOT)
         except ValidationError as error:
             raise CommandError(error.messages[0]) from None
     if not player.is_bot:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from games.boards.management.base import RecordCommand
 from games.engine.record import Fault, from_dict, to_json
 from games.replays.records import store
-from games.rules import GAMES
+from games.rules import find_game
 
 
 class Command(RecordCommand):
@@ -40,6 +40,6 @@ class Command(RecordCommand):
                 return False
             verified.seek(0)
             for line in verified if sound else ():
-                match = store(from_dict(json.loads(line), GAMES), imported=True, listed=True)
+                match = store(from_dict(json.loads(line), find_game), imported=True, listed=True)
                 self.stdout.write(reverse("replay", args=[match.id]))
         return sound
