@@ -19,7 +19,7 @@ from games.lobby import aborts
 from games.moderation import patterns
 from games.rules import GAMES
 
-PLAYED = {"speed": replace(SPEED, plan=plan), "dash": GAMES["dash"]}
+PLAYED = {"speed": replace(SPEED, bot=plan), "dash": GAMES["dash"]}
 POOL = 100
 
 

@@ -15,7 +15,7 @@ from tests.support.moderation import done, read
 
 
 def fired(timing):
-    game = replace(GAMES["speed"], plan=plan)
+    game = replace(GAMES["speed"], bot=plan)
     records = [simulate(game, levels=(timing, "fast"), key=key) for key in range(12)]
     samples = [patterns.measure(game, record.options, record.entries)[0] for record in records]
     return {kind for kind, look_for in patterns.PATTERNS.items() if look_for(samples)}
