@@ -49,6 +49,7 @@ def make_a_move(seat, press):
     return True
 
 
+@pytest.mark.smoke
 def test_two_browsers_play_a_whole_match_by_keyboard_and_by_touch(site, visit):
     site.player("ada"), site.player("bob")
     match = site.match("ada", "bob", options={"timed": False})

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.support.selection import deselect, starts_servers
 from tests.support.services import Postgres
 
 
@@ -31,6 +32,4 @@ def pytest_load_initial_conftests(early_config):
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     if config.getoption("postgres"):
-        own = {item for item in items if item.get_closest_marker("browser") or item.get_closest_marker("process")}
-        config.hook.pytest_deselected(items=list(own))
-        items[:] = [item for item in items if item not in own]
+        deselect(config, items, starts_servers)
