@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.crypto import salted_hmac
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from cardgames import data_folder
 
@@ -44,16 +44,14 @@ def prepare(migrate: Literal["if new", "if behind", "always"] = "if behind") -> 
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
-@contextmanager
-def serving() -> Iterator[None]:
-    """Prepare the database for a server, and refuse if the servers already using it could not work with this one."""
+def prepare_for_server() -> BaseFileLock | None:
+    """Refuses if the servers already using it could not work with this one. Keep the lock for as long as it serves."""
     if connection.vendor == "postgresql":
         _join_the_others()
-        yield
-        return
+        return None
     data_folder.create(settings.DATA_DIR)
     # The system lets go of it when the process ends, however it ends.
-    lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False)
+    lock = FileLock(settings.DATA_DIR / "server.lock", blocking=False, thread_local=False)
     try:
         lock.acquire()
     except Timeout:
@@ -61,25 +59,24 @@ def serving() -> Iterator[None]:
             f"Another server is using {settings.DATA_DIR}. Stop it, give this one its own CARDGAMES_DATA_DIR, "
             "or set DATABASE_URL and REDIS_URL to run several as one site."
         ) from None
-    try:
-        prepare("always")
-        yield
-    finally:
-        lock.release()
+    prepare("always")
+    return lock
 
 
-@database_sync_to_async
-def stay_connected() -> None:
-    """Runs on the thread that sockets share. Opening SQLite for each of their queries costs more than the query."""
-    connection.close()
-    connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
-
-
-async def keep_pool_fresh() -> None:
-    """After PostgreSQL restarts, the pool would find its dead connections one by one, waiting longer after each."""
+async def keep_connections() -> None:
+    if connection.vendor == "sqlite":
+        await _stay_connected()
+    # After PostgreSQL restarts, the pool would find its dead connections one by one, waiting longer after each.
     while pool := getattr(connection, "pool", None):
         await asyncio.sleep(CHECK_POOL_EVERY)
         await asyncio.to_thread(pool.check)
+
+
+@database_sync_to_async
+def _stay_connected() -> None:
+    """Runs on the thread that sockets share. Opening SQLite for each of their queries costs more than the query."""
+    connection.close()
+    connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
 
 
 def _join_the_others() -> None:

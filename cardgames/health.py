@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
 from cardgames.logs import one_line
-from games.live.hall import hall
+from games.live import registry
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +50,8 @@ def redis_fault() -> str:
 
 
 def _report() -> HttpResponse:
-    faults = {"database": database_fault(), "writer": "" if hall.store.healthy else "it cannot store moves"}
+    writes = registry.current.get().store.healthy
+    faults = {"database": database_fault(), "writer": "" if writes else "it cannot store moves"}
     if settings.REDIS_URL:
         faults["redis"] = redis_fault()
     for part, fault in faults.items():

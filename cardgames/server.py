@@ -1,41 +1,36 @@
-"""Daphne, with the site's background work started beside it and an orderly way to stop."""
+"""What ASGI lacks, added to Daphne for `serve`: pings, any close code, back-pressure, a cap on bodies, draining."""
 
 from daphne.server import Server  # isort: skip (it installs Twisted's reactor, so it must come first)
 
 import asyncio
-import gc
-import logging
-import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from contextvars import Context
 from typing import Any
 
+from autobahn.websocket.types import ConnectionDeny
+from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
+from django.conf import settings
 from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
+from twisted.web.http import HTTPChannel
 
-from cardgames import database, protocols
-from games.accounts import cleanup
-from games.api import revocations
-from games.live.hall import hall
-from games.lobby.ticker import LobbyTicker
-from games.matches import afterwards
-from games.push import bridge, link, presence, topics
-
-logger = logging.getLogger(__name__)
+from cardgames.runtime import Runtime
+from games.push.connection import EXTENSION, Close
 
 MAX_MESSAGE = 16 * 1024
-DRAIN_WITHIN = 8.0
-SERVICE_RESTART = 1012
+# Daphne reads faster than a consumer takes messages, and would queue a flood without end.
+MAX_WAITING = 1000
+LINGER = 2.0
+TOO_LARGE = b'{"error":"too_large","message":"The body of this request is too large."}'
 
 
 class SiteServer(Server):  # type: ignore[misc]
-    def __init__(self, application: Any, host: str, port: int, ready: Callable[[int], None]) -> None:
+    def __init__(self, runtime: Runtime, host: str, port: int, ready: Callable[[int], None]) -> None:
         interface = quoteStringArgument(host)  # type: ignore[no-untyped-call]
         super().__init__(
-            application,
+            runtime,
             endpoints=[f"tcp:port={port}:interface={interface}:backlog=1024"],
             # Each socket pings by itself, and times the answers.
             ping_interval=float("inf"),
@@ -47,13 +42,10 @@ class SiteServer(Server):  # type: ignore[misc]
             application_close_timeout=120,
             websocket_max_message_size=MAX_MESSAGE,
             websocket_max_frame_size=MAX_MESSAGE,
-            # Daphne has no ASGI lifespan, but this runs as soon as the loop does.
-            ready_callable=lambda: reactor.callLater(0, self._start),  # type: ignore[arg-type]
+            ready_callable=lambda: defer.Deferred.fromFuture(asyncio.ensure_future(self._start(ready))),
         )
         self.stopping = False
-        self._ready = ready
         self._failure: OSError | None = None
-        self._chores: list[asyncio.Task[None]] = []
 
     def run(self) -> None:
         """Returns once the server has stopped. Raises OSError if it cannot listen."""
@@ -61,15 +53,7 @@ class SiteServer(Server):  # type: ignore[misc]
         globalLogPublisher.addObserver(STDLibLogObserver("twisted"))  # type: ignore[arg-type]
         # Twisted times its own timeouts and its clearing up by the system clock, which may be set.
         reactor.seconds = time.monotonic  # type: ignore[method-assign, misc]
-        # Loaded code never becomes garbage, and every table would wait while the collector went through it.
-        gc.collect()
-        gc.freeze()
-        # A full collection stops every table, for 0.1 s at 300 matches, and seldom finds much. The default is 10.
-        gc.set_threshold(*gc.get_threshold()[:2], 40)
-        # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
-        sys.setswitchinterval(0.001)
-        with afterwards.in_the_background():
-            super().run()
+        super().run()
         if self._failure:
             raise self._failure
 
@@ -78,26 +62,20 @@ class SiteServer(Server):  # type: ignore[misc]
         self._port = port
         # So that a message which is too large gets its close code, not just a dead line.
         self.ws_factory.setProtocolOptions(failByDrop=False)
-        self.ws_factory.protocol = protocols.CheckedWebSocket
-        self.http_factory.protocol = protocols.Channel
-        build = self.http_factory.buildProtocol
-
-        def build_bounded(address: Any) -> Any:
-            protocol = build(address)
-            protocol.requestFactory = protocols.BoundedRequest
-            return protocol
-
-        self.http_factory.buildProtocol = build_bounded
+        self.ws_factory.protocol = WebSocket
+        self.http_factory.protocol = Channel
 
     def listen_error(self, failure: Any) -> None:
         self._failure = getattr(failure.value, "socketError", None) or OSError(0, failure.getErrorMessage())
         self.stop()
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
-        if scope["type"] == "websocket":
-            scope[link.SCOPE_KEY] = link.Link(protocol)
-        # A pipelined request is begun inside the one before, and would inherit its context and with that its thread.
-        return Context().run(super().create_application, protocol, scope)
+        return super().create_application(protocol, scope | {"extensions": {EXTENSION: {}}})
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.send":
+            await protocol.writable.wait()
+        await super().handle_reply(protocol, message)
 
     def protocol_disconnected(self, protocol: Any) -> None:
         # Daphne may forget a handshake that was turned down before its connection has closed.
@@ -105,36 +83,108 @@ class SiteServer(Server):  # type: ignore[misc]
             super().protocol_disconnected(protocol)
 
     def kill_all_applications(self) -> Any:
-        return defer.Deferred.fromFuture(asyncio.ensure_future(self._drain()))
-
-    def _start(self) -> None:
-        chores = [
-            hall.sweep_for_ever(),
-            revocations.check_for_ever(),
-            LobbyTicker().run(),
-            cleanup.clear_for_ever(),
-        ]
-        if bridge.is_shared():
-            chores += [bridge.run(topics.deliver), presence.gossip(), database.keep_pool_fresh()]
-        else:
-            chores.append(database.stay_connected())
-        self._chores = [asyncio.ensure_future(chore) for chore in chores]
-        self._ready(self.listening_addresses[0][1])
-
-    async def _drain(self) -> None:
-        logger.info("Stopping: pausing the matches played here")
         self.stopping = True
         self._port.stopListening()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(DRAIN_WITHIN):
-                await hall.pause_all()
-        for protocol in list(self.connections):
-            if getattr(protocol, "application_type", None) == "websocket":
-                link.Link(protocol).close(SERVICE_RESTART)
-        running = [task for details in self.connections.values() if (task := details.get("application_instance"))]
-        if running:
-            await asyncio.wait(running, timeout=1)
-        await bridge.flush()
-        for task in running + self._chores:
-            task.cancel()
-        await asyncio.gather(*running, *self._chores, return_exceptions=True)
+        return defer.Deferred.fromFuture(asyncio.ensure_future(self.application.stop()))
+
+    async def _start(self, ready: Callable[[int], None]) -> None:
+        await self.application.start()
+        ready(self._port.getHost().port)
+
+
+class Channel(HTTPChannel):
+    def connectionMade(self) -> None:
+        self.requestFactory = BoundedRequest
+        super().connectionMade()  # type: ignore[no-untyped-call]
+
+    def headerReceived(self, line: bytes) -> bool:
+        try:
+            return bool(super().headerReceived(line))  # type: ignore[no-untyped-call]
+        except ValueError:  # A length with more digits than Python will read.
+            self.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")  # type: ignore[no-untyped-call]
+            self.loseConnection()  # type: ignore[no-untyped-call]
+            return False
+
+
+class BoundedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted stores a whole body, of any size, before Django is asked whether it wants one."""
+
+    _size = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self._allow(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._size += len(data)
+        if self._allow(self._size):
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *line: bytes) -> None:
+        # With this header, Daphne would let any client say under which path the site is served.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        # A request begun on a kept-alive connection now would wait for ever on the stopped loop, and block the exit.
+        if self._refused or self.server.stopping:
+            self.transport.loseConnection()
+        else:
+            super().requestReceived(*line)
+
+    def _allow(self, size: int) -> bool:
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
+            self._refused = True
+            self.transport.write(
+                b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n"
+                b"Content-Length: %d\r\n\r\n%s" % (len(TOO_LARGE), TOO_LARGE)
+            )
+            # Not at once: a client that is cut off while it sends never reads the answer.
+            asyncio.get_running_loop().call_later(LINGER, self.transport.abortConnection)
+        return not self._refused
+
+
+class WebSocket(WebSocketProtocol):  # type: ignore[misc]
+    """Also its transport's producer, which Twisted pauses while the peer is not reading."""
+
+    writable: asyncio.Event | None = None
+
+    def onConnect(self, request: Any) -> Any:
+        if self.writable:
+            # A second handshake, sent before the first was answered. Neither gets an answer.
+            self.dropConnection(abort=True)
+            return defer.Deferred()
+        if not request.headers.get("sec-websocket-protocol", "").isascii():
+            raise ConnectionDeny(400, "Subprotocols must be named in ASCII")  # type: ignore[no-untyped-call]
+        self.writable = asyncio.Event()
+        self.writable.set()
+        self.pauseProducing, self.resumeProducing = self.writable.clear, self.writable.set
+        self.stopProducing = self.writable.set
+        self.transport.unregisterProducer()  # Still the HTTP channel.
+        self.transport.registerProducer(self, streaming=True)
+        return super().onConnect(request)
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if message["type"] == "websocket.ping":
+            self.sendPing(message["bytes"])
+        else:
+            super().handle_reply(message)
+
+    def serverClose(self, code: int | None = None) -> None:
+        self.sendCloseFrame(code=code or 1000)
+
+    def onMessage(self, *message: Any) -> None:
+        if self._has_room():
+            super().onMessage(*message)
+
+    def onPong(self, payload: bytes) -> None:
+        if self._has_room():
+            self.application_queue.put_nowait({"type": "websocket.pong", "bytes": payload})
+
+    def onClose(self, *details: Any) -> None:
+        # Autobahn also reports the end of a handshake that it turned down itself.
+        if self.writable:
+            super().onClose(*details)
+
+    def _has_room(self) -> bool:
+        if full := self.application_queue.qsize() >= MAX_WAITING:
+            self.serverClose(int(Close.OVER_LIMIT))
+        return not full

@@ -127,7 +127,7 @@ if REDIS_URL:
     CACHES["fallback"] = CACHES["default"]
     CACHES["default"] = {"BACKEND": "cardgames.cache.SharedCache", "LOCATION": [REDIS_URL], "KEY_PREFIX": "cardgames"}
     CHANNEL_LAYERS = {
-        "default": {
+        "cluster": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
             # Redis shares its pub/sub channels between its numbered databases, which may be other sites.
             "CONFIG": {"hosts": [REDIS_URL], "prefix": f"cardgames{variables.redis_database(REDIS_URL)}"},

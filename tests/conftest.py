@@ -5,10 +5,8 @@ from channels.db import database_sync_to_async
 from django.core.cache import cache
 from django.db import connections
 
-from games.live.hall import hall as the_hall
-from games.live.store import Store
-from games.matches import log
-from games.push import topics
+from cardgames import asgi
+from cardgames.runtime import Runtime
 from tests.support.clock import FakeClock
 from tests.support.matches import make_player
 from tests.support.sockets import Browser, logged_in
@@ -35,30 +33,37 @@ def eve(db):
     return make_player("eve")
 
 
+@pytest.fixture(autouse=True)
+def runtime(monkeypatch):
+    """Each test has its own. It is not started, so background work is done only when the test calls it."""
+    runtime = Runtime()
+    runtime.activate()
+    monkeypatch.setattr(asgi, "application", runtime.handle)
+    return runtime
+
+
 @pytest.fixture
-async def hall(transactional_db, monkeypatch):
-    """This process's tables, on a clock that moves only by `await hall.clock.advance(ms)`."""
+async def registry(runtime, transactional_db):
+    """The runtime's tables, on a clock that moves only by `await registry.clock.advance(ms)`."""
+    registry = runtime.registry
 
     async def settle():
         for _ in range(3):
             await asyncio.sleep(0)
-            for table in list(the_hall.tables.values()):
+            for table in list(registry.tables.values()):
                 await table.settled()
 
-    monkeypatch.setattr(the_hall, "clock", FakeClock(settle))
-    monkeypatch.setattr(the_hall, "store", Store())
-    monkeypatch.setattr(the_hall, "tables", {})
-    yield the_hall
-    for match_id, table in the_hall.tables.items():
+    registry.clock = FakeClock(settle)
+    yield registry
+    for table in registry.tables.values():
         table.close()
-        topics.unfollow(log.topic(match_id), table.hear)
         await table.settled()
-    the_hall.store.close()
+    registry.store.close()
     await database_sync_to_async(connections.close_all)()
 
 
 @pytest.fixture
-async def connect(hall):
+async def connect(registry):
     """`await connect(path, player)` opens a socket as a new login of that player, or as a visitor."""
     opened = []
 

@@ -2,97 +2,94 @@
 
 import html
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import msgspec
 from channels.db import database_sync_to_async
 
-from games.api import revocations, states, tokens
+from games.api import states, tokens
 from games.engine import codec
 from games.engine.events import Entry
 from games.engine.moves import Refusal
 from games.engine.scene import scene
-from games.live.consumers import TRY_AGAIN_LATER, SeatSocket, explain
-from games.live.hall import hall
+from games.live.consumers import SeatConsumer, explain
 from games.live.store import Unavailable
 from games.matches import seating
-from games.push import topics
-from games.push.consumers import SOCKETS_AN_ACCOUNT, Close
+from games.push.connection import Close
+from games.push.consumers import SOCKETS_AN_ACCOUNT
+from games.push.messages import Message, SeatReclaimed
 
 # One for every seat that it may have, and some to watch with.
 SOCKETS_A_BOT = seating.MAX_UNFINISHED + seating.MAX_OPEN + SOCKETS_AN_ACCOUNT
 
 
-class BotSocket(SeatSocket):
+class BotConsumer(SeatConsumer):
     # Many clients answer pings only between their own calls, and a bot may think for all of its time.
     patience = 150.0
 
-    _told: dict[str, Any] | None = None
+    _sent: dict[str, Any] | None = None
 
     async def identify(self) -> bool:
         authorization = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
         token = await database_sync_to_async(tokens.presented)(authorization)
         if token is None or token.player.is_suspended:
             return False
-        self.user = token.player
-        revocations.holders[self] = token.digest
-        self.on_close(partial(revocations.holders.__delitem__, self))
+        self.user, self.token_digest = token.player, token.digest
         return True
 
-    async def make_room(self, held: int) -> bool:
-        """A bot can always get back to its seat: the sockets that it holds may have died without a word."""
-        if held < SOCKETS_A_BOT:
+    async def has_room(self, sockets: int) -> bool:
+        """A bot can always get back to its seat: the sockets that it has may have died without a word."""
+        if sockets < SOCKETS_A_BOT:
             return True
         try:
-            table = await hall.table(self.scope["url_route"]["kwargs"]["match_id"])
+            table = await self.load_table()
         except Unavailable:
-            self.hang_up(TRY_AGAIN_LATER)
+            self.hang_up(Close.TRY_AGAIN_LATER)
             return False
         if table is None or table.state.result or table.terms.seat_of(self.user.pk) is None:
             return False
-        topics.publish_from_loop(self._topic, {"match": table.terms.id})
+        self.topics.publish(self._topic, SeatReclaimed(table.terms.id))
         return True
 
-    def greet(self) -> None:
-        self.follow(self._topic, self._give_way)
-        self.tell(())
+    def send_table(self) -> None:
+        self.follow(self._topic, self._close_if_replaced)
+        self.send_changes(())
 
     def show(self, entries: Sequence[Entry]) -> None:
         # A bot that was watching has joined. It has no page to reload, so it is simply told of its seat.
         if self.seat is None and (seat := self._own_seat()) is not None:
             self.sit_down(seat)
-        self.tell(entries)
+        self.send_changes(entries)
 
-    def tell(self, entries: Sequence[Entry]) -> None:
+    def send_changes(self, entries: Sequence[Entry]) -> None:
         table = self.table
         seen = scene(table.state, self.seat)
         substance = states.substance(seen, table.terms)
         cards_moved = any(
             event.moves_cards and seen.game.visibility.redact(event, self.seat) for _, _, event in entries
         )
-        if cards_moved or substance != self._told:
-            self._told = substance
-            self._say(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))
+        if cards_moved or substance != self._sent:
+            self._sent = substance
+            self._send_json(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))
 
-    def heard(self, text: str | bytes) -> None:
+    def on_message(self, text: str | bytes) -> None:
         if fault := codec.fault_in_move(self.table.terms.game, text):
             message = f"That is not a move in this game: {fault}."
-            self._say(type="refused", error="malformed", message=message, id=codec.id_from_json(text))
+            self._send_json(type="refused", error="malformed", message=message, id=codec.id_from_json(text))
         else:
-            super().heard(text)
+            super().on_message(text)
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
         sentence = " ".join(html.unescape(explain(self.table.terms.game, refusal)).split())
-        self._say(type="refused", error=refusal.error, message=sentence, id=move_id)
+        self._send_json(type="refused", error=refusal.error, message=sentence, id=move_id)
 
     @property
     def _topic(self) -> str:
         return f"bot:{self.user.pk}"
 
-    def _give_way(self, newcomer: topics.Message) -> None:
-        if self.table.state.result or self.table.terms.id == newcomer["match"]:
+    def _close_if_replaced(self, message: Message) -> None:
+        if self.table.state.result or message == SeatReclaimed(self.table.terms.id):
             self.hang_up(Close.OVER_LIMIT)
 
-    def _say(self, **message: Any) -> None:
+    def _send_json(self, **message: Any) -> None:
         self.push(msgspec.json.encode(message).decode())

@@ -3,36 +3,20 @@
 It asks the database, since on SQLite nothing else connects `cardgames apitoken` to the server.
 """
 
-import asyncio
-import logging
-
 from channels.db import database_sync_to_async
-from django.db import Error
 
 from games.api import tokens
-from games.push.consumers import Close, Socket
-
-logger = logging.getLogger(__name__)
+from games.api.consumers import BotConsumer
+from games.live import registry
+from games.push.connection import Close
 
 CHECK_EVERY = 0.25
 
-# Each open socket, with the digest of the token that opened it.
-holders: dict[Socket, str] = {}
 
-
-async def check_for_ever() -> None:
-    while True:
-        await asyncio.sleep(CHECK_EVERY)
-        try:
-            await check()
-        except Error as error:
-            logger.warning("Could not check the bots' tokens: %s", error)
-            await asyncio.sleep(5)
-
-
-async def check() -> None:
-    if asked := holders.copy():
-        good = await database_sync_to_async(tokens.still_good)(set(asked.values()))
-        for socket, digest in asked.items():
-            if digest not in good:
-                socket.hang_up(Close.FORBIDDEN)
+async def close_revoked_sockets() -> None:
+    watchers = (watcher for table in registry.current.get().tables.values() for watcher in table.watchers)
+    if bots := [watcher for watcher in watchers if isinstance(watcher, BotConsumer)]:
+        good = await database_sync_to_async(tokens.still_good)({bot.token_digest for bot in bots})
+        for bot in bots:
+            if bot.token_digest not in good:
+                bot.hang_up(Close.FORBIDDEN)

@@ -14,16 +14,17 @@ from games.engine.events import Entry
 from games.engine.game import AnyGame
 from games.engine.moves import Refusal
 from games.engine.parts import part
-from games.live.hall import hall
+from games.live import registry
 from games.live.regions import SPECTATOR, room
-from games.live.screen import screen_for
+from games.live.screen import Screen
 from games.live.store import Unavailable
 from games.live.table import Table
-from games.push import presence, topics
-from games.push.consumers import Close, Socket
+from games.push import presence
+from games.push.connection import Close
+from games.push.consumers import SiteConsumer
+from games.push.messages import Cheered, Message
 
 MAX_SPECTATORS = 500
-TRY_AGAIN_LATER = 1013
 # Shorter than Speed's 3-2-1, so that both round trips are in the log before the first play.
 PING_PLAYERS_EVERY = 2.5
 
@@ -39,40 +40,44 @@ def explain(game: AnyGame, refusal: Refusal) -> str:
     return own or render.html(part("live/refusal.txt", **context))
 
 
-class SeatSocket(Socket):
+class SeatConsumer(SiteConsumer):
     table: Table
     seat: Seat | None = None
     round_trip: int | None = None
 
-    def greet(self) -> None:
+    def send_table(self) -> None:
         """Send the whole table."""
         raise NotImplementedError
 
-    def tell(self, entries: Sequence[Entry]) -> None:
+    def send_changes(self, entries: Sequence[Entry]) -> None:
         """Send what has changed."""
         raise NotImplementedError
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
         raise NotImplementedError
 
-    async def opened(self) -> None:
+    async def load_table(self) -> Table | None:
+        """Raises Unavailable."""
+        return await registry.current.get().table(self.scope["url_route"]["kwargs"]["match_id"])
+
+    async def on_open(self) -> None:
         try:
-            table = await hall.table(self.scope["url_route"]["kwargs"]["match_id"])
+            table = await self.load_table()
         except Unavailable:
-            return self.hang_up(TRY_AGAIN_LATER)
+            return self.hang_up(Close.TRY_AGAIN_LATER)
         if table is None:
             return self.hang_up(Close.NOT_FOUND)
         self.table = table
         self.seat = self._own_seat()
         if self.seat is not None:
             self.ping_interval = PING_PLAYERS_EVERY
-        if self.seat is None and presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
+        if self.seat is None and self.presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
             return self.hang_up(Close.OVER_LIMIT)
-        presence.enter(room(table.terms.id), self._member)
-        self.on_close(lambda: presence.leave(room(table.terms.id), self._member))
-        self.greet()
+        self.presence.enter(room(table.terms.id), self._member)
+        self.call_on_close(lambda: self.presence.leave(room(table.terms.id), self._member))
+        self.send_table()
         table.watch(self)
-        return self.on_close(partial(table.unwatch, self))
+        return self.call_on_close(partial(table.unwatch, self))
 
     def show(self, entries: Sequence[Entry]) -> None:
         if self.seat is None and self._own_seat() is not None:
@@ -80,31 +85,31 @@ class SeatSocket(Socket):
             self.hang_up(Close.RELOAD)
             return
         try:
-            self.tell(entries)
+            self.send_changes(entries)
         except Exception:
             # Or this viewer would wait for ever on a table that has moved on. A new socket is sent all of it.
-            self.hang_up(TRY_AGAIN_LATER)
+            self.hang_up(Close.TRY_AGAIN_LATER)
             raise
 
-    def heard(self, text: str | bytes) -> None:
+    def on_message(self, text: str | bytes) -> None:
         move = codec.move_from_json(self.table.terms.game, text)
         if move is None:
             self.refuse(codec.id_from_json(text), Refusal("malformed"))
         else:
             self.table.submit(self.seat, move, partial(self.refuse, move.id))
 
-    def heard_too_much(self, text: str | bytes) -> None:
+    def on_too_fast(self, text: str | bytes) -> None:
         self.refuse(codec.id_from_json(text), Refusal("too_fast"))
 
-    def measured(self, round_trip_ms: int) -> None:
-        self.round_trip = round_trip_ms
+    def on_round_trip(self, ms: int) -> None:
+        self.round_trip = ms
         if self.seat is not None:
             self.table.note_round_trip(self.seat)
 
     def sit_down(self, seat: Seat) -> None:
         self.seat, here = seat, room(self.table.terms.id)
-        presence.enter(here, self._member)
-        presence.leave(here, SPECTATOR)
+        self.presence.enter(here, self._member)
+        self.presence.leave(here, SPECTATOR)
         if self.round_trip is not None:
             self.table.note_round_trip(seat)
 
@@ -116,30 +121,31 @@ class SeatSocket(Socket):
         return self.table.terms.seat_of(self.user.pk) if self.user and not self.user.is_suspended else None
 
 
-class TableSocket(SeatSocket):
+class TableConsumer(SeatConsumer):
     patience = 7.0
     _cheered_at = 0
 
-    def greet(self) -> None:
-        self.screen = screen_for(self.table, self.seat)
-        self.heartbeat()
+    def send_table(self) -> None:
+        alike = (w.screen for w in self.table.watchers if isinstance(w, TableConsumer) and w.seat == self.seat)
+        self.screen: Screen = next(alike, None) or Screen(self.table, self.seat)
+        self.on_heartbeat()
         self.push(self.screen.everything())
-        self._edition = self.screen.edition
+        self._frames_sent = self.screen.frame_count
         self.follow(presence.changes(room(self.table.terms.id)), lambda message: self.show(()))
-        self.follow(room(self.table.terms.id), self._hear_cheer)
+        self.follow(room(self.table.terms.id), self._show_cheer)
 
-    def heard(self, text: str | bytes) -> None:
+    def on_message(self, text: str | bytes) -> None:
         result, now = self.table.state.result, self.table.now()
         if not (result and isinstance(text, str) and text.startswith(CHEER)):
-            super().heard(text)
+            super().on_message(text)
         elif self.seat is not None and result.winner == self.seat and self._cheered_at + CHEER_EVERY <= now:
             self._cheered_at = now
-            topics.publish_from_loop(room(self.table.terms.id), {})
+            self.topics.publish(room(self.table.terms.id), Cheered())
 
-    def tell(self, entries: Sequence[Entry]) -> None:
-        frame = self.screen.news(entries)
-        if frame and self._edition != self.screen.edition:
-            self._edition = self.screen.edition
+    def send_changes(self, entries: Sequence[Entry]) -> None:
+        frame = self.screen.changes(entries)
+        if frame and self._frames_sent != self.screen.frame_count:
+            self._frames_sent = self.screen.frame_count
             self.push(frame)
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
@@ -147,12 +153,12 @@ class TableSocket(SeatSocket):
         context = {"id": move_id, "refusal": refusal, "message": message}
         self.push(render_to_string("live/refusal.html", context))
 
-    def _hear_cheer(self, message: topics.Message) -> None:
+    def _show_cheer(self, message: Message) -> None:
         result = self.table.state.result
         if result and result.winner != self.seat:
             self.push('<div id="cues" hx-swap-oob="innerHTML"><p data-cue="cheered"></p></div>')
 
-    def heartbeat(self) -> None:
+    def on_heartbeat(self) -> None:
         # The page sets its clocks by this. It asks only in a silence, so the warning of one costs a move nothing.
         called_off_at = None if self.table.outage else clocks.called_off_at(self.table.state)
         self.push(json.dumps({"type": "pong", "now": self.table.now(), "called_off_at": called_off_at}))

@@ -7,6 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Sequence
+from contextvars import copy_context
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
@@ -16,6 +17,7 @@ from games.engine.events import Ended, Entry
 from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
+from games.push.cluster import Cluster
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +40,8 @@ class Write(NamedTuple):
 
 
 class Store:
-    def __init__(self) -> None:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
         self._waiting: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
         self._failing_until = 0.0
@@ -63,7 +66,7 @@ class Store:
     def append(self, match_id: str, entries: Sequence[Entry]) -> asyncio.Future[None]:
         """Done once the entries are on disk. Raises Conflict or Unavailable."""
         if self._thread is None:
-            self._thread = threading.Thread(target=self._write_for_ever, name="writer", daemon=True)
+            self._thread = threading.Thread(None, copy_context().run, "writer", [self._write_for_ever], daemon=True)
             self._thread.start()
         done = asyncio.get_running_loop().create_future()
         self._waiting.put(Write(match_id, entries, done))
@@ -114,17 +117,18 @@ class Store:
                 logger.exception("Cannot store a move of match %s", group[0].match_id)
         loop = group[0].done.get_loop()
         if not loop.is_closed():
-            loop.call_soon_threadsafe(_report, group, failure)
+            loop.call_soon_threadsafe(self._report, group, failure)
+
+    def _report(self, group: list[Write], failure: type[Exception] | None) -> None:
+        for write in group:
+            if not write.done.cancelled():
+                write.done.set_exception(failure) if failure else write.done.set_result(None)
+            if self._cluster.running and not failure:
+                self._cluster.send(log.topic(write.match_id), log.as_message(write.entries))
 
 
 def _ends(write: Write) -> bool:
     return isinstance(write.entries[-1].event, Ended)
-
-
-def _report(group: list[Write], failure: type[Exception] | None) -> None:
-    for write in group:
-        if not write.done.cancelled():
-            write.done.set_exception(failure) if failure else write.done.set_result(None)
 
 
 def _reconnect() -> None:

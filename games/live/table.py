@@ -15,9 +15,8 @@ from games.engine.moves import Move, Refusal
 from games.engine.state import MatchState, fold, stamp
 from games.live.clock import Clock, MatchTime, Timer
 from games.live.store import Conflict, Store, Unavailable
-from games.matches import log
 from games.matches.terms import Terms
-from games.push import bridge, topics
+from games.push.messages import EntriesStored, Message
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ class Watcher(Protocol):
 
 
 class Table:
-    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime | None = None) -> None:
+    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime) -> None:
         self.terms = terms
         self.state = terms.blank_state()
         self.watchers: list[Watcher] = []
@@ -47,7 +46,7 @@ class Table:
         self.due_at: int | None = None
         """When a clock or a bot next acts."""
         self._store, self._clock = store, clock
-        self._time = time or MatchTime(clock, terms.created_ms)
+        self._time = time
         self._dealer = shuffle.dealer(terms.seed)
         self._behind = True
         self._jobs: deque[Job] = deque()
@@ -55,13 +54,13 @@ class Table:
         self._timer: Timer | None = None
         self._timer_at = 0
         self._plans: list[tuple[Seat, Plan]] = []
-        self._held: tuple[list[tuple[int, Job]], ...] = ([], [])
+        self._delayed: tuple[list[tuple[int, Job]], ...] = ([], [])
         self._pinged_at = [-PING_EVERY, -PING_EVERY]
         self._closed = False
 
     @property
     def busy(self) -> bool:
-        return self._worker is not None or any(self._held)
+        return self._worker is not None or any(self._delayed)
 
     def now(self) -> int:
         return self._time.now()
@@ -80,13 +79,13 @@ class Table:
         if self.outage:
             return refuse(Refusal("unavailable"))
         job = partial(self._play, seat, move, refuse)
-        hold, held = referee.lag_delay(self.state, seat), self._held[seat]
-        if not hold and not held:
+        delay, delayed = referee.lag_delay(self.state, seat), self._delayed[seat]
+        if not delay and not delayed:
             return self._enqueue(job)
-        # Never ahead of an earlier move, even if the hold has shrunk since.
-        release_at = max(self.now() + hold, held[-1][0] if held else 0)
-        held.append((release_at, job))
-        self._clock.call_later(release_at - self.now(), lambda: self._enqueue(held.pop(0)[1]))
+        # Never ahead of an earlier move, even if the delay has shrunk since.
+        release_at = max(self.now() + delay, delayed[-1][0] if delayed else 0)
+        delayed.append((release_at, job))
+        self._clock.call_later(release_at - self.now(), lambda: self._enqueue(delayed.pop(0)[1]))
         return None
 
     def note_round_trip(self, seat: Seat) -> None:
@@ -102,7 +101,7 @@ class Table:
             self.act(lambda state, now: [] if state.result else [Pinged(seat, ms)])
 
     def act(self, decide: Decide) -> None:
-        self._enqueue(partial(self._settle, decide))
+        self._enqueue(partial(self._decide, decide))
 
     def tick(self) -> None:
         self.act(self._bot_move)
@@ -130,13 +129,13 @@ class Table:
         self._enqueue(read)
         await done
 
-    def hear(self, message: topics.Message) -> None:
+    def receive(self, message: Message) -> None:
         """Entries that another process, or a view, has stored, or word of a new name."""
-        if message == log.NEW_TERMS:
-            self._enqueue(self._read_terms)
-        else:
-            entries = [codec.entry_from_dict(self.terms.game, fields) for fields in message["entries"]]
+        if isinstance(message, EntriesStored):
+            entries = [codec.entry_from_dict(self.terms.game, fields) for fields in message.entries]
             self._enqueue(partial(self._take_in, entries))
+        else:
+            self._enqueue(self._read_terms)
 
     async def settled(self) -> None:
         while self._worker:
@@ -164,26 +163,26 @@ class Table:
                 logger.exception("Match %s failed at event %d", self.terms.id, self.state.seq)
                 retry = True
         self._worker = None
-        self._wind(self.now() + RETRY_AFTER if self.outage or retry else self.due_at)
+        self._schedule(self.now() + RETRY_AFTER if self.outage or retry else self.due_at)
 
     async def _play(self, seat: Seat, move: Move, refuse: Refuse) -> None:
         refusal: Refusal | None = Refusal("unavailable")
         try:
             if not self.outage:
-                refusal = await self._settle(lambda state, now: referee.decide(state, seat, move, now, self._dealer))
+                refusal = await self._decide(lambda state, now: referee.decide(state, seat, move, now, self._dealer))
         finally:
             if refusal:
                 refuse(refusal)
 
-    async def _settle(self, decide: Decide) -> Refusal | None:
+    async def _decide(self, decide: Decide) -> Refusal | None:
         """Let the clocks act, then `decide`. If the log has moved on meanwhile, read it and decide again."""
         conflict_at = None
         while True:
             if self._behind:
                 await self._read_log()
             now = self.now()
-            chores = self._chores(now)
-            outcome = chores or decide(self.state, now)
+            clock_events = self._clock_events(now)
+            outcome = clock_events or decide(self.state, now)
             events = outcome.events if isinstance(outcome, Refusal) else outcome
             try:
                 if events:
@@ -194,10 +193,10 @@ class Table:
                 self._behind, conflict_at = True, self.state.seq
                 continue
             self._set_outage(False)
-            if not chores:
+            if not clock_events:
                 return outcome if isinstance(outcome, Refusal) else None
 
-    def _chores(self, now: int) -> Sequence[Event]:
+    def _clock_events(self, now: int) -> Sequence[Event]:
         if self.outage:
             return clocks.pause(self.state)
         if self.state.paused_at is not None:
@@ -221,8 +220,6 @@ class Table:
         # Folded first, so that an event which cannot be folded is never stored.
         state = fold(self.state, entries)
         await self._store.append(self.terms.id, entries)
-        if bridge.is_shared():
-            bridge.send(log.topic(self.terms.id), log.news(entries))
         self._advance(state, entries)
 
     async def _take_in(self, entries: list[Entry]) -> None:
@@ -249,7 +246,7 @@ class Table:
     def _advance(self, state: MatchState, entries: Sequence[Entry]) -> None:
         self.state = state
         if self._time.skip_to(state.at) and self._timer:
-            self._timer.cancel()  # It would ring late.
+            self._timer.cancel()  # It would fire late.
             self._timer = None
         self._show(entries)
         plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
@@ -272,14 +269,14 @@ class Table:
     def _bots(self) -> dict[Seat, str]:
         return {seat: sitter.level for seat, sitter in enumerate(self.terms.sitters) if sitter and sitter.level}
 
-    def _wind(self, at: int | None) -> None:
-        # A timer that is too early is left to ring for nothing, which is cheaper than moving it on every move.
+    def _schedule(self, at: int | None) -> None:
+        # A timer that is too early is left to fire for nothing, which is cheaper than moving it on every move.
         if at is None or self._closed or (self._timer and self._timer_at <= at):
             return
         if self._timer:
             self._timer.cancel()
-        self._timer, self._timer_at = self._clock.call_later(max(at - self.now(), 0), self._ring), at
+        self._timer, self._timer_at = self._clock.call_later(max(at - self.now(), 0), self._on_timeout), at
 
-    def _ring(self) -> None:
+    def _on_timeout(self) -> None:
         self._timer = None
         self.tick()

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from games.boards.render import board_context
 from games.engine.scene import scene
-from games.live.hall import hall
+from games.live import registry
 from games.live.regions import all_regions, room
 from games.matches import log
 from games.matches.models import Match
@@ -28,6 +28,6 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "seat": seat,
         "sitters": terms.sitters,
         "playable": seat is not None,
-        "now": max(hall.time_of(terms.id, terms.created_ms).now(), state.at),
+        "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }
     return render(request, "live/table.html", context | board_context(seen, regions))

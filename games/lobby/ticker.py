@@ -1,35 +1,27 @@
 """The lobby's share of a server process: once a second it pairs the queue and tells open lobby pages what changed."""
 
-import asyncio
-import logging
+import json
 
 from channels.db import database_sync_to_async
 
 from games.lobby import hosts, lists, pairing, regions
-from games.push import pages, presence, topics
-
-logger = logging.getLogger(__name__)
+from games.push import pages, presence
+from games.push.messages import Frame
+from games.push.topics import Topics
 
 EVERY = 1.0
 TIDY_EVERY = 30
 
 
 class LobbyTicker:
-    def __init__(self) -> None:
+    def __init__(self, topics: Topics) -> None:
+        self._topics = topics
+        topics.follow(regions.SHOWN, lambda frame: self.note_shown(json.loads(frame.text)))  # type: ignore[union-attr]
+        topics.follow(regions.WHOLE_LIST_SHOWN, lambda f: self.note_listed(json.loads(f.text)))  # type: ignore[union-attr]
         self._made = 0
         self._sent: dict[str, str] = {}
         self._listed: dict[str, str] = {}
         self._missing_since: dict[str, float] = {}
-
-    async def run(self) -> None:
-        topics.follow(regions.SHOWN, self.note_shown)
-        topics.follow(regions.WHOLE_LIST_SHOWN, self.note_listed)
-        while True:
-            await asyncio.sleep(EVERY)
-            try:
-                await self.tick()
-            except Exception as error:
-                logger.error("The lobby's round failed: %r", error)
 
     async def tick(self) -> None:
         self._made += 1
@@ -42,11 +34,11 @@ class LobbyTicker:
         if presence.members(regions.WHOLE_LISTS):
             await database_sync_to_async(self._nudge_whole_lists)()
 
-    def note_shown(self, digests: topics.Message) -> None:
+    def note_shown(self, digests: dict[str, str]) -> None:
         """A page caught something that came and went between two rounds. Send that region again."""
         self._sent = {name: digest for name, digest in self._sent.items() if digests.get(name) == digest}
 
-    def note_listed(self, digests: topics.Message) -> None:
+    def note_listed(self, digests: dict[str, str]) -> None:
         """The same, for a whole list."""
         self._listed |= digests
 
@@ -63,4 +55,4 @@ class LobbyTicker:
         changed = {name: html for name, html in current.items() if digests[name] != self._sent.get(name)}
         self._sent = digests
         if changed:
-            topics.deliver(regions.TOPIC, {"frame": regions.swaps(changed)})
+            self._topics.deliver(regions.TOPIC, Frame(regions.swaps(changed)))

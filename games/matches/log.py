@@ -20,12 +20,11 @@ from games.matches.models import Match
 from games.matches.signals import match_ended
 from games.matches.terms import terms_of
 from games.push import topics
+from games.push.messages import EntriesStored
 
 logger = logging.getLogger(__name__)
 
 Row: TypeAlias = tuple[str, int, int, str, str]
-
-NEW_TERMS: topics.Message = {"terms": True}
 
 _INSERT = f"INSERT INTO {models.Event._meta.db_table} (match_id, seq, at, type, data) VALUES "
 _ROWS_A_STATEMENT = 500
@@ -36,9 +35,8 @@ def topic(match_id: str) -> str:
     return f"match:{match_id}"
 
 
-def news(entries: Sequence[Entry]) -> topics.Message:
-    """What a match's topic carries. It holds hidden cards, so only tables follow that topic."""
-    return {"entries": [codec.entry_to_dict(entry) for entry in entries]}
+def as_message(entries: Sequence[Entry]) -> EntriesStored:
+    return EntriesStored([codec.entry_to_dict(entry) for entry in entries])
 
 
 def read(match_id: str, game: AnyGame, after: int = 0) -> list[Entry]:
@@ -100,7 +98,7 @@ def act(match: Match, decide: Callable[[MatchState], Sequence[Event]]) -> bool:
             if not (attempts := attempts - 1):
                 raise
         else:
-            topics.publish(topic(match.id), news(entries))
+            topics.publish(topic(match.id), as_message(entries))
             return True
 
 

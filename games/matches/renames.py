@@ -11,6 +11,7 @@ from games.accounts.models import Player
 from games.matches import log
 from games.matches.models import Match
 from games.push import topics
+from games.push.messages import Changed
 
 STILL_ON_PAGES = timedelta(days=1)
 
@@ -20,4 +21,4 @@ def tell_tables(instance: Player, created: bool, update_fields: frozenset[str] |
     if not created and (update_fields is None or "username" in update_fields):
         shown = Match.objects.filter(seats__player=instance).exclude(ended_at__lt=timezone.now() - STILL_ON_PAGES)
         for match_id in shown.values_list("pk", flat=True):
-            topics.publish(log.topic(match_id), log.NEW_TERMS)
+            topics.publish(log.topic(match_id), Changed())

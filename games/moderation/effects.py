@@ -16,7 +16,8 @@ from games.moderation import roles
 from games.moderation.models import Action, FormerName, Kind, Sanction
 from games.moderation.steps import Step
 from games.push import pages
-from games.push.consumers import Close, close_sockets, player_topic
+from games.push.connection import Close
+from games.push.consumers import close_sockets, player_topic
 from games.ratings import results
 
 NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_ADMINISTRATORS)

@@ -6,8 +6,9 @@ from urllib.parse import parse_qs
 
 from django.core import signing
 
-from games.push import bridge, topics
-from games.push.consumers import Socket, player_topic
+from games.push import cluster, topics
+from games.push.consumers import SiteConsumer, player_topic
+from games.push.messages import Changed, Frame, Message
 
 SITE = "site"
 VISITOR = "visitor"
@@ -19,12 +20,12 @@ signer = signing.Signer(salt="push.follow")
 
 def swap(topic: str, html: str, *, not_for: Collection[int] = ()) -> None:
     """Each top-level element replaces the one with its id, or follows its `hx-swap-oob`. `not_for` are player ids."""
-    topics.publish(topic, {"frame": html, "not_for": list(not_for)})
+    topics.publish(topic, Frame(html, frozenset(not_for)))
 
 
 def nudge(topic: str, name: str) -> None:
     """Fire `pushed:NAME` on the page's body, so that a fragment can fetch itself as its own viewer."""
-    topics.publish(topic, {"frame": _nudge_frame(name)})
+    topics.publish(topic, Frame(_nudge_frame(name)))
 
 
 def _nudge_frame(name: str) -> str:
@@ -32,13 +33,13 @@ def _nudge_frame(name: str) -> str:
 
 
 def send_to(topic: str, url: str) -> None:
-    topics.publish(topic, {"frame": json.dumps({"type": "go", "url": url})})
+    topics.publish(topic, Frame(json.dumps({"type": "go", "url": url})))
 
 
-class PageSocket(Socket):
+class PageConsumer(SiteConsumer):
     """Follows its player's topic and those in the page's `data-follow` attributes, and is present in their rooms."""
 
-    async def opened(self) -> None:
+    async def on_open(self) -> None:
         member = str(self.user.pk) if self.user else VISITOR
         self.enter(SITE, member)
         if self.user:
@@ -51,12 +52,12 @@ class PageSocket(Socket):
                 continue
             self.follow(topic, self._pass_on)
             self.enter(topic, member)
-        self.follow(bridge.MISSED, self._start_afresh)
-        self._start_afresh({})
+        self.follow(cluster.MISSED, self._start_afresh)
+        self._start_afresh(Changed())
 
-    def _start_afresh(self, message: topics.Message) -> None:
+    def _start_afresh(self, message: Message) -> None:
         self.push(_nudge_frame("connected"))
 
-    def _pass_on(self, message: topics.Message) -> None:
-        if "frame" in message and not (self.user and self.user.pk in message.get("not_for", ())):
-            self.push(message["frame"])
+    def _pass_on(self, message: Message) -> None:
+        if isinstance(message, Frame) and not (self.user and self.user.pk in message.not_for):
+            self.push(message.text)

@@ -1,61 +1,65 @@
-"""Named topics that sockets and tables follow. Delivery is direct within a process; `bridge` reaches the others."""
+"""Named topics that sockets and tables follow. Delivery is direct within a process; `cluster` reaches the others."""
 
 import asyncio
 import logging
 from collections.abc import Callable
-from contextvars import Context
+from contextvars import Context, ContextVar
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from django.db import transaction
 
-from games.push import bridge
+from games.push import cluster
+from games.push.messages import Message
 
 logger = logging.getLogger(__name__)
 
-Message: TypeAlias = dict[str, Any]
 Follower: TypeAlias = Callable[[Message], None]
 
-_followers: dict[str, dict[Follower, None]] = {}
-_loop: asyncio.AbstractEventLoop | None = None
+
+class Topics:
+    """Call everything but `publish_threadsafe` on the event loop."""
+
+    def __init__(self, context: Context) -> None:
+        self.cluster = cluster.Cluster(self.deliver)
+        self._context = context
+        self._followers: dict[str, dict[Follower, None]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def follow(self, topic: str, follower: Follower) -> None:
+        """The follower is called on the event loop, and must not block."""
+        self._loop = asyncio.get_running_loop()
+        self._followers.setdefault(topic, {})[follower] = None
+
+    def unfollow(self, topic: str, follower: Follower) -> None:
+        followers = self._followers.get(topic, {})
+        followers.pop(follower, None)
+        if not followers:
+            self._followers.pop(topic, None)
+
+    def deliver(self, topic: str, message: Message) -> None:
+        """To this process's followers."""
+        for follower in list(self._followers.get(topic, ())):
+            try:
+                follower(message)
+            except Exception:
+                logger.exception("A follower of %s failed", topic)
+
+    def publish(self, topic: str, message: Message) -> None:
+        """To the followers in every process."""
+        self.deliver(topic, message)
+        self.cluster.send(topic, message)
+
+    def publish_threadsafe(self, topic: str, message: Message) -> None:
+        if self._loop and not self._loop.is_closed():
+            # Not in the caller's context, which would tie the followers' database calls to this request's thread.
+            self._loop.call_soon_threadsafe(self.publish, topic, message, context=self._context.copy())
 
 
-def follow(topic: str, follower: Follower) -> None:
-    """Call on the event loop. The follower is called there too, and must not block."""
-    global _loop
-    _loop = asyncio.get_running_loop()
-    _followers.setdefault(topic, {})[follower] = None
-
-
-def unfollow(topic: str, follower: Follower) -> None:
-    followers = _followers.get(topic, {})
-    followers.pop(follower, None)
-    if not followers:
-        _followers.pop(topic, None)
+current: ContextVar[Topics] = ContextVar("topics")
 
 
 def publish(topic: str, message: Message) -> None:
-    """Tell every follower on the site, once the current transaction has committed. For synchronous code."""
-    transaction.on_commit(partial(_publish_now, topic, message))
-
-
-def publish_from_loop(topic: str, message: Message) -> None:
-    """Tell every follower on the site at once. Call on the event loop."""
-    deliver(topic, message)
-    bridge.send(topic, message)
-
-
-def deliver(topic: str, message: Message) -> None:
-    """Tell this process's followers. Call on the event loop."""
-    for follower in list(_followers.get(topic, ())):
-        try:
-            follower(message)
-        except Exception:
-            logger.exception("A follower of %s failed", topic)
-
-
-def _publish_now(topic: str, message: Message) -> None:
-    if _loop and not _loop.is_closed():
-        # In a clean context: the caller's would tie the followers' database calls to this request's thread.
-        _loop.call_soon_threadsafe(deliver, topic, message, context=Context())
-    bridge.send(topic, message)
+    """For synchronous code: tell every follower on the site, once the transaction has committed."""
+    topics = current.get(None)
+    transaction.on_commit(partial(topics.publish_threadsafe if topics else cluster.send_from_command, topic, message))

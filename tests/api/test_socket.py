@@ -7,7 +7,7 @@ from channels.db import database_sync_to_async as sync
 from channels.testing import WebsocketCommunicator
 from django.utils import timezone
 
-from cardgames.asgi import application
+from cardgames import asgi
 from games.accounts.models import Player
 from games.api import consumers, revocations, tokens
 from games.engine.events import Pinged
@@ -25,7 +25,7 @@ FIELDS = {"type", "seq", "seat", "match", "phase", "view", "legal", "due_in", "r
 class Line(WebsocketCommunicator):
     def __init__(self, match_id, key):
         super().__init__(
-            application, f"/api/v1/matches/{match_id}/socket", [(b"authorization", b"Bearer " + key.encode())]
+            asgi.application, f"/api/v1/matches/{match_id}/socket", [(b"authorization", b"Bearer " + key.encode())]
         )
 
     async def next(self):
@@ -46,7 +46,7 @@ class Line(WebsocketCommunicator):
 
 
 @pytest.fixture
-async def dial(hall):
+async def dial(registry):
     lines = []
 
     async def dial(match, bot):
@@ -88,14 +88,14 @@ async def test_the_first_state_has_every_field(dial, robo):
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_legal_moves_are_taken_as_they_are_to_the_end(hall, dial, robo, game):
+async def test_legal_moves_are_taken_as_they_are_to_the_end(registry, dial, robo, game):
     line = await dial(await sync(make_match)(robo, "easy", game, seed=3), robo)
     state = await line.next()
     while not state["result"]:
         if state["legal"]:
             await line.send_json_to(state["legal"][-1])
             state = await line.next()
-        await hall.clock.advance(0 if state["legal"] else 60_000, until=lambda: not line.output_queue.empty())
+        await registry.clock.advance(0 if state["legal"] else 60_000, until=lambda: not line.output_queue.empty())
         while not line.output_queue.empty():
             state = await line.next()
         assert set(state) == FIELDS
@@ -104,25 +104,27 @@ async def test_legal_moves_are_taken_as_they_are_to_the_end(hall, dial, robo, ga
     assert state["result"]["reason"] not in ("timeout", "abandoned")
 
 
-async def test_a_seat_sees_its_own_cards_and_a_watcher_none(hall, dial, robo, tinman, ada):
+async def test_a_seat_sees_its_own_cards_and_a_watcher_none(registry, dial, robo, tinman, ada):
     match = await sync(make_match)(robo, ada, "dash")
     player, watcher = await dial(match, robo), await dial(match, tinman)
     await player.send_json_to({"type": "ready", "nonce": "9f2c"})
-    hall.tables[match.id].submit(1, SayReady(""), print)
+    registry.tables[match.id].submit(1, SayReady(""), print)
     mine, theirs = await player.until(phase="setup"), await watcher.until(phase="setup")
-    assert set(re.findall(r'"([2-9TJQKA][SHDC])"', json.dumps(mine))) == set(hall.tables[match.id].state.board.hands[0])
-    assert mine["due_in"] == hall.tables[match.id].state.at + 120_000 - hall.tables[match.id].now()
+    assert set(re.findall(r'"([2-9TJQKA][SHDC])"', json.dumps(mine))) == set(
+        registry.tables[match.id].state.board.hands[0]
+    )
+    assert mine["due_in"] == registry.tables[match.id].state.at + 120_000 - registry.tables[match.id].now()
     assert not re.findall(r'"[2-9TJQKA][SHDC]"', json.dumps(theirs))
     assert (theirs["seat"], theirs["legal"], theirs["view"]["hand"], theirs["due_in"]) == (None, [], None, None)
     await watcher.send_json_to({"type": "resign", "id": 7})
     assert (await watcher.until(type="refused"))["error"] == "not_seated"
 
 
-async def test_what_moves_no_card_sends_no_state(hall, dial, robo, tinman):
+async def test_what_moves_no_card_sends_no_state(registry, dial, robo, tinman):
     match, (first, second) = await dealt(dial, robo, tinman, "dash")
     hand = (await first.until(phase="setup"))["view"]["hand"]
     await second.until(phase="setup")
-    table = hall.tables[match.id]
+    table = registry.tables[match.id]
     seq = table.state.seq
     table.act(lambda state, now: [Pinged(0, 20)])
     await first.send_json_to({"type": "arrange", "cards": hand[:10]})
@@ -186,17 +188,16 @@ async def test_a_watcher_who_joins_is_no_longer_a_spectator(dial, robo, tinman):
     assert presence.members(room(match.id)) == {"1": 2}
 
 
-async def test_the_other_spectators_are_still_counted_when_it_leaves(hall, robo, tinman):
+async def test_the_other_spectators_are_still_counted_when_it_leaves(runtime, registry, robo, tinman):
     match = await sync(make_match)(robo)
     line = Line(match.id, tinman.key)
     await line.connect(timeout=20)
     await line.next()
-    presence.enter(room(match.id), SPECTATOR)
+    runtime.presence.enter(room(match.id), SPECTATOR)
     await sync(seating.take_seat)(match, tinman)
     await line.until(seat=1)
     await line.disconnect(timeout=20)
     assert presence.members(room(match.id)) == {SPECTATOR: 1}
-    presence.leave(room(match.id), SPECTATOR)
 
 
 def suspend(bot):
@@ -208,18 +209,18 @@ async def test_a_revoked_token_and_a_suspension_close_the_socket_and_keep_it_shu
     match, (first, second) = await dealt(dial, robo, tinman, "speed")
     await first.until(phase="countdown")
     await sync(turn_out)(robo)
-    await revocations.check()
+    await revocations.close_revoked_sockets()
     assert await first.receive_output(20) == {"type": "websocket.close", "code": 4003}
     assert await second.rest()
     assert not (await Line(match.id, robo.key).connect(timeout=20))[0]
 
 
-async def test_an_unknown_match_closes_the_socket(hall, robo):
+async def test_an_unknown_match_closes_the_socket(registry, robo):
     line = Line("aaaaaaaaaaaa", robo.key)
     await line.connect(timeout=20)
     assert (await line.receive_output(20))["code"] == 4004
     await line.disconnect()
-    assert not revocations.holders
+    assert not presence.members(player_topic(robo.pk))
 
 
 async def test_a_bot_has_a_socket_for_every_seat_and_gets_them_all_back_however_often_its_link_dies(dial, robo):

@@ -11,7 +11,6 @@ from django.db import OperationalError, connection
 from django.db.backends.utils import CursorWrapper
 from django.test import Client
 
-import cardgames.asgi  # noqa: F401 (loading it sets up logging afresh, which must not happen in a test)
 from cardgames import proxies
 from cardgames.logs import Formatter, OnceAMinute
 from games.push import origin

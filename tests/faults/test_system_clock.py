@@ -7,9 +7,9 @@ from datetime import timedelta
 import pytest
 from channels.db import database_sync_to_async as sync
 
+from cardgames.runtime import Runtime
 from games.engine.moves import SayReady
-from games.live.hall import Hall
-from games.live.store import Store
+from games.live.registry import TableRegistry
 from games.matches import log
 from games.matches.models import Match
 from tests.support import bots
@@ -21,16 +21,16 @@ STEPS = [-3_600_000, -120_000, -2_000, 2_000, 119_000, 3_600_000]
 
 
 @pytest.fixture
-async def start_process(hall):
-    """Another hall on the same machine and database."""
-    halls = []
+async def start_process(registry):
+    """Another registry on the same machine and database."""
+    registries = []
 
     def start_process():
-        halls.append(Hall(Store(), hall.clock))
-        return halls[-1]
+        registries.append(TableRegistry(Runtime().topics, registry.clock))
+        return registries[-1]
 
     yield start_process
-    for other in halls:
+    for other in registries:
         for table in other.tables.values():
             table.close()
             await table.settled()
@@ -38,14 +38,14 @@ async def start_process(hall):
 
 
 @pytest.fixture
-async def dash(hall, ada, bob):
+async def dash(registry, ada, bob):
     """Just dealt, so strips are laid for both in 120 s."""
     match = await sync(make_match)(ada, bob, "dash")
-    hall.clock.catch_up()
-    table = await hall.table(match.id)
+    registry.clock.catch_up()
+    table = await registry.table(match.id)
     for seat in (0, 1):
         table.submit(seat, SayReady(""), print)
-    await hall.clock.advance(0)
+    await registry.clock.advance(0)
     return table
 
 
@@ -54,63 +54,63 @@ async def events(table):
 
 
 @pytest.mark.parametrize("step", STEPS)
-async def test_a_clock_rings_neither_early_nor_late(hall, dash, step):
+async def test_a_clock_rings_neither_early_nor_late(registry, dash, step):
     dealt_at = dash.state.at
-    await hall.clock.advance(10_000)
-    hall.clock.stepped = step
+    await registry.clock.advance(10_000)
+    registry.clock.stepped = step
     for _ in range(55):
         dash.tick()
-        await hall.sweep()
-        await hall.clock.advance(2_000)
+        await registry.sweep()
+        await registry.clock.advance(2_000)
     assert (await events(dash))[4:] == [(kind, dealt_at + 120_000) for kind in ("strip_set", "strip_set", "started")]
 
 
 @pytest.mark.parametrize("step", STEPS)
-async def test_a_process_that_takes_up_the_match_just_after_the_step_agrees(hall, dash, start_process, step):
+async def test_a_process_that_takes_up_the_match_just_after_the_step_agrees(registry, dash, start_process, step):
     await (other := start_process())._keep_time()
-    await hall.clock.advance(10_000)
-    hall.clock.stepped = step
+    await registry.clock.advance(10_000)
+    registry.clock.stepped = step
     assert (await other.table(dash.terms.id)).now() == dash.now()
 
 
 @pytest.mark.parametrize("step", STEPS)
-async def test_a_process_that_starts_after_the_step_agrees(hall, dash, start_process, step):
+async def test_a_process_that_starts_after_the_step_agrees(registry, dash, start_process, step):
     await (other := start_process())._keep_time()
-    await hall.clock.advance(10_000)
-    hall.clock.stepped = step
-    await hall.sweep(), await other.sweep()
+    await registry.clock.advance(10_000)
+    registry.clock.stepped = step
+    await registry.sweep(), await other.sweep()
     assert (await start_process().table(dash.terms.id)).now() == dash.now()
     assert (await Match.objects.aget()).created_at.microsecond == 0
 
 
 @pytest.mark.parametrize("step", [-3_600_000, 280_000])
-async def test_a_match_that_has_left_memory_keeps_its_time(hall, ada, bob, step):
+async def test_a_match_that_has_left_memory_keeps_its_time(registry, ada, bob, step):
     match = await sync(make_match)(ada, bob)
-    hall.clock.catch_up()
-    await hall.sweep(), await hall.sweep()
-    assert not hall.tables
-    hall.clock.stepped = step
+    registry.clock.catch_up()
+    await registry.sweep(), await registry.sweep()
+    assert not registry.tables
+    registry.clock.stepped = step
     for _ in range(152):
-        await hall.sweep()
-        await hall.clock.advance(2_000)
+        await registry.sweep()
+        await registry.clock.advance(2_000)
     seated, ended = await sync(log.read)(match.id, match.rulebook)
     assert (ended.event.reason, ended.at - seated.at) == ("abandoned", 300_000)
 
 
-async def test_a_clock_that_was_set_back_while_no_server_ran_stalls_nothing(hall, dash, start_process):
+async def test_a_clock_that_was_set_back_while_no_server_ran_stalls_nothing(registry, dash, start_process):
     dash.close()
-    hall.clock.stepped = -3_600_000
+    registry.clock.stepped = -3_600_000
     await (first := start_process()).sweep()
-    await hall.clock.advance(20_000)
+    await registry.clock.advance(20_000)
     tables = [await process.table(dash.terms.id) for process in (first, start_process())]
     assert [table.now() - dash.state.at for table in tables] == [20_000, pytest.approx(20_000, abs=500)]
 
 
-async def test_a_machine_whose_clock_is_behind_catches_up_with_the_log(hall, dash, start_process):
+async def test_a_machine_whose_clock_is_behind_catches_up_with_the_log(registry, dash, start_process):
     await Match.objects.aupdate(created_at=(await Match.objects.aget()).created_at + timedelta(minutes=2))
     behind = await start_process().table(dash.terms.id)
     dash.close()
-    await hall.clock.advance(120_000)
+    await registry.clock.advance(120_000)
     await behind.settled()
     assert ("strip_set", dash.state.at + 120_000) in await events(dash)
 

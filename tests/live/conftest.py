@@ -32,17 +32,17 @@ def sit():
 
 
 @pytest.fixture
-def begin(hall, ada, bob):
+def begin(registry, ada, bob):
     """A dealt match with both players at it. Speed's 3-2-1 has run."""
 
     async def begin(game="speed", seed=1, **options):
         match = await database_sync_to_async(make_match)(ada, bob, game, options, seed)
-        hall.clock.catch_up()
-        table = await hall.table(match.id)
+        registry.clock.catch_up()
+        table = await registry.table(match.id)
         sittings = Sitting(table, 0), Sitting(table, 1)
         for sitting in sittings:
             sitting.send(SayReady(""))
-        await hall.clock.advance(3000 if game == "speed" else 0)
+        await registry.clock.advance(3000 if game == "speed" else 0)
         return table, *sittings
 
     return begin

@@ -17,45 +17,45 @@ def types(entries):
 
 
 @pytest.mark.parametrize("game", ["speed", "dash"])
-async def test_bots_and_clocks_play_a_match_to_its_end(hall, game):
+async def test_bots_and_clocks_play_a_match_to_its_end(registry, game):
     match = await database_sync_to_async(make_match)("hard", "easy", game, seed=2)
-    table = await hall.table(match.id)
-    await hall.clock.advance(600_000)
+    table = await registry.table(match.id)
+    await registry.clock.advance(600_000)
     await database_sync_to_async(match.refresh_from_db)()
     assert match.reason in ("out_of_cards", "matched", "crash", "brakes")
     assert (match.status, match.has_replay, match.winner) == ("ended", True, table.state.result.winner)
 
 
-async def test_a_match_that_nobody_is_ready_for_is_abandoned_even_after_leaving_memory(hall, ada, bob):
+async def test_a_match_that_nobody_is_ready_for_is_abandoned_even_after_leaving_memory(registry, ada, bob):
     match = await database_sync_to_async(make_match)(ada, bob)
-    hall.clock.catch_up()
-    await hall.sweep()
-    assert match.id in hall.tables
-    await hall.sweep(), await hall.sweep()
-    assert not hall.tables
+    registry.clock.catch_up()
+    await registry.sweep()
+    assert match.id in registry.tables
+    await registry.sweep(), await registry.sweep()
+    assert not registry.tables
     for _ in range(152):
-        await hall.clock.advance(2000)
-        await hall.sweep()
+        await registry.clock.advance(2000)
+        await registry.sweep()
     match = await Match.objects.aget()
     assert (match.reason, match.has_replay) == ("abandoned", False)
-    assert not hall.tables
+    assert not registry.tables
 
 
-async def test_an_overdue_clock_pauses_and_play_resumes_when_both_are_back(begin, hall, sit, stored):
+async def test_an_overdue_clock_pauses_and_play_resumes_when_both_are_back(begin, registry, sit, stored):
     table, ada, bob = await begin("dash")
     table.unwatch(bob)
-    hall.clock.jump(123_001)
-    await hall.clock.advance(0)
+    registry.clock.jump(123_001)
+    await registry.clock.advance(0)
     assert table.state.phase == "paused"
     sit(table, 1)
-    await hall.clock.advance(119_000)
+    await registry.clock.advance(119_000)
     assert types(await stored(table))[4:] == ["paused", "returned", "returned", "resumed"]
-    await hall.clock.advance(1000)
+    await registry.clock.advance(1000)
     assert "strip_set" in types(ada.shown)
 
 
 @pytest.mark.parametrize("stored_after_all", [False, True])
-async def test_while_the_database_refuses_writes_moves_are_unavailable(begin, hall, monkeypatch, stored_after_all):
+async def test_while_the_database_refuses_writes_moves_are_unavailable(begin, registry, monkeypatch, stored_after_all):
     table, ada, bob = await begin(seed=5)
     insert, failures = log.insert, []
 
@@ -68,16 +68,16 @@ async def test_while_the_database_refuses_writes_moves_are_unavailable(begin, ha
     with monkeypatch.context() as broken:
         broken.setattr(log, "insert", fail)
         ada.send(QUEEN), bob.send(Play(1, ("6C",), "5S"))
-        await hall.clock.advance(200_000)
+        await registry.clock.advance(200_000)
         assert ada.errors == bob.errors == ["unavailable"]
-        assert not hall.store.healthy
+        assert not registry.store.healthy
 
-    await hall.clock.advance(1000)
+    await registry.clock.advance(1000)
     assert table.state.phase == "countdown"
-    await hall.clock.advance(3000)
+    await registry.clock.advance(3000)
     assert table.state.phase == "playing"
     assert table.state.board.tops == ("QH" if stored_after_all else "KH", "5S")
-    assert hall.store.healthy
+    assert registry.store.healthy
 
 
 async def test_an_exception_in_one_match_is_a_refusal_there_and_nothing_elsewhere(begin, monkeypatch, caplog):
@@ -91,12 +91,12 @@ async def test_an_exception_in_one_match_is_a_refusal_there_and_nothing_elsewher
     assert broken.terms.seed not in caplog.text
 
 
-async def test_a_table_hears_what_a_view_stores(hall, ada, bob, sit):
+async def test_a_table_hears_what_a_view_stores(registry, ada, bob, sit):
     match = await database_sync_to_async(make_match)(ada, bob)
-    sitting = sit(await hall.table(match.id), 0)
+    sitting = sit(await registry.table(match.id), 0)
     await database_sync_to_async(log.stop)(match)
-    await hall.clock.advance(0)
+    await registry.clock.advance(0)
     sitting.send(SayReady(""))
-    await hall.clock.advance(0)
+    await registry.clock.advance(0)
     assert sitting.shown[-1].event == Ended(None, "stopped")
     assert sitting.errors == ["not_now"]

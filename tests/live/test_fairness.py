@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.push.link import low_percentile
+from games.push.connection import low_percentile
 from games.rules.speed.moves import Draw, Play
 
 QUEEN, ACE = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH")
@@ -18,38 +18,38 @@ async def measure(table, *round_trips):
 @pytest.mark.parametrize(
     ("far_ping", "arrives_later_by", "top"), [(110, 99, "AH"), (110, 101, "QH"), (900, 119, "AH"), (900, 121, "QH")]
 )
-async def test_the_nearer_player_waits_the_difference_up_to_the_cap(begin, hall, far_ping, arrives_later_by, top):
+async def test_the_nearer_player_waits_the_difference_up_to_the_cap(begin, registry, far_ping, arrives_later_by, top):
     table, near, far = await begin(seed=5)
     await measure(table, (near, 10), (far, far_ping))
     near.send(QUEEN)
-    await hall.clock.advance(arrives_later_by)
+    await registry.clock.advance(arrives_later_by)
     far.send(ACE)
-    await hall.clock.advance(200)
+    await registry.clock.advance(200)
     assert table.state.board.tops[0] == top
 
 
-async def test_held_moves_keep_their_order_when_the_hold_shrinks(begin, hall):
+async def test_held_moves_keep_their_order_when_the_hold_shrinks(begin, registry):
     table, near, far = await begin(seed=5)
     await measure(table, (far, 110))
     near.send(QUEEN)
     await measure(table, (near, 110))
     near.send(Draw())
-    await hall.clock.advance(110)
+    await registry.clock.advance(110)
     assert [entry.event.type for entry in near.shown][-2:] == ["played", "drew"]
 
 
-async def test_a_slow_second_tab_gains_nothing(begin, hall, sit):
+async def test_a_slow_second_tab_gains_nothing(begin, registry, sit):
     table, ada, _ = await begin()
     await measure(table, (ada, 10))
-    await hall.clock.advance(5000)
+    await registry.clock.advance(5000)
     await measure(table, (sit(table, 0), 500))
     assert table.state.pings == (10, None)
 
 
-async def test_only_real_changes_are_logged_and_not_too_often(begin, hall):
+async def test_only_real_changes_are_logged_and_not_too_often(begin, registry):
     table, ada, _ = await begin(seed=5)
     for wait, ms in [(0, 10), (1000, 80), (5000, 13), (0, 60)]:
-        await hall.clock.advance(wait)
+        await registry.clock.advance(wait)
         await measure(table, (ada, ms))
     assert [entry.event.ms for entry in ada.shown if entry.event.type == "pinged"] == [10, 60]
 

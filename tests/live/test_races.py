@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
+from cardgames.runtime import Runtime
 from games.engine.events import STOPPED, Entry, Pinged
 from games.engine.moves import Resign
 from games.engine.state import fold
-from games.live.hall import Hall
-from games.live.store import Store
+from games.live.registry import TableRegistry
 from games.matches import log
 from games.rules.speed.moves import Draw, Play
 
@@ -46,9 +46,9 @@ async def test_a_move_that_arrives_twice_counts_once(begin, stored):
 
 
 @pytest.fixture
-async def other_process(hall):
-    """A second hall on the same database. Neither hears of the other's moves."""
-    other = Hall(Store(), hall.clock)
+async def other_process(registry):
+    """A second registry on the same database. Neither hears of the other's moves."""
+    other = TableRegistry(Runtime().topics, registry.clock)
     yield other
     for table in other.tables.values():
         table.close()
@@ -68,19 +68,19 @@ async def test_the_database_decides_a_clash_between_two_processes(begin, stored,
     assert table.state == twin.state == fold(table.terms.blank_state(), log)
 
 
-async def test_a_clock_that_rings_in_two_processes_acts_once(begin, stored, other_process, hall):
+async def test_a_clock_that_rings_in_two_processes_acts_once(begin, stored, other_process, registry):
     table, *_ = await begin("dash")
     twin = await other_process.table(table.terms.id)
-    hall.clock.jump(120_000)
+    registry.clock.jump(120_000)
     table.tick(), twin.tick()
     await asyncio.gather(table.settled(), twin.settled())
     assert [entry.event.type for entry in await stored(table)][4:] == ["strip_set", "strip_set", "started"]
 
 
-async def test_nobody_is_shown_a_move_before_it_is_stored(begin, hall, monkeypatch):
+async def test_nobody_is_shown_a_move_before_it_is_stored(begin, registry, monkeypatch):
     table, ada, bob = await begin(seed=5)
     on_disk = asyncio.get_running_loop().create_future()
-    monkeypatch.setattr(hall.store, "append", lambda match_id, entries: on_disk)
+    monkeypatch.setattr(registry.store, "append", lambda match_id, entries: on_disk)
     ada.send(QUEEN)
     for _ in range(10):
         await asyncio.sleep(0)
@@ -91,10 +91,10 @@ async def test_nobody_is_shown_a_move_before_it_is_stored(begin, hall, monkeypat
     assert plays(bob.shown) == [("QH",)]
 
 
-async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, stored, hall):
+async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, stored, registry):
     (first, *_), (second, ada, _) = await begin(seed=5), await begin(seed=5)
     repeated = (await stored(first))[-1:]
-    attempts = [hall.store.append(first.terms.id, repeated) for _ in range(50)]
+    attempts = [registry.store.append(first.terms.id, repeated) for _ in range(50)]
     ada.send(QUEEN)
     outcomes = await asyncio.gather(*attempts, second.settled(), return_exceptions=True)
     assert {type(outcome).__name__ for outcome in outcomes[:-1]} == {"Conflict"}
@@ -102,7 +102,7 @@ async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, 
 
 
 async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkeypatch):
-    store, order = Store(), []
+    store, order = Runtime().registry.store, []
     queued, ending, moved = (threading.Event() for _ in range(3))
 
     def insert(rows):

@@ -125,7 +125,7 @@ async def test_another_origin_is_refused(begin, ada, origin):
     await browser.disconnect()
 
 
-async def test_only_the_winner_can_cheer_and_not_too_often(begin, connect, hall, ada, bob):
+async def test_only_the_winner_can_cheer_and_not_too_often(begin, connect, registry, ada, bob):
     table, *_ = await begin()
     loser, winner = await connect(path(table), ada), await connect(path(table), bob)
     await loser.send_json_to({"type": "resign"})
@@ -141,10 +141,10 @@ async def test_only_the_winner_can_cheer_and_not_too_often(begin, connect, hall,
         return sum("cheered" in frame for frame in frames)
 
     assert [await cheers_heard(winner), await cheers_heard(winner)] == [1, 0]
-    await hall.clock.advance(2000)
+    await registry.clock.advance(2000)
     await loser.send_to('{"type":"cheer","id":1}')
     assert await cheers_heard(winner) == 1
-    await hall.clock.advance(120_000)
+    await registry.clock.advance(120_000)
     assert await cheers_heard(winner) == 1
 
 
@@ -170,7 +170,7 @@ async def test_a_frame_that_fails_to_render_ends_the_socket_and_the_next_gets_it
     await browser.until("pile-0"), await other_tab.until("pile-0")
     with mock.patch.object(render, "cues", side_effect=MemoryError):
         first.send(Play(0, ("QH",), "KH"))
-        assert [await browser.closed(), await other_tab.closed()] == [consumers.TRY_AGAIN_LATER] * 2
+        assert [await browser.closed(), await other_tab.closed()] == [4013] * 2
     assert "QH" in cards_in(await (await connect(path(table), bob)).until("pile-0"))
 
 

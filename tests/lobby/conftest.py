@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from games.lobby import hosts
-from games.push import presence, topics
+from games.push import topics
 
 
 @pytest.fixture
@@ -21,22 +21,14 @@ def browser_of(db):
 
 
 @pytest.fixture
-def present():
+def present(runtime):
     """`present(room, member)` stands in for an open socket, and returns a way to close it."""
-    entered = []
-
-    def leave(place):
-        entered.remove(place)
-        presence.leave(*place)
 
     def present(room, member="socket"):
-        entered.append(place := (room, str(member)))
-        presence.enter(*place)
-        return lambda: leave(place)
+        runtime.presence.enter(room, str(member))
+        return lambda: runtime.presence.leave(room, str(member))
 
-    yield present
-    for place in list(entered):
-        leave(place)
+    return present
 
 
 @pytest.fixture
@@ -56,5 +48,5 @@ def later(monkeypatch):
 def told(monkeypatch):
     """What has been published, as (topic, frame)."""
     frames = []
-    monkeypatch.setattr(topics, "publish", lambda topic, message: frames.append((topic, message.get("frame", ""))))
+    monkeypatch.setattr(topics, "publish", lambda topic, message: frames.append((topic, getattr(message, "text", ""))))
     return frames

@@ -15,7 +15,6 @@ from games.lobby import hosts, lists, regions
 from games.lobby.ticker import LobbyTicker
 from games.matches import seating
 from games.matches.models import Match, Seat
-from games.push import topics
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
 
@@ -170,9 +169,10 @@ def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
     assert steps() < before + len(past) / 2
 
 
-async def test_a_round_sends_what_changed_once_and_otherwise_nothing(hall, present):
-    frames, ticker = [], LobbyTicker()
-    topics.follow(regions.TOPIC, follower := lambda message: frames.append(message["frame"]))
+async def test_a_round_sends_what_changed_once_and_otherwise_nothing(runtime, registry, present):
+    topics = runtime.topics
+    frames, ticker = [], LobbyTicker(topics)
+    topics.follow(regions.TOPIC, follower := lambda message: frames.append(message.text))
     present(regions.TOPIC)
 
     async def next_round():

@@ -126,7 +126,7 @@ def test_processes_that_pair_at_once_seat_nobody_twice():
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_the_first_frames_of_a_rematch_show_no_card(hall, connect, game):
+async def test_the_first_frames_of_a_rematch_show_no_card(registry, connect, game):
     @database_sync_to_async
     def prepare():
         ada, bob = make_player("ada"), make_player("bob")

@@ -52,19 +52,19 @@ def test_every_step_under_every_option(name, options):
         table = SimpleNamespace(terms=terms, outage=False)
         screen, live, data = Screen(table, seat), {}, Reel(record, seat).as_data()
         for (entry, table.state), replayed, frame in zip(record.steps(), every_step(data), data["frames"], strict=True):
-            news = screen.news([entry])
+            news = screen.changes([entry])
             live |= swaps(news)
             assert on_the_table(replayed) == live, f"step {entry.seq}"
             assert cue_tags(frame["cues"]) == cue_tags(news)
 
 
 @pytest.mark.parametrize("name", GAMES)
-async def test_against_the_frames_that_real_sockets_got(hall, connect, ada, bob, name):
+async def test_against_the_frames_that_real_sockets_got(registry, connect, ada, bob, name):
     match = await database_sync_to_async(make_match)(ada, bob, name, {"jokers": True}, 3)
-    hall.clock.catch_up()
+    registry.clock.catch_up()
     browsers = [await connect(f"/matches/{match.id}/socket/", player) for player in (ada, bob)]
     greetings = [await browser.until('id="status"') for browser in browsers]
-    table = await hall.table(match.id)
+    table = await registry.table(match.id)
     commits = [table.state.seq]
     table.watch(SimpleNamespace(seat=None, round_trip=None, show=lambda entries: commits.append(table.state.seq)))
     while not table.state.result:
@@ -72,7 +72,7 @@ async def test_against_the_frames_that_real_sockets_got(hall, connect, ada, bob,
             plan = bots.next_plan(table.state, seat, "hard", match.seed)
             if plan and plan.at <= table.now():
                 table.submit(seat, plan.move, lambda refusal: None)
-        await hall.clock.advance(500)
+        await registry.clock.advance(500)
 
     get = database_sync_to_async(Client().get)
     for seat, browser in enumerate(browsers):

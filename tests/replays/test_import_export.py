@@ -312,7 +312,7 @@ def test_your_data_holds_your_matches_and_deleting_withdraws_your_uploads(client
 
 
 @pytest.mark.django_db(transaction=True)
-async def test_the_export_streams_your_finished_matches_a_batch_at_a_time(hall, finish, ada, bob, eve, monkeypatch):
+async def test_the_export_streams_your_finished_matches_a_batch_at_a_time(registry, finish, ada, bob, eve, monkeypatch):
     monkeypatch.setattr(records, "BATCH", 2)
     finish = database_sync_to_async(finish)
     own = [await finish("dash", listed=False), await finish(host=bob, opponent=ada), await finish()]

@@ -163,17 +163,17 @@ def test_there_is_no_replay_before_the_deal_or_after_a_takedown(client, ada, fin
     assert_reveals_nothing(client, taken_down)
 
 
-async def test_a_replay_address_during_play_reveals_nothing_and_disturbs_nobody(hall, connect, ada, bob):
+async def test_a_replay_address_during_play_reveals_nothing_and_disturbs_nobody(registry, connect, ada, bob):
     match = await database_sync_to_async(make_match)(ada, bob)
     state = await database_sync_to_async(play)(match, until=lambda state: state.phase == "playing")
     browser = await connect(f"/matches/{match.id}/socket/", ada)
     await browser.until('id="status"')
-    await hall.clock.advance(0)
+    await registry.clock.advance(0)
     while not await browser.receive_nothing(0.05):
         await browser.receive_from()
     for client in (browser.client, Client()):
         await database_sync_to_async(assert_reveals_nothing)(client, match)
-    await hall.clock.advance(0)
+    await registry.clock.advance(0)
     while not await browser.receive_nothing(0.05):
         assert "hx-swap-oob" not in await browser.receive_from()
     assert await match.events.acount() == state.seq

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from threading import Barrier
 
 from django.db import connection
@@ -26,4 +27,4 @@ def together(*actions):
             connection.close()
 
     with ThreadPoolExecutor(len(actions)) as pool:
-        return list(pool.map(run, actions))
+        return [done.result() for done in [pool.submit(copy_context().run, run, action) for action in actions]]

@@ -4,8 +4,11 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 PASSWORD = "correct horse battery"
@@ -40,13 +43,30 @@ class Server:
 
     def start(self, *arguments):
         """A restart keeps the port."""
+        return self.start_command("serve", "--port", str(self.port), *arguments)
+
+    def start_command(self, *arguments):
         with (self.folder / "server.log").open("a") as log:
-            self.process = self._spawn(ROOT / "manage.py", "serve", "--port", str(self.port), *arguments, stderr=log)
+            self.process = self._spawn(ROOT / "manage.py", *arguments, stderr=log)
+        return self.read_address()
+
+    def read_address(self):
+        """Waits for the server to say that it is serving."""
         for line in self.process.stdout:
             if address := re.search(r"Serving at \S+:(\d+)", line):
                 self.port = int(address[1])
                 return self
         raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def start_daphne(self):
+        """The stock command, in place of `serve`. Set `port` first."""
+        with (self.folder / "server.log").open("a") as log:
+            self.process = self._spawn("-m", "daphne", "-p", str(self.port), "cardgames.asgi:application", stderr=log)
+        while self.process.poll() is None:
+            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+                return self
+            time.sleep(0.05)
+        raise RuntimeError(f"Daphne did not start:\n{self.log}")
 
     def stop(self, how=signal.SIGTERM):
         """Returns the exit code."""

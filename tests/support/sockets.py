@@ -4,6 +4,8 @@ from channels.db import database_sync_to_async
 from channels.testing import WebsocketCommunicator
 from django.test import Client
 
+from cardgames import asgi
+
 
 @database_sync_to_async
 def logged_in(player):
@@ -14,12 +16,10 @@ def logged_in(player):
 
 class Browser(WebsocketCommunicator):
     def __init__(self, path, client=None, origin="http://localhost"):
-        from cardgames.asgi import application
-
         headers = [(b"host", b"localhost"), (b"origin", origin.encode())]
         if client:
             headers.append((b"cookie", f"sessionid={client.cookies['sessionid'].value}".encode()))
-        super().__init__(application, path, headers)
+        super().__init__(asgi.application, path, headers)
 
     async def until(self, text):
         """Reads frames up to the first that holds the text, and returns that one."""

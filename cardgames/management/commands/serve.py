@@ -1,4 +1,7 @@
 import errno
+import gc
+import os
+import socket
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from contextlib import suppress
@@ -9,13 +12,13 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from cardgames import addresses, database, health
+from cardgames import addresses, health
 from cardgames.variables import bracketed
 from games.accounts.models import Player
-from games.live.hall import pause_running_matches
-from games.push import bridge
 
 OPEN_FILES = 65_536
+# Set for the process that `--reload` starts, which runs the same command line.
+RELOADED_PORT = "CARDGAMES_RELOADED_PORT"
 
 
 def port_number(text: str) -> int:
@@ -40,27 +43,33 @@ class Command(BaseCommand):
             "--host", type=host_name, default="127.0.0.1", help="0.0.0.0 lets in the other devices on your network"
         )
         parser.add_argument("--port", type=port_number, default=8000, help="8000 unless given; 0 takes any free one")
+        parser.add_argument(
+            "--reload", action="store_true", help="for development: debug pages, and a restart when the code changes"
+        )
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, reload: bool, **options: Any) -> None:
+        if reload:
+            if RELOADED_PORT not in os.environ:
+                return _restart_on_changes(port)
+            settings.DEBUG, port = True, int(os.environ[RELOADED_PORT])
         _refuse_half_a_cluster()
         if not settings.SITE_URL:
             settings.ALLOWED_HOSTS += addresses.allowed(host)
         _allow_many_sockets()
-        with database.serving():
-            from cardgames.asgi import application
-            from cardgames.server import SiteServer
+        from cardgames.server import SiteServer  # isort: skip (it installs Twisted's reactor)
+        from cardgames.asgi import application
 
-            self.check()
-            if not bridge.is_shared():
-                pause_running_matches()
-            has_administrator = Player.objects.filter(is_superuser=True, is_active=True).exists()
-            connection.close()
-            try:
-                SiteServer(application, host, port, partial(self._announce, has_administrator, host)).run()
-            except OSError as error:
-                remedy = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
-                where = f"{bracketed(host)}:{port}"
-                raise CommandError(f"Cannot listen on {where} ({error.strerror}). Choose another {remedy}.") from None
+        application.prepare()
+        self.check()
+        has_administrator = Player.objects.filter(is_superuser=True, is_active=True).exists()
+        connection.close()
+        _shorten_pauses()
+        try:
+            return SiteServer(application, host, port, partial(self._announce, has_administrator, host)).run()
+        except OSError as error:
+            remedy = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+            where = f"{bracketed(host)}:{port}"
+            raise CommandError(f"Cannot listen on {where} ({error.strerror}). Choose another {remedy}.") from None
 
     def _announce(self, has_administrator: bool, host: str, port: int) -> None:
         lines = [f"Serving at http://{bracketed(host)}:{port}/"]
@@ -74,6 +83,22 @@ class Command(BaseCommand):
             lines.append(f"There is no administrator yet. To make one: {_own_command()} createsuperuser")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
+
+
+def _restart_on_changes(port: int) -> None:
+    import watchfiles
+
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    os.environ[RELOADED_PORT] = str(port)
+    watched = [
+        settings.PACKAGE,
+        settings.PACKAGE.parent / "games",
+        settings.ASSETS / "templates",
+        *settings.STATICFILES_DIRS,
+    ]
+    watchfiles.run_process(*watched, target="cardgames.cli.main", sigint_timeout=15)
 
 
 def _own_command() -> str:
@@ -99,3 +124,13 @@ def _allow_many_sockets() -> None:
         if 0 <= allowed < wanted:
             with suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+def _shorten_pauses() -> None:
+    # Loaded code never becomes garbage, and every table would wait while the collector went through it.
+    gc.collect()
+    gc.freeze()
+    # A full collection stops every table, for 0.1 s at 300 matches, and seldom finds much. The default is 10.
+    gc.set_threshold(*gc.get_threshold()[:2], 40)
+    # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
+    sys.setswitchinterval(0.001)

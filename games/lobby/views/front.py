@@ -1,5 +1,6 @@
 """The front page and its lists."""
 
+import json
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -14,7 +15,7 @@ from games.lobby import lists, regions
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.guests import known_player
 from games.lobby.views.replies import fragment, stamped
-from games.push import topics
+from games.push import pages
 from games.rules import GAMES
 
 OWN_SHOWN = 5
@@ -46,7 +47,7 @@ def live_lists(request: HttpRequest) -> dict[str, Any]:
 def catch_up(request: HttpRequest) -> HttpResponse:
     """For a page whose socket has just opened."""
     current = regions.render()
-    topics.publish(regions.SHOWN, {name: regions.digest(html) for name, html in current.items()})
+    pages.swap(regions.SHOWN, json.dumps({name: regions.digest(html) for name, html in current.items()}))
     return HttpResponse(regions.swaps(current))
 
 
@@ -71,7 +72,7 @@ def whole_list(request: HttpRequest, which: str) -> HttpResponse:
         match_ids = lists.own_ids(player) if player else []
     else:
         match_ids = lists.open_ids() if which == "open" else lists.running_ids()
-        topics.publish(regions.WHOLE_LIST_SHOWN, {which: regions.digest(" ".join(match_ids))})
+        pages.swap(regions.WHOLE_LIST_SHOWN, json.dumps({which: regions.digest(" ".join(match_ids))}))
         if which == "open" and (estranged := _estranged(request)):
             match_ids = lists.open_ids(estranged)
     page = Paginator(match_ids, A_PAGE).get_page(request.GET.get("page"))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import partial
 
@@ -16,7 +17,8 @@ from games.live.store import Store
 from games.live.table import Table
 from games.matches import log
 from games.matches.models import Event, Match
-from games.push import bridge, topics
+from games.push import cluster
+from games.push.topics import Topics
 
 logger = logging.getLogger(__name__)
 
@@ -33,9 +35,9 @@ RETRY_AFTER = 60_000
 UNFINISHED = (Match.Status.OPEN, Match.Status.RUNNING)
 
 
-class Hall:
-    def __init__(self, store: Store, clock: Clock) -> None:
-        self.store, self.clock = store, clock
+class TableRegistry:
+    def __init__(self, topics: Topics, clock: Clock) -> None:
+        self.store, self.clock, self._topics = Store(topics.cluster), clock, topics
         self.tables: dict[str, Table] = {}
         # Also of unfinished matches that are not in memory: once the system clock is set, it is too late to ask it.
         self.times: dict[str, MatchTime] = {}
@@ -54,31 +56,26 @@ class Hall:
                 if match_id not in self.tables:
                     time = self.times[match_id] = self.time_of(match_id, terms.created_ms)
                     self.tables[match_id] = Table(terms, self.store, self.clock, time)
-                    topics.follow(log.topic(match_id), self.tables[match_id].hear)
+                    self._topics.follow(log.topic(match_id), self.tables[match_id].receive)
             table = self.tables[match_id]
             await table.caught_up()
             if self.tables.get(match_id) is table:
                 return table
 
-    async def sweep_for_ever(self) -> None:
-        while True:
-            try:
-                await self.sweep()
-            except Exception as error:
-                logger.error("The sweep failed: %r", error)
-            await asyncio.sleep(SWEEP_EVERY_WHEN_CUT_OFF if bridge.is_down() else SWEEP_EVERY)
+    def sweep_interval(self) -> float:
+        return SWEEP_EVERY_WHEN_CUT_OFF if self._topics.cluster.is_down else SWEEP_EVERY
 
     async def sweep(self) -> None:
         with suppress(OperationalError):
             await self._keep_time()
         sleepers = self._clear_away()
-        held = [match_id for match_id, table in self.tables.items() if not table.state.result]
+        loaded = [match_id for match_id, table in self.tables.items() if not table.state.result]
         # First, or the tables just cleared away would look unattended. Reading goes on even if this cannot be written.
         with suppress(OperationalError):
-            await _set_wake_times(held, sleepers, self.clock.wall())
-        last_seqs, unattended = await database_sync_to_async(_survey)(held, self.clock.wall())
+            await _set_wake_times(loaded, sleepers, self.clock.wall())
+        last_seqs, unattended = await database_sync_to_async(_survey)(loaded, self.clock.wall())
         for match_id, seq in last_seqs.items():
-            # Whatever the bridge dropped, or a command stored, is found here.
+            # Whatever the cluster dropped, or a command stored, is found here.
             if (table := self.tables.get(match_id)) and table.state.seq < seq:
                 table.catch_up()
         for match_id in unattended:
@@ -93,7 +90,7 @@ class Hall:
         """Before this process stops. A match whose players are all on other processes plays on."""
         tables = list(self.tables.values())
         for table in tables:
-            if not bridge.is_shared() or any(watcher.seat is not None for watcher in table.watchers):
+            if not cluster.is_shared() or any(watcher.seat is not None for watcher in table.watchers):
                 table.watchers.clear()
                 table.act(lambda state, now: clocks.pause(state))
             table.close()
@@ -121,11 +118,14 @@ class Hall:
             soon = table.due_at is not None and table.due_at - table.now() < KEEP_WITHIN
             if not (table.watchers or table.busy or table.outage or soon):
                 table.close()
-                topics.unfollow(log.topic(match_id), table.hear)
+                self._topics.unfollow(log.topic(match_id), table.receive)
                 del self.tables[match_id]
                 if table.due_at is not None:
                     sleepers[match_id] = self.clock.wall() + table.due_at - table.now() - LEASE
         return sleepers
+
+
+current: ContextVar[TableRegistry] = ContextVar("registry")
 
 
 def pause_running_matches() -> None:
@@ -145,22 +145,22 @@ def _unfinished(known: set[str]) -> tuple[set[str], list[tuple[str, datetime, in
     return ids, list(new.values_list("pk", "created_at", "last_at"))
 
 
-def _survey(held: list[str], now: int) -> tuple[dict[str, int], list[str]]:
+def _survey(loaded: list[str], now: int) -> tuple[dict[str, int], list[str]]:
     last = Event.objects.filter(match=OuterRef("pk")).order_by("-seq").values("seq")[:1]
-    seqs = Match.objects.filter(pk__in=held).annotate(seq=Subquery(last)).values_list("pk", "seq")
+    seqs = Match.objects.filter(pk__in=loaded).annotate(seq=Subquery(last)).values_list("pk", "seq")
     due = Match.objects.filter(status=Match.Status.RUNNING, wake_at__lte=_moment(now)).values_list("pk", flat=True)
-    return {match_id: seq or 0 for match_id, seq in seqs}, list(set(due).difference(held))
+    return {match_id: seq or 0 for match_id, seq in seqs}, list(set(due).difference(loaded))
 
 
 # A write may wait seconds for its turn, so not on the thread that every socket's reads share.
 @partial(database_sync_to_async, thread_sensitive=False)
-def _set_wake_times(held: list[str], sleepers: dict[str, int], now: int) -> None:
+def _set_wake_times(loaded: list[str], sleepers: dict[str, int], now: int) -> None:
     running = Match.objects.filter(status=Match.Status.RUNNING)
     # A lone process needs no lease: nobody could take over, and it looks at every match when it starts.
-    if held and bridge.is_shared():
+    if loaded and cluster.is_shared():
         fresh = (_moment(now + LEASE * 2 // 3), _moment(now + LEASE + 1_000))
-        # Two processes that hold the same matches would otherwise lock their rows in different orders.
-        stale = running.filter(pk__in=held).exclude(wake_at__range=fresh)
+        # Two processes that run the same matches would otherwise lock their rows in different orders.
+        stale = running.filter(pk__in=loaded).exclude(wake_at__range=fresh)
         with transaction.atomic():
             free = stale.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
             running.filter(pk__in=list(free)).update(wake_at=_moment(now + LEASE))
@@ -179,6 +179,3 @@ def _set_creation_times(created_ms: dict[str, int], now: int) -> None:
 
 def _moment(ms: int) -> datetime:
     return datetime.fromtimestamp(ms / 1000, UTC)
-
-
-hall = Hall(Store(), Clock())

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.contrib.staticfiles.management.commands import runserver
+from django.core.management import call_command
+
+
+class Command(runserver.Command):
+    """Django's own has no sockets. Its arguments are still taken."""
+
+    help = "The same as `serve --reload`."
+    addr: str
+    port: str
+
+    def run(self, **options: Any) -> None:
+        call_command("serve", host=self.addr, port=int(self.port), reload=options["use_reloader"])

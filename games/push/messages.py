@@ -1,0 +1,57 @@
+"""Everything that can be published on a topic. A message may cross to another process, so it holds plain data."""
+
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+
+class _Message(Struct, tag=True):
+    pass
+
+
+class Changed(_Message):
+    """What the topic is about has changed: look again."""
+
+
+class Frame(_Message):
+    """Text for the pages that follow the topic, except those of the players in `not_for`."""
+
+    text: str
+    not_for: frozenset[int] = frozenset()
+
+
+class CloseSockets(_Message):
+    code: int
+
+
+class EntriesStored(_Message):
+    """New entries of a match's log, as a record spells them. They hold hidden cards, so only tables follow them."""
+
+    entries: list[dict[str, Any]]
+
+
+class Cheered(_Message):
+    """The winner is celebrating again."""
+
+
+class SeatReclaimed(_Message):
+    """A bot that is at its limit of sockets has opened another, for its seat in this match."""
+
+    match_id: str
+
+
+class Roster(_Message):
+    """All that a process has present: for each room, each member's number of sockets."""
+
+    process: str
+    rooms: dict[str, dict[str, int]]
+
+
+class RosterChange(_Message):
+    process: str
+    room: str
+    member: str
+    sockets: int
+
+
+Message: TypeAlias = Changed | Frame | CloseSockets | EntriesStored | Cheered | SeatReclaimed | Roster | RosterChange
