@@ -91,7 +91,8 @@ CSRF_FAILURE_VIEW = "cardgames.error_pages.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [ASSETS / "templates"],
+        # A template in the first folder extends the one of the same name in the second.
+        "DIRS": [ASSETS / "templates/site/overrides", ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [

@@ -5,11 +5,11 @@ urlpatterns = [
     path("", include("games.accounts.urls")),
     path("", include("games.ratings.urls")),
     path("", include("games.chat.urls")),
-    path("", include("games.live.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.lobby.urls")),
     path("", include("games.api.urls")),
     path("", include("games.moderation.urls")),
+    path("", include("games.site.urls")),
 ]
 
 handler400 = "cardgames.error_pages.bad_request"

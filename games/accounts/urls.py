@@ -9,7 +9,6 @@ urlpatterns = [
     path("accounts/logout/", LogoutView.as_view(), name="account_logout"),
     path("accounts/reset/", password_reset.ask, name="account_reset"),
     path("accounts/reset/<uidb64>/<token>/", password_reset.Reset.as_view(), name="password_reset_confirm"),
-    path("accounts/", views.account, name="account"),
     path("accounts/password/", views.change_password, name="account_password"),
     path("accounts/email/", views.change_email, name="account_email"),
     path("accounts/name/", views.rename, name="account_rename"),

@@ -1,4 +1,4 @@
-"""A player's own account."""
+"""Changes to a player's own account."""
 
 from django.contrib import auth, messages
 from django.db import IntegrityError, transaction
@@ -13,11 +13,6 @@ from games.accounts.models import Player
 from games.push.consumers import close_sockets, player_topic
 
 DOWNLOADS_AN_HOUR = 10
-
-
-@signed_up
-def account(request: HttpRequest, player: Player) -> HttpResponse:
-    return render(request, "accounts/account.html")
 
 
 @signed_up

@@ -8,13 +8,12 @@ from django.http import HttpRequest
 from games.accounts.models import Player
 from games.engine.game import LEVELS, AnyGame
 from games.lobby.guests import known_player
-from games.lobby.wording import words
 
 CHOICES = "lobby-choices"
 
 
-def switch(label: str, help_text: str) -> forms.BooleanField:
-    widget = forms.CheckboxInput({"class": "switch", "role": "switch"})
+def switch(label: str = "", help_text: str = "", attrs: dict[str, str] | None = None) -> forms.BooleanField:
+    widget = forms.CheckboxInput({"class": "switch", "role": "switch", **(attrs or {})})
     return forms.BooleanField(label=label, help_text=help_text, required=False, widget=widget)
 
 
@@ -28,11 +27,8 @@ class VariationsForm(forms.Form):
         initial = {**game.defaults, **self.first_time, **request.session.get(CHOICES, {}).get(self.key, {})}
         super().__init__(request.POST if submitted else None, auto_id=f"{self.key}-%s", initial=initial)
         for name in game.defaults:
-            self.fields[name] = switch(words(game.name, name, "label"), words(game.name, name, "help"))
-
-    @property
-    def switches(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.game.defaults]
+            # Its label and help are in the game's options.html.
+            self.fields[name] = switch(attrs={"aria-describedby": f"{self.key}-{name}_helptext"})
 
     @property
     def options(self) -> dict[str, bool]:

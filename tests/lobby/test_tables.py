@@ -1,5 +1,6 @@
 """Playing a bot, opening a table, joining and cancelling."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts import guests
 from games.accounts.models import Block, Player
-from games.lobby import wording
+from games.boards.templatetags.variations import variations
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
@@ -27,16 +28,21 @@ def said(response):
 
 
 @pytest.mark.parametrize("game", GAMES.values())
-def test_every_option_has_its_words(game):
-    for say in ("label", "help", "changed"):
-        found = {wording.words(game.name, option, say) for option in game.defaults}
-        assert len(found - {""}) == len(game.defaults)
+def test_every_option_has_its_words(client, db, game):
+    lobby = client.get("/").text
+    for words in (r'<label for="bot-{}-{}">([^<]+)<', r'id="bot-{}-{}_helptext">([^<]+)<'):
+        found = {re.search(words.format(game.name, option), lobby)[1] for option in game.defaults}
+        assert len(found) == len(game.defaults)
+    assert all(f'aria-describedby="bot-{game.name}-{option}_helptext"' in lobby for option in game.defaults)
+    changed = [variations(game, {option: not default}) for option, default in game.defaults.items()]
+    assert len({words for (words,) in changed}) == len(game.defaults)
+    assert variations(game, {}) == ()
 
 
 def test_variations_name_only_what_differs():
     speed = GAMES["speed"]
-    assert wording.variations(speed, speed.defaults) == []
-    assert wording.variations(speed, speed.options({"doubles": False, "jokers": True})) == ["No doubles", "Wild jokers"]
+    assert variations(speed, speed.defaults) == ()
+    assert variations(speed, speed.options({"doubles": False, "jokers": True})) == ("No doubles", "Wild jokers")
 
 
 @pytest.mark.parametrize("game", GAMES.values())

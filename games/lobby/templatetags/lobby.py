@@ -1,4 +1,3 @@
-from collections.abc import Mapping
 from datetime import datetime
 from math import ceil
 from typing import Any
@@ -10,19 +9,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
-from games.engine.game import AnyGame
-from games.lobby import playing, services, wording
+from games.lobby import playing, services
 from games.lobby.guests import known_player
 from games.matches.models import Match, Seat
 from games.ratings import daily_limit
 from games.rules import GAMES
 
 register = template.Library()
-
-
-@register.simple_tag
-def variations(game: AnyGame, options: Mapping[str, bool]) -> list[str]:
-    return wording.variations(game, options)
 
 
 @register.simple_tag

@@ -38,7 +38,7 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
         "rematch": None if rematch is None or rematches.fell_through(rematch) else rematch,
         "declined": mine and Decline.objects.filter(match=rematch or match, host=mine.player_id).exists(),
     }
-    return fragment(request, "lobby/_aftermath.html", context)
+    return fragment(request, "lobby/_rematch.html", context)
 
 
 @action

@@ -30,4 +30,4 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }
-    return render(request, "live/table.html", context | board_context(seen, regions))
+    return render(request, "site/table.html", context | board_context(seen, regions))
