@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -12,7 +11,7 @@ from games.accounts.models import Player, lock_players
 from games.matches.models import Match
 from games.moderation import effects, mentions, roles
 from games.moderation.models import Action, Case, Kind, Report, Sanction
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 from games.push import pages
 from games.push.consumers import player_topic
 
@@ -38,7 +37,7 @@ def revision(player: Player | None, case: Case | None = None, match: Match | Non
 @transaction.atomic
 def decide(
     moderator: Player,
-    steps: Sequence[Step],
+    proposals: Sequence[Proposal],
     reason: str,
     until: datetime | None = None,
     case: Case | None = None,
@@ -47,18 +46,36 @@ def decide(
     form_digest: str = "",
 ) -> list[Action]:
     """Closes the case, if there is one. `seen` is the revision that the moderator read. Raises Refused."""
-    subject = case.player if case else steps[-1].player
+    subject = case.player if case else proposals[-1].player
     lock_players(
-        moderator.pk, subject.pk if subject else None, *(player.pk for step in steps for player in step.touched)
+        moderator.pk,
+        subject.pk if subject else None,
+        *(player.pk for proposal in proposals for player in proposal.touched),
     )
     # Read under the lock, or two administrators could suspend each other at once and leave the site with none.
     moderator = Player.objects.get(pk=moderator.pk)
     if case:
-        _close(moderator, case, steps)
+        _close(moderator, case, proposals)
     if seen is not None and seen != revision(subject, case, match):
         raise Refused(OVERTAKEN)
-    shared = {"reason": mentions.to_keys(reason), "case": case, "form_digest": form_digest}
-    return [_take(moderator, step, until, shared) for step in steps]
+    reason, actions = mentions.to_keys(reason), []
+    for proposal in proposals:
+        _check(moderator, proposal)
+        action = Action.objects.create(
+            moderator=moderator,
+            kind=proposal.kind,
+            reason=reason,
+            player=proposal.player,
+            case=case,
+            match=proposal.match,
+            line=proposal.line,
+            until=until if proposal.kind in (Kind.MUTE, Kind.SUSPEND) else None,
+            reviews=proposal.sanction.action if proposal.sanction else None,
+            form_digest=form_digest,
+        )
+        _carry_out(proposal, action)
+        actions.append(action)
+    return actions
 
 
 def made_with(moderator: Player, form_digest: str) -> list[Action]:
@@ -71,10 +88,10 @@ def tell(player_id: int) -> None:
     pages.nudge(player_topic(player_id), "moderation")
 
 
-def _close(moderator: Player, case: Case, steps: Sequence[Step]) -> None:
+def _close(moderator: Player, case: Case, proposals: Sequence[Proposal]) -> None:
     if roles.is_party(moderator, case):
         raise Refused(roles.PART_OF_IT)
-    verdict = Case.Outcome.DISMISSED if steps[-1].kind == Kind.DISMISS else Case.Outcome.UPHELD
+    verdict = Case.Outcome.DISMISSED if proposals[-1].kind == Kind.DISMISS else Case.Outcome.UPHELD
     outcome = Case.Outcome.UPHELD if case.reports.filter(outcome=Case.Outcome.UPHELD).exists() else verdict
     if not Case.objects.filter(pk=case.pk, outcome="").update(outcome=outcome):
         raise Refused(ALREADY_CLOSED)
@@ -88,38 +105,30 @@ def _answer(reports: QuerySet[Report], outcome: Case.Outcome) -> None:
     waiting.update(outcome=outcome)
 
 
-def _reports_met_by(step: Step) -> QuerySet[Report]:
+def _reports_met_by(proposal: Proposal) -> QuerySet[Report]:
     """Whichever page a sanction comes from, those who asked for it are told that action was taken."""
     reports = Report.objects.filter(case__outcome="")
-    if step.player:
-        reports = reports.filter(case__player=step.player)
-    return reports.filter(match=step.match) if step.match else reports
+    if proposal.player:
+        reports = reports.filter(case__player=proposal.player)
+    return reports.filter(match=proposal.match) if proposal.match else reports
 
 
-def _take(moderator: Player, step: Step, until: datetime | None, shared: dict[str, Any]) -> Action:
-    if step.player:
-        step.player.refresh_from_db()
-        if step.player.kind == Player.Kind.DELETED and step.kind in effects.NEED_AN_ACCOUNT:
+def _check(moderator: Player, proposal: Proposal) -> None:
+    if proposal.player:
+        proposal.player.refresh_from_db()
+        if proposal.player.kind == Player.Kind.DELETED and proposal.kind in effects.NEED_AN_ACCOUNT:
             raise Refused(OVERTAKEN)
-    if objection := roles.objection(moderator, step):
+    if objection := roles.objection(moderator, proposal):
         raise Refused(objection)
-    action = Action.objects.create(
-        moderator=moderator,
-        kind=step.kind,
-        player=step.player,
-        match=step.match,
-        line=step.line,
-        until=until if step.kind in (Kind.MUTE, Kind.SUSPEND) else None,
-        reviews=step.sanction.action if step.sanction else None,
-        **shared,
-    )
-    for player in step.touched:
-        if step.kind in SANCTIONS:
+
+
+def _carry_out(proposal: Proposal, action: Action) -> None:
+    for player in proposal.touched:
+        if proposal.kind in SANCTIONS:
             Sanction.objects.create(action=action, player=player)
-        if step.kind in SANCTIONS or step.sanction:
+        if proposal.kind in SANCTIONS or proposal.sanction:
             tell(player.pk)
-    if not effects.carry_out(step, action):
+    if not effects.carry_out(proposal, action):
         raise Refused(OVERTAKEN)
-    if step.kind in SANCTIONS:
-        _answer(_reports_met_by(step), Case.Outcome.UPHELD)
-    return action
+    if proposal.kind in SANCTIONS:
+        _answer(_reports_met_by(proposal), Case.Outcome.UPHELD)

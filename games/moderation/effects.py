@@ -14,7 +14,7 @@ from games.matches import account_deletion, log, seating
 from games.matches.models import Match
 from games.moderation import roles
 from games.moderation.models import Action, FormerName, Kind, Sanction
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 from games.push import pages
 from games.push.connection import Close
 from games.push.consumers import close_sockets, player_topic
@@ -23,36 +23,36 @@ from games.ratings import results
 NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_ADMINISTRATORS)
 
 
-def carry_out(step: Step, action: Action) -> bool:
+def carry_out(proposal: Proposal, action: Action) -> bool:
     """False if there was nothing left to do: somebody else was quicker, or the match ended."""
-    match step:
-        case Step(Kind.HIDE, line=Line() as line):
+    match proposal:
+        case Proposal(Kind.HIDE, line=Line() as line):
             return talk.hide(line)
-        case Step(Kind.STOP, match=Match() as match):
+        case Proposal(Kind.STOP, match=Match() as match):
             return log.stop(match)
-        case Step(Kind.VOID, match=Match() as match):
+        case Proposal(Kind.VOID, match=Match() as match):
             return results.void(match)
-        case Step(Kind.TAKE_DOWN, match=Match() as match):
+        case Proposal(Kind.TAKE_DOWN, match=Match() as match):
             return bool(Match.objects.filter(pk=match.pk, has_replay=True).update(has_replay=False))
-        case Step(Kind.LIFT, match=Match() as match):
+        case Proposal(Kind.LIFT, match=Match() as match):
             voids = Sanction.objects.filter(action__match=match, action__kind=Kind.VOID, lifted=None)
             voids.update(lifted=action, seen=False)
             return results.restore(match)
-        case Step(Kind.LIFT, sanction=Sanction() as sanction):
+        case Proposal(Kind.LIFT, sanction=Sanction() as sanction):
             return _lift(sanction, action)
-        case Step(Kind.REFUSE, sanction=Sanction() as sanction):
+        case Proposal(Kind.REFUSE, sanction=Sanction() as sanction):
             return bool(Sanction.objects.appealed().filter(pk=sanction.pk).update(refused=action, seen=False))
-        case Step(Kind.MUTE, Player() as player):
+        case Proposal(Kind.MUTE, Player() as player):
             _recount(player)
-        case Step(Kind.SUSPEND, Player() as player):
+        case Proposal(Kind.SUSPEND, Player() as player):
             _recount(player)
             _show_out(player)
-        case Step(Kind.RENAME, Player() as player):
+        case Proposal(Kind.RENAME, Player() as player):
             FormerName.keep(player, taken_by=action)
             player.lose_name(action.pk)
             close_sockets(player_topic(player.pk))
-        case Step(Kind.APPOINT | Kind.RETIRE, Player() as player):
-            player.is_staff = step.kind == Kind.APPOINT
+        case Proposal(Kind.APPOINT | Kind.RETIRE, Player() as player):
+            player.is_staff = proposal.kind == Kind.APPOINT
             player.save(update_fields=["is_staff"])
             player.groups.set(Group.objects.filter(name=roles.GROUP) if player.is_staff else [])
     return True

@@ -31,7 +31,7 @@ class LogRow(NamedTuple):
 
 
 def readable_chat(viewer: Player) -> QuerySet[Line]:
-    """Spectators are not redacted by a player in mid-match, whatever that player's rank."""
+    """A player in mid-match does not read its spectators' chat, whatever their rank."""
     playing = list(seating.sitting_at(viewer, Match.Status.OPEN, Match.Status.RUNNING).values_list("pk", flat=True))
     return Line.objects.exclude(by_spectator=True, match__in=playing).select_related("author")
 

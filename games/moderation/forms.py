@@ -12,7 +12,7 @@ from games.accounts.models import Player
 from games.chat.text import clean
 from games.moderation.decisions import OVERTAKEN
 from games.moderation.models import FOR_GOOD, MAX_TEXT, Kind, Report
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 
 LENGTHS = {
     "hour": ("for an hour", timedelta(hours=1)),
@@ -27,7 +27,7 @@ REASONS = [
     (Report.Reason.STALLING, "Stalling: wasting time on purpose"),
     (Report.Reason.NAME, "Name: offensive, or posing as somebody"),
 ]
-# The button that takes the ticked steps and no other.
+# The button that carries out the ticked proposals and no other.
 TICKED_ONLY = "ticked"
 
 
@@ -58,10 +58,6 @@ class ReportForm(forms.Form):
     def suspect(self) -> Player | None:
         return self.suspects[self.cleaned_data.get("player") or next(iter(self.suspects))]
 
-    @property
-    def what(self) -> tuple[str, str]:
-        return self.cleaned_data["reason"], self.cleaned_data["note"]
-
 
 class AppealForm(forms.Form):
     appeal = Text(label="Why should it be lifted?", help_text="You can appeal each decision once.")
@@ -75,7 +71,7 @@ def _length(label: str, initial: str) -> forms.ChoiceField:
 
 
 class DecisionForm(forms.Form):
-    """One button for each verdict, and a tick box for each step that can go along with it."""
+    """One button for each verdict, and a tick box for each proposal that can go along with it."""
 
     reason = Text(error_messages={"required": "Give a reason."})
     mute = _length("How long to mute", "day")
@@ -84,14 +80,18 @@ class DecisionForm(forms.Form):
     seen = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": OVERTAKEN, "invalid": OVERTAKEN})
 
     def __init__(
-        self, verdicts: Sequence[Step], extras: Sequence[Step], data: QueryDict | None, suspects: Sequence[Player] = ()
+        self,
+        verdicts: Sequence[Proposal],
+        extras: Sequence[Proposal],
+        data: QueryDict | None,
+        suspects: Sequence[Player] = (),
     ) -> None:
         super().__init__(data)
         self.suspects = {str(player.pk): player for player in suspects}
         self.fields["at_fault"].choices = [(pk, pk) for pk in self.suspects]  # type: ignore[attr-defined]
         self.verdicts, self.extras = verdicts, extras
         self.pressed, self.ticked = (data.get("do"), data.getlist("also")) if data else (None, [])
-        self.steps: list[Step] = []
+        self.proposals: list[Proposal] = []
         self.until: datetime | None = None
 
     def digest(self, path: str) -> str:
@@ -100,14 +100,14 @@ class DecisionForm(forms.Form):
         return sha256(ascii(sent).encode()).hexdigest()
 
     def clean(self) -> None:
-        extras = [step for step in self.extras if step.key in self.ticked]
-        verdict = [step for step in self.verdicts if step.key == self.pressed]
+        extras = [proposal for proposal in self.extras if proposal.key in self.ticked]
+        verdict = [proposal for proposal in self.verdicts if proposal.key == self.pressed]
         if len(extras) != len(set(self.ticked)) or not (verdict or (self.extras and self.pressed == TICKED_ONLY)):
             raise forms.ValidationError(OVERTAKEN)
         if at_fault := self.suspects.get(self.cleaned_data.get("at_fault", "")):
-            verdict = [replace(step, player=at_fault) for step in verdict]
-        self.steps = extras + verdict
-        if not self.steps:
+            verdict = [replace(proposal, player=at_fault) for proposal in verdict]
+        self.proposals = extras + verdict
+        if not self.proposals:
             raise forms.ValidationError("Tick what is to be done, or press another button.")
         if extras and self.pressed == Kind.DISMISS:
             raise forms.ValidationError("To dismiss a case is to do nothing. Clear the ticks, or press another button.")

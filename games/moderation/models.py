@@ -232,7 +232,7 @@ class Sanction(models.Model):
         return f"{self.action.get_kind_display()}: {self.player.name}"
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('standing')}#sanction-{self.pk}"
+        return f"{reverse('account_status')}#sanction-{self.pk}"
 
     @property
     def is_on_record(self) -> bool:

@@ -3,11 +3,7 @@
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts.models import Player
 from games.matches import seating
@@ -29,27 +25,8 @@ class Notice(NamedTuple):
     stays: bool = False
 
 
-@require_safe
-@never_cache
-def notices(request: HttpRequest) -> HttpResponse:
-    return render(request, "moderation/notices.html", news(request.user, request.GET.get("table", "")))
-
-
-@require_POST
-def acknowledge(request: HttpRequest) -> HttpResponse:
-    """Only what the page showed, since more may have come in meanwhile."""
-    if not isinstance(request.user, Player):
-        return render(request, "403.html", status=403)
-    shown = {name: [int(pk) for pk in request.POST.getlist(name) if _is_id(pk)] for name in ("sanction", "report")}
-    request.user.sanctions.filter(pk__in=shown["sanction"]).update(seen=True)
-    request.user.reports_made.exclude(outcome="").filter(pk__in=shown["report"]).update(outcome_seen=True)
-    if "HX-Request" in request.headers:
-        return render(request, "moderation/notices.html", news(request.user, request.GET.get("table", "")))
-    return redirect("standing")
-
-
-def news(player: object, table: str = "") -> dict[str, Any]:
-    """`table` is the ID of the match whose page this is for."""
+def context(player: object, table: str = "") -> dict[str, Any]:
+    """For moderation/notices.html. `table` is the ID of the match whose page this is for."""
     if not isinstance(player, Player):
         return {}
     found, room = _notices(player), SHOWN_AT_A_TABLE if table else SHOWN
@@ -89,7 +66,3 @@ def _notices(player: Player) -> list[Notice]:
         alike.setdefault(about_a_match if action.match_id else one.pk, []).append(one)
     first = [Notice([longest], stays=longest.seen or not longest.refused)] if longest else []
     return first + [Notice(group) for group in alike.values()]
-
-
-def _is_id(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 18

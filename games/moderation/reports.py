@@ -1,126 +1,42 @@
-"""Reporting somebody. Each form is a page, or a dialog when htmx asks for it."""
-
-from collections.abc import Sequence
-from typing import Any
+"""Filing a report in its player's case."""
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.db.models import QuerySet
 
-from games.accounts import limits
 from games.accounts.models import Player
-from games.chat import talk
 from games.chat.models import Line
 from games.matches.models import Match
-from games.moderation.forms import ReportForm
 from games.moderation.models import Case, Report
-from games.moderation.steps import uploader
-from games.replays.address import number
-
-REPORTS_AN_HOUR = 10
-# Guests cost nothing to make.
-REPORTS_AN_ADDRESS_AN_HOUR = 40
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
-
-
-@form_page
-@never_cache
-def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
-    """Only somebody with a profile: a guest is reported from their table or their line."""
-    player = get_object_or_404(Player, pk=player_id, kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
-    return _report(request, [player])
-
-
-@form_page
-@never_cache
-def of_line(request: HttpRequest, match_id: str, line_id: int) -> HttpResponse:
-    line = get_object_or_404(Line.objects.select_related("author", "match"), pk=line_id, match=match_id)
-    match = line.match
-    if line.by_spectator and match.status != Match.Status.ENDED and request.user.pk in talk.players_of(match):
-        raise Http404
-    if line.hidden and request.method != "POST":
-        raise Http404
-    return _report(request, [line.author], match=match, line=line, step=_last_step(match))
-
-
-@form_page
-@never_cache
-def of_match(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = get_object_or_404(Match, pk=match_id)
-    last, asked = _last_step(match), number(request.GET.get("step", ""))
-    step = last if asked is None or last is None else min(max(asked, 1), last)
-    if match.imported:
-        return _report(request, [uploader(match)] if match.has_replay else [], match=match, step=step)
-    seated = Player.objects.filter(seats__match=match).exclude(kind=Player.Kind.DELETED).order_by("seats__number")
-    return _report(request, list(seated), match=match, step=step)
 
 
 @transaction.atomic
-def file(reporter: Player, suspect: Player | None, reason: str, note: str = "", **evidence: Any) -> Report:
-    """The same report twice, as from a double click, is kept once."""
-    case = Case.open_for(suspect.pk if suspect else None)
-    # Read under the lock: the account may have been deleted while the form was open.
-    name = Player.objects.get(pk=suspect.pk).name if suspect else ""
-    return _same(reporter, suspect, reason, note, **evidence).filter(case=case).first() or Report.objects.create(
-        case=case, reporter=reporter, reason=reason, note=note, name=name, **evidence
-    )
-
-
-def _same(
+def file(
     reporter: Player,
     suspect: Player | None,
     reason: str,
-    note: str,
+    note: str = "",
     match: Match | None = None,
     line: Line | None = None,
     step: int | None = None,
-) -> QuerySet[Report]:
-    """The reports that this one would repeat."""
-    same = reporter.reports_made.filter(case__player=suspect, reason=reason, note=note, match=match, line=line)
-    if not match:
+) -> Report:
+    """The same report twice, as from a double click, is kept once."""
+    case = Case.open_for(suspect.pk if suspect else None)
+    report = Report(case=case, reporter=reporter, reason=reason, note=note, match=match, line=line, step=step)
+    if earlier := repeated_by(report, suspect).filter(case=case).first():
+        return earlier
+    # Read under the lock: the account may have been deleted while the form was open.
+    report.name = Player.objects.get(pk=suspect.pk).name if suspect else ""
+    report.save()
+    return report
+
+
+def repeated_by(new: Report, suspect: Player | None) -> QuerySet[Report]:
+    """The reports that an unsaved one would repeat."""
+    same = Report.objects.filter(
+        reporter=new.reporter, case__player=suspect, reason=new.reason, note=new.note, match=new.match, line=new.line
+    )
+    if not new.match:
         # It points at nothing, so once it is answered the same words may be about something new.
         return same.filter(outcome="")
     # A line's step is wherever the match had got to when the report came in.
-    return same if line else same.filter(step=step)
-
-
-def _last_step(match: Match) -> int | None:
-    last: int | None = match.events.aggregate(last=Max("seq"))["last"]
-    return last
-
-
-def _report(request: HttpRequest, suspects: Sequence[Player | None], **evidence: Any) -> HttpResponse:
-    reporter, posted = request.user, request.method == "POST"
-    suspects = [suspect for suspect in suspects if suspect != reporter]
-    initial = {"reason": Report.Reason.ABUSE} if "line" in evidence else {}
-    form = ReportForm(suspects, request.POST if posted else None, initial=initial)
-    if not isinstance(reporter, Player):
-        stage, status = "visitor", 403
-    elif reporter.is_suspended:
-        stage, status = "suspended", 403
-    elif not suspects:
-        stage, status = "nobody", 403
-    elif "line" in evidence and evidence["line"].hidden:
-        stage, status = "hidden", 200
-    elif not form.is_valid():
-        stage, status = "form", 400
-    elif earlier := _same(reporter, form.suspect, *form.what, **evidence).last():
-        stage, status = "answered" if earlier.outcome else "sent", 200
-    elif not (
-        limits.allow("report", reporter.pk, REPORTS_AN_HOUR, 3600)
-        and limits.allow("report-address", limits.address(request), REPORTS_AN_ADDRESS_AN_HOUR, 3600)
-    ):
-        form.add_error(None, "You have sent a lot of reports. Try again in an hour.")
-        stage, status = "form", 429
-    else:
-        file(reporter, form.suspect, *form.what, **evidence)
-        stage, status = "sent", 200
-    context = {"stage": stage, "form": form, "suspects": suspects, **evidence}
-    if "HX-Request" in request.headers:
-        # htmx shows only what comes with a 200.
-        return render(request, f"moderation/report_{'form' if posted else 'dialog'}.html", context | {"dialog": True})
-    return render(request, "moderation/report.html", context, status=status if posted else 200)
+    return same if new.line else same.filter(step=new.step)

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from games.accounts.models import Player
 from games.moderation.models import Case, Kind, Signal
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 
 GROUP = "Moderators"
 MAY_ACT = "moderation.add_action"
@@ -41,7 +41,7 @@ def set_up_group(using: str, apps: Any = installed, **_: Any) -> None:
 
 
 def is_party(moderator: Player, case: Case) -> bool:
-    """An administrator steps back only from a case about themselves: a small site may have nobody else."""
+    """An administrator proposals back only from a case about themselves: a small site may have nobody else."""
     if case.player_id == moderator.pk or moderator.is_superuser:
         return case.player_id == moderator.pk
     reported = Q(reporter=moderator) | Q(match__seats__player=moderator)
@@ -49,25 +49,25 @@ def is_party(moderator: Player, case: Case) -> bool:
     return case.reports.filter(reported).exists() or case.signals.filter(fed).exists()
 
 
-def objection(moderator: Player, step: Step) -> str | None:
-    """Why this person may not take this step."""
+def objection(moderator: Player, proposal: Proposal) -> str | None:
+    """Why this person may not carry this out."""
     if moderator.is_suspended or not moderator.has_perm(MAY_ACT):
         return "Only moderators can act here."
-    touched = step.touched
+    touched = proposal.touched
     if moderator in touched:
         return "This concerns you, so somebody else must decide."
     if moderator.is_superuser:
         return None
-    if step.kind in FOR_ADMINISTRATORS:
+    if proposal.kind in FOR_ADMINISTRATORS:
         return "Only an administrator can do that."
-    if step.kind not in CLOSINGS and any(player.is_staff or player.is_superuser for player in touched):
-        if step.changes_a_result:
+    if proposal.kind not in CLOSINGS and any(player.is_staff or player.is_superuser for player in touched):
+        if proposal.changes_a_result:
             return "Staff played in the match, so only an administrator can change its result."
         return "Only an administrator can act against staff."
-    earlier = step.sanction.action if step.sanction else None
-    if earlier and step.kind == Kind.REFUSE and earlier.moderator_id == moderator.pk:
+    earlier = proposal.sanction.action if proposal.sanction else None
+    if earlier and proposal.kind == Kind.REFUSE and earlier.moderator_id == moderator.pk:
         return "You gave this sanction. You may lift it, but only somebody else can refuse the appeal."
-    match = earlier.match if earlier else step.match
+    match = earlier.match if earlier else proposal.match
     if match and match.seats.filter(player=moderator).exists():
         return "You played in this match, so another moderator must decide."
     # Or a moderator could go round a case of their own by acting from another page.

@@ -11,9 +11,9 @@ from games.moderation import reports
 reports.file(occupant(reporter), occupant(name), "cheating", match=Match.objects.get(pk=id))
 """
 WARN = """
-from games.moderation import decisions, models, steps
+from games.moderation import decisions, models, proposals
 for reason in reasons:
-    decisions.decide(occupant(moderator), [steps.Step(models.Kind.WARN, occupant(name))], reason)
+    decisions.decide(occupant(moderator), [proposals.Proposal(models.Kind.WARN, occupant(name))], reason)
 """
 
 
@@ -142,7 +142,7 @@ def test_long_notices_fit_a_phone_and_a_guest_appeals_from_the_menu(site, visit,
         button(notice, "Got it").click()
         expect(notice).to_have_count(0)
     guest.get_by_label("Menu for Guest9").click()
-    guest.get_by_role("link", name="Your standing").click()
+    guest.get_by_role("link", name="Account status").click()
     guest.get_by_text("Appeal", exact=True).first.click()
     guest.get_by_label("Why should it be lifted?").first.fill("X" * 1000)
     button(guest, "Send the appeal").dblclick()

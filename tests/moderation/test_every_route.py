@@ -15,7 +15,7 @@ from games.accounts.models import Player
 from games.accounts.passwords import reset_path
 from games.moderation import decisions
 from games.moderation.models import Kind
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 from tests.moderation.routes import ANSWERS, POSTED
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import browser_of
@@ -36,7 +36,7 @@ def test_every_route_has_an_expectation():
 
 @pytest.fixture
 def names(ada, bob, mia, running, finished, insult, case):
-    (action,) = decisions.decide(mia, [Step(Kind.WARN, bob)], "Be kind")
+    (action,) = decisions.decide(mia, [Proposal(Kind.WARN, bob)], "Be kind")
     sanction = action.sanctions.get()
     uidb64, token = reset_path(bob).split("/")[-3:-1]
     rows = {"case": case, "sanction": sanction, "player": bob, "match": running, "line": insult, "action": action}

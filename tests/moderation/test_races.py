@@ -7,7 +7,7 @@ import pytest
 from games.accounts.models import Player
 from games.moderation import decisions, reports
 from games.moderation.models import Action, Case, Kind, Report, Sanction
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.matches import make_player
 from tests.support.moderation import browser_of, done, form_for
@@ -35,7 +35,7 @@ def test_closing_alone_decides_it_when_there_is_no_player_to_hold(mia, noor, ada
 
     def dismiss(moderator):
         try:
-            return len(decisions.decide(moderator, [Step(Kind.DISMISS)], "Harmless", case=case))
+            return len(decisions.decide(moderator, [Proposal(Kind.DISMISS)], "Harmless", case=case))
         except decisions.Refused as refusal:
             return str(refusal)
 
@@ -64,7 +64,7 @@ def test_two_first_reports_share_a_case(ada, eve, bob):
 def test_two_lifts_leave_nothing_in_force(mia, noor, bob):
     done(mia, bob, "mute")
     done(mia, bob, "mute", mute="good")
-    lifts = [[Step(Kind.LIFT, one.player, sanction=one)] for one in Sanction.objects.all()]
+    lifts = [[Proposal(Kind.LIFT, one.player, sanction=one)] for one in Sanction.objects.all()]
     together(partial(decisions.decide, mia, lifts[0], "Sorry"), partial(decisions.decide, noor, lifts[1], "Sorry"))
     bob.refresh_from_db()
     assert bob.muted_until is None

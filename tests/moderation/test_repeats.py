@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from games.chat import talk
 from games.matches import log
-from games.moderation import reports
 from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.templatetags.moderation import admin_page
+from games.moderation.views.reports import REPORTS_AN_HOUR
 from tests.support.matches import play
 from tests.support.moderation import browser_of, done, form_for
 
@@ -59,7 +59,7 @@ def test_an_old_form_makes_no_password_link(boss, bob, monkeypatch):
 
 
 def test_a_repeated_report_is_one_report_and_meets_no_limit(ada, bob):
-    for _ in range(reports.REPORTS_AN_HOUR + 1):
+    for _ in range(REPORTS_AN_HOUR + 1):
         assert "Report sent" in send(ada, f"/report/{bob.pk}/", {"reason": "abuse"}).text
     assert Report.objects.count() == 1
 

@@ -5,12 +5,12 @@ from games.chat.models import Line
 from games.matches.models import Match
 from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
-from games.moderation.admin.front import Desk
 from games.moderation.admin.matches import LineAdmin, MatchAdmin
 from games.moderation.admin.players import PlayerAdmin
+from games.moderation.admin.sites import ModerationSite
 from games.moderation.models import Action, Case, Sanction
 
-site = Desk()
+site = ModerationSite()
 site.register(Case, CaseAdmin)
 site.register(Sanction, SanctionAdmin)
 site.register(Player, PlayerAdmin)

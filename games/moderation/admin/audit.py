@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
-from games.moderation import evidence, mentions, roles, steps
+from games.moderation import evidence, mentions, proposals, roles
+from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
 from games.moderation.admin.matches import match_named
-from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
 from games.moderation.decisions import SANCTIONS
 from games.moderation.former_names import ever_named
 from games.moderation.models import Action, Kind, Sanction
@@ -90,7 +90,7 @@ class SanctionAdmin(Pages[Sanction]):
         return Truncator(sanction.action.reason_with_names).chars(80)
 
     def offer(self, request: HttpRequest, row: Sanction) -> Offer:
-        return Offer(steps.for_sanction(row), player=row.player)
+        return Offer(proposals.for_sanction(row), player=row.player)
 
     def done(self, request: HttpRequest, row: Sanction, actions: Sequence[Action]) -> HttpResponse:
         return redirect("admin:index") if row.awaits_answer else super().done(request, row, actions)

@@ -5,8 +5,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from games.moderation import evidence, roles, steps
-from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation import evidence, proposals, roles
+from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
 from games.moderation.former_names import ever_named_like
 from games.moderation.models import Action, Case, Report, Signal
 from games.replays.address import number
@@ -56,8 +56,8 @@ class CaseAdmin(Pages[Case]):
     def offer(self, request: HttpRequest, row: Case) -> Offer:
         if row.outcome or roles.is_party(viewer(request), row):
             return Offer(player=row.player, case=row)
-        verdicts = [*steps.against(row.player), *steps.for_closing(row)]
-        return Offer(verdicts, steps.for_evidence(row, evidence.readable_chat(viewer(request))), row.player, row)
+        verdicts = [*proposals.against(row.player), *proposals.for_closing(row)]
+        return Offer(verdicts, proposals.for_evidence(row, evidence.readable_chat(viewer(request))), row.player, row)
 
     def done(self, request: HttpRequest, row: Case, actions: Sequence[Action]) -> HttpResponse:
         return redirect("admin:index")

@@ -10,8 +10,8 @@ from django.http import HttpRequest
 from games.accounts.models import Player
 from games.chat.models import Line
 from games.matches.models import Match, Seat
-from games.moderation import evidence, steps
-from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation import evidence, proposals
+from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
 from games.moderation.former_names import ever_named
 from games.moderation.templatetags.moderation import admin_link
 from games.replays.address import number
@@ -71,16 +71,16 @@ class MatchAdmin(Pages[Match]):
         return ", ".join([how, *(mark for mark, applies in marks.items() if applies)])
 
     def offer(self, request: HttpRequest, row: Match) -> Offer:
-        strikes = steps.for_match(row)
+        strikes = proposals.for_match(row)
         seated = [seat.player for seat in row.seats.all() if seat.player and strikes]
-        return Offer([*strikes, *steps.for_void(row)], match=row, suspects=seated)
+        return Offer([*strikes, *proposals.for_void(row)], match=row, suspects=seated)
 
     def facts(self, request: HttpRequest, row: Match) -> dict[str, Any]:
         chat = evidence.readable_chat(viewer(request)).filter(match=row).order_by("-id")[:CHAT_SHOWN]
         return evidence.moment(row, number(request.GET.get("step", "")), with_log=True) | {
             "chat": list(chat)[::-1],
             "state": self.state(row),
-            "uploader": steps.uploader(row),
+            "uploader": proposals.uploader(row),
             "ledger": row.rating_changes.select_related("standing__player").order_by("id"),
             "taken": row.actions.select_related("moderator", "player").order_by("id"),
         }
@@ -112,7 +112,7 @@ class LineAdmin(Pages[Line]):
         return "Hidden" if line.hidden else ""
 
     def offer(self, request: HttpRequest, row: Line) -> Offer:
-        return Offer(steps.for_line(row), player=row.author)
+        return Offer(proposals.for_line(row), player=row.author)
 
     def facts(self, request: HttpRequest, row: Line) -> dict[str, Any]:
         return {"chat": evidence.chat_around(viewer(request), row.match_id, Q(pk__lte=row.pk))}

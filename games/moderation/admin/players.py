@@ -10,8 +10,8 @@ from django.utils import timezone
 from games.accounts import passwords, repeats
 from games.accounts.models import Player
 from games.boards.templatetags.times import moment
-from games.moderation import evidence, steps
-from games.moderation.admin.pages import Offer, Pages, choice_filter, viewer
+from games.moderation import evidence, proposals
+from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
 from games.moderation.former_names import ever_named_like
 from games.moderation.models import Action, Kind
 
@@ -54,7 +54,7 @@ class PlayerAdmin(Pages[Player]):
         return ", ".join(mark for mark, applies in marks.items() if applies)
 
     def offer(self, request: HttpRequest, row: Player) -> Offer:
-        return Offer([*steps.against(row), *steps.for_account(row)], player=row)
+        return Offer([*proposals.against(row), *proposals.for_account(row)], player=row)
 
     def facts(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         return evidence.history(row, viewer(request)) | {

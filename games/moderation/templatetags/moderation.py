@@ -11,7 +11,7 @@ from games.moderation import notices
 
 register = template.Library()
 
-register.inclusion_tag("moderation/notices.html", name="moderation_news")(notices.news)
+register.inclusion_tag("moderation/notices.html", name="moderation_notices")(notices.context)
 
 
 @register.filter

@@ -19,7 +19,7 @@ from games.matches.models import Match
 from games.moderation import decisions, roles
 from games.moderation.forms import DecisionForm
 from games.moderation.models import Action, Case
-from games.moderation.steps import Step
+from games.moderation.proposals import Proposal
 from games.ratings.paging import page_of
 from games.replays.address import number
 
@@ -31,8 +31,8 @@ MAX_QUERY = 200
 class Offer(NamedTuple):
     """The decision that a page puts to the moderator."""
 
-    verdicts: Sequence[Step] = ()
-    extras: Sequence[Step] = ()
+    verdicts: Sequence[Proposal] = ()
+    extras: Sequence[Proposal] = ()
     player: Player | None = None
     case: Case | None = None
     match: Match | None = None
@@ -180,7 +180,7 @@ class Pages(admin.ModelAdmin[M]):
             reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]
             try:
                 actions = decisions.decide(
-                    moderator, form.steps, reason, form.until, offer.case, seen, offer.match, digest
+                    moderator, form.proposals, reason, form.until, offer.case, seen, offer.match, digest
                 )
             except decisions.Refused as refusal:
                 form.add_error(None, str(refusal))
@@ -193,13 +193,15 @@ class Pages(admin.ModelAdmin[M]):
 
     def _form(self, request: HttpRequest, row: M, posted: DecisionForm | None) -> dict[str, Any]:
         offer, moderator = self.offer(request, row), viewer(request)
-        barred = {step.key: roles.objection(moderator, step) for step in (*offer.verdicts, *offer.extras)}
-        worth_saying = (step for step in (*offer.verdicts, *offer.extras) if step.kind not in roles.FOR_ADMINISTRATORS)
+        barred = {proposal.key: roles.objection(moderator, proposal) for proposal in (*offer.verdicts, *offer.extras)}
+        worth_saying = (
+            proposal for proposal in (*offer.verdicts, *offer.extras) if proposal.kind not in roles.FOR_ADMINISTRATORS
+        )
         return {
             "form": posted or DecisionForm((), (), None),
-            "verdicts": [step for step in offer.verdicts if not barred[step.key]],
-            "extras": [step for step in offer.extras if not barred[step.key]],
-            "objections": list(dict.fromkeys(filter(None, (barred[step.key] for step in worth_saying)))),
+            "verdicts": [proposal for proposal in offer.verdicts if not barred[proposal.key]],
+            "extras": [proposal for proposal in offer.extras if not barred[proposal.key]],
+            "objections": list(dict.fromkeys(filter(None, (barred[proposal.key] for proposal in worth_saying)))),
             "revision": decisions.revision(offer.player, offer.case, offer.match),
             "suspects": offer.suspects,
         }

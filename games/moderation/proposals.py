@@ -11,7 +11,9 @@ from games.moderation.models import Case, Kind, Sanction
 
 
 @dataclass(frozen=True)
-class Step:
+class Proposal:
+    """An action that has not been taken yet."""
+
     kind: Kind
     player: Player | None = None
     match: Match | None = None
@@ -36,67 +38,67 @@ class Step:
         return [self.player] if self.player else []
 
 
-def against(player: Player | None) -> list[Step]:
+def against(player: Player | None) -> list[Proposal]:
     if player is None or player.kind == Player.Kind.DELETED:
         return []
     kinds = [Kind.WARN, Kind.MUTE, Kind.SUSPEND]
     if player.is_person and not player.must_rename:
         kinds.append(Kind.RENAME)
-    return [Step(kind, player) for kind in kinds]
+    return [Proposal(kind, player) for kind in kinds]
 
 
-def for_account(player: Player) -> list[Step]:
+def for_account(player: Player) -> list[Proposal]:
     if not player.is_person:
         return []
     rank = [] if player.is_superuser else [Kind.RETIRE if player.is_staff else Kind.APPOINT]
-    return [Step(kind, player) for kind in (*rank, Kind.RESET_LINK)]
+    return [Proposal(kind, player) for kind in (*rank, Kind.RESET_LINK)]
 
 
-def for_match(match: Match, suspect: Player | None = None) -> list[Step]:
+def for_match(match: Match, suspect: Player | None = None) -> list[Proposal]:
     if match.imported:
-        return [Step(Kind.TAKE_DOWN, uploader(match), match)] if match.has_replay else []
+        return [Proposal(Kind.TAKE_DOWN, uploader(match), match)] if match.has_replay else []
     if suspect and not match.seats.filter(player=suspect).exists():
         # They were reported for what they said as a spectator.
         suspect = None
     if match.status != Match.Status.ENDED:
-        return [Step(Kind.STOP, suspect, match)]
-    return [Step(Kind.VOID, suspect, match)] if match.has_replay and not match.voided else []
+        return [Proposal(Kind.STOP, suspect, match)]
+    return [Proposal(Kind.VOID, suspect, match)] if match.has_replay and not match.voided else []
 
 
-def for_void(match: Match) -> list[Step]:
+def for_void(match: Match) -> list[Proposal]:
     if not match.voided:
         return []
     sanction = Sanction.objects.filter(action__match=match, action__kind=Kind.VOID).in_full().first()
-    return [Step(Kind.LIFT, sanction.action.player if sanction else None, match, sanction=sanction)]
+    return [Proposal(Kind.LIFT, sanction.action.player if sanction else None, match, sanction=sanction)]
 
 
-def for_line(line: Line) -> list[Step]:
-    return [] if line.hidden else [Step(Kind.HIDE, line.author, line.match, line)]
+def for_line(line: Line) -> list[Proposal]:
+    return [] if line.hidden else [Proposal(Kind.HIDE, line.author, line.match, line)]
 
 
-def for_sanction(sanction: Sanction) -> list[Step]:
+def for_sanction(sanction: Sanction) -> list[Proposal]:
     voided = sanction.action.match if sanction.action.kind == Kind.VOID else None
-    lift = [Step(Kind.LIFT, sanction.player, voided, sanction=sanction)]
+    lift = [Proposal(Kind.LIFT, sanction.player, voided, sanction=sanction)]
     if sanction.awaits_answer:
-        return [*lift, Step(Kind.REFUSE, sanction.player, sanction=sanction)]
+        return [*lift, Proposal(Kind.REFUSE, sanction.player, sanction=sanction)]
     return lift if sanction.can_be_lifted else []
 
 
-def for_closing(case: Case) -> list[Step]:
+def for_closing(case: Case) -> list[Proposal]:
     """With no new sanction."""
     sanctioned = case.player and Sanction.objects.on_record().filter(player=case.player, lifted=None).exists()
     kinds = [Kind.CLOSE, Kind.DISMISS] if sanctioned or case.was_acted_on else [Kind.DISMISS]
-    return [Step(kind, case.player) for kind in kinds]
+    return [Proposal(kind, case.player) for kind in kinds]
 
 
-def for_evidence(case: Case, readable: QuerySet[Line]) -> list[Step]:
+def for_evidence(case: Case, readable: QuerySet[Line]) -> list[Proposal]:
     """These go along with a verdict."""
     lines = readable.filter(pk__in=case.reports.values("line")).select_related("match").order_by("id")
     matches = [report.match for report in case.reports.select_related("match") if report.match]
     matches += [match for signal in case.signals.prefetch_related("matches") for match in signal.matches.all()]
     return [
-        *(step for line in lines for step in for_line(line)),
-        *(step for match in dict.fromkeys(matches) for step in for_match(match, case.player)),
+        *(proposal for line in lines for proposal in for_line(line)),
+        *(proposal for match in dict.fromkeys(matches) for proposal in for_match(match, case.player)),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The admin's door and its front page."""
+"""Who gets into the admin, and its index page: the queue."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -23,7 +23,7 @@ SHOWN = 15
 SHOWN_BESIDE = 6
 
 
-class Desk(admin.AdminSite):
+class ModerationSite(admin.AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return isinstance(request.user, Player) and super().has_permission(request) and not request.user.is_suspended
 

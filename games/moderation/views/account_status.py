@@ -1,4 +1,4 @@
-"""A player's side: what was decided about them, their appeals, and what became of their reports."""
+"""A player's side: what was decided about them, their notices and appeals, and what became of their reports."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts.models import Player
+from games.moderation import notices
 from games.moderation.forms import AppealForm
 from games.moderation.models import Sanction
 
@@ -18,8 +19,24 @@ REPORTS_SHOWN = 30
 @require_safe
 @never_cache
 @login_required
-def standing(request: HttpRequest) -> HttpResponse:
+def account_status(request: HttpRequest) -> HttpResponse:
     return _page(request)
+
+
+@require_safe
+@never_cache
+def unread_notices(request: HttpRequest) -> HttpResponse:
+    return _notices(request)
+
+
+@require_POST
+def acknowledge(request: HttpRequest) -> HttpResponse:
+    """Only what the page showed, since more may have come in meanwhile."""
+    if not isinstance(request.user, Player):
+        return render(request, "403.html", status=403)
+    request.user.sanctions.filter(pk__in=_ids(request, "sanction")).update(seen=True)
+    request.user.reports_made.exclude(outcome="").filter(pk__in=_ids(request, "report")).update(outcome_seen=True)
+    return _notices(request) if "HX-Request" in request.headers else redirect("account_status")
 
 
 @require_POST
@@ -42,7 +59,7 @@ def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
         messages.success(request, "Your appeal is sent. The answer will be shown here.")
     else:
         messages.success(request, "Your appeal was sent, and its answer is below.")
-    return redirect("standing")
+    return redirect("account_status")
 
 
 def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None, status: int = 200) -> HttpResponse:
@@ -53,4 +70,12 @@ def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None, stat
         "clean_record": not any(one.is_on_record for one in sanctions),
         "own_reports": request.user.reports_made.select_related("match").order_by("-id")[:REPORTS_SHOWN],
     }
-    return render(request, "moderation/standing.html", context, status=status)
+    return render(request, "moderation/account_status.html", context, status=status)
+
+
+def _notices(request: HttpRequest) -> HttpResponse:
+    return render(request, "moderation/notices.html", notices.context(request.user, request.GET.get("table", "")))
+
+
+def _ids(request: HttpRequest, field: str) -> list[int]:
+    return [int(pk) for pk in request.POST.getlist(field) if pk.isascii() and pk.isdigit() and len(pk) < 18]
