@@ -12,6 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
+from games import hooks
 from games.accounts import limits
 from games.accounts.forms import LoginForm, SignupForm
 from games.accounts.models import Player
@@ -49,6 +50,8 @@ def _register(guest_id: int | None, form: SignupForm) -> Player | None:
         with transaction.atomic():
             guests = Player.objects.select_for_update().filter(kind=Player.Kind.GUEST)
             player = (guests.filter(pk=guest_id).first() if guest_id else None) or Player()
+            if player.pk:
+                hooks.call(hooks.PLAYER_RENAMING, player)
             player.username, player.email = form.cleaned_data["username"], form.cleaned_data["email"]
             player.kind, player.password, player.barred_shape = Player.Kind.PERSON, password, ""
             player.save()

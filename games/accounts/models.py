@@ -4,11 +4,12 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from games import hooks
 from games.accounts import names
 from games.accounts.spelling import SHAPE_LENGTH, folded, shape, shapes, tidy
 
@@ -94,8 +95,10 @@ class Player(AbstractUser):
     def normalize_username(cls, username: Any) -> Any:
         return tidy(username) if isinstance(username, str) else username
 
+    @transaction.atomic
     def lose_name(self, action_id: int | None = None) -> None:
         """The name goes at once, until this action is lifted. They play on under a placeholder, or pick another."""
+        hooks.call(hooks.PLAYER_RENAMING, self)
         HeldName.hold(self, {self.folded_name, self.name_shape}, action_id=action_id)
         self.barred_shape = self.barred_shape or self.name_shape
         self.username = Player.objects.unused_name("Player")

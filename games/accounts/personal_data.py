@@ -4,10 +4,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.module_loading import import_string
 
+from games import hooks
 from games.accounts import held_names
 from games.accounts.models import Block, Player, lock_players
-from games.accounts.signals import account_deleting, data_wanted
 from games.push.consumers import close_sockets, player_topic
 
 
@@ -23,8 +24,7 @@ def gather(player: Player) -> dict[str, Any]:
         "last_login": player.last_login,
         "blocks": [block.blocked.name for block in player.blocks_made.select_related("blocked")],
     }
-    sections: list[Any] = [answer for _, answer in data_wanted.send(Player, player=player)]
-    return {"account": account, **{key: list(rows) for key, rows in sections}}
+    return {"account": account} | {key: list(import_string(rows)(player)) for key, rows in hooks.PERSONAL_DATA.items()}
 
 
 def is_last_administrator(player: Player) -> bool:
@@ -46,9 +46,9 @@ def delete_account(player: Player) -> None:
     if is_last_administrator(player):
         raise LastAdministrator
     held_names.hold_after_deletion(player)
-    # Before the receivers, so that no seat can be taken behind their backs.
+    # First, so that no seat can be taken behind the hooks' backs.
     Player.objects.filter(pk=player.pk).update(is_active=False)
-    account_deleting.send(Player, player=player)
+    hooks.call(hooks.ACCOUNT_DELETING, player)
     Block.objects.filter(Q(blocker=player) | Q(blocked=player)).delete()
     player.groups.clear()
     player.user_permissions.clear()

@@ -1,12 +1,12 @@
 """Changes to a player's own account."""
 
 from django.contrib import auth, messages
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from games.accounts import limits, personal_data
+from games.accounts import limits, personal_data, renames
 from games.accounts.access import signed_up
 from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
 from games.accounts.models import Player
@@ -45,10 +45,8 @@ def rename(request: HttpRequest, player: Player) -> HttpResponse:
         return redirect("account")
     form = NameForm(Player.objects.get(pk=player.pk), request.POST if request.method == "POST" else None)
     if form.is_valid():
-        form.player.username, form.player.barred_shape = form.cleaned_data["username"], ""
         try:
-            with transaction.atomic():
-                form.player.save(update_fields=["username", "barred_shape"])
+            renames.rename(form.player, form.cleaned_data["username"])
         except IntegrityError:
             form.add_error("username", "Somebody has just taken that name.")
         else:

@@ -9,6 +9,7 @@ from games.accounts.models import Player
 from games.api.calls import call, error
 from games.engine.codec import in_words
 from games.engine.game import LEVELS
+from games.lifecycle.start import start_match
 from games.lobby import services
 from games.matches import seating
 from games.matches.models import Match
@@ -65,5 +66,5 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
     services.make_room(bot)
-    match = seating.open_table(GAMES[opening.game], options, bot, opening.bot)
+    match = start_match(GAMES[opening.game], options, bot, opening.bot)
     return JsonResponse({"id": match.id}, status=201)

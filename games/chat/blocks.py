@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.accounts import limits
 from games.accounts.models import Block, Player, lock_players
 from games.chat.models import BlockPeriod, Line
-from games.matches import seating
+from games.lifecycle import operations
 from games.push import pages
 from games.push.consumers import player_topic
 from games.ratings.paging import page_of
@@ -56,7 +56,7 @@ def _begin(player: Player, other: Player) -> None:
     _, is_new = Block.objects.get_or_create(blocker=player, blocked=other)
     if is_new:
         BlockPeriod.objects.create(blocker=player, blocked=other, began=timezone.now())
-        seating.cancel_between(player, other)
+        operations.cancel_between(player, other)
 
 
 @transaction.atomic
@@ -68,7 +68,7 @@ def _end(player: Player, other: Player) -> None:
     period, _ = BlockPeriod.objects.get_or_create(
         blocker=player, blocked=other, ended=None, defaults={"began": player.date_joined}
     )
-    seating.cancel_between(player, other)
+    operations.cancel_between(player, other)
     if Line.objects.filter(author__in=(player, other), created_at__gte=period.began).exists():
         period.ended = timezone.now()
         period.save()

@@ -1,11 +1,10 @@
 """Who may say and hear what. A line is rendered once and pushed, so spectators fetch nothing for it."""
 
 from datetime import timedelta
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -15,7 +14,6 @@ from games.chat import topics
 from games.chat.forms import PHRASES
 from games.chat.models import BlockPeriod, Line
 from games.matches.models import Match
-from games.matches.signals import match_ended
 from games.push import pages
 
 LINES_SHOWN = 100
@@ -79,15 +77,14 @@ def lines_for(match: Match, viewer_id: int | None) -> list[Line]:
 
 
 def players_of(match: Match) -> set[int]:
-    return {player_id for player_id in match.seats.values_list("player", flat=True) if player_id}
+    return {seat.player_id for seat in match.seats.all() if seat.player_id}
 
 
 def is_closed(match: Match) -> bool:
     return match.ended_at is not None and match.ended_at + OPEN_AFTER_THE_END < timezone.now()
 
 
-@receiver(match_ended)
-def let_the_players_read_the_spectators(match: Match, **_: Any) -> None:
+def let_the_players_read_the_spectators(match: Match) -> None:
     if match.chat_lines.filter(by_spectator=True).exists():
         for player_id in players_of(match):
             pages.nudge(topics.one_player(match.id, player_id), "chat")

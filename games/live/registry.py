@@ -12,6 +12,7 @@ from django.db import OperationalError, transaction
 from django.db.models import Max, OuterRef, Subquery
 
 from games.engine import clocks
+from games.lifecycle import operations
 from games.live.clock import Clock, MatchTime
 from games.live.store import Store
 from games.live.table import Table
@@ -132,7 +133,7 @@ def pause_running_matches() -> None:
     """For a site of one process, as it starts: it was away, however briefly, and may not have said so."""
     for match in Match.objects.filter(status=Match.Status.RUNNING):
         try:
-            log.act(match, clocks.pause)
+            operations.act(match, clocks.pause)
         except Exception:
             logger.exception("Could not pause match %s", match.id)
     Match.objects.filter(status=Match.Status.RUNNING).update(wake_at=datetime.now(UTC))

@@ -14,6 +14,7 @@ from channels.db import database_sync_to_async
 from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection
 
 from games.engine.events import Ended, Entry
+from games.lifecycle.finish import finish_match
 from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
@@ -98,7 +99,7 @@ class Store:
         failure: type[Exception] | None = None
         try:
             if _ends(group[0]):
-                log.append(group[0].match_id, group[0].entries)
+                finish_match(group[0].match_id, group[0].entries)
             else:
                 log.insert([row for write in group for row in log.rows(write.match_id, write.entries)])
             self._failing_until = 0.0

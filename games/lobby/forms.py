@@ -7,7 +7,9 @@ from django.http import HttpRequest
 
 from games.accounts.models import Player
 from games.engine.game import LEVELS, AnyGame
+from games.lifecycle.start import why_casual
 from games.lobby.guests import known_player
+from games.matches.models import Match
 
 CHOICES = "lobby-choices"
 
@@ -62,7 +64,9 @@ class ChallengeForm(VariationsForm):
     ) -> None:
         super().__init__(request, game, submitted=submitted)
         player = known_player(request)
-        if not (player and player.is_person) or (rival and rival.is_bot):
+        self.casual_reason = why_casual(player, rival) if player else Match.CasualReason.GUEST
+        # At the daily limit the wish is still kept, so that a rematch tomorrow is rated.
+        if self.casual_reason not in ("", Match.CasualReason.DAILY_LIMIT):
             del self.fields["rated"]
 
     @property

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player, lock_players
 from games.engine.game import AnyGame
-from games.lobby import services, withdrawals
+from games.lifecycle.start import start_match
+from games.lobby import services
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match
@@ -36,10 +37,7 @@ def present() -> set[int]:
 def enter(player: Player, game: AnyGame, rating: int) -> None:
     """Raises CannotSit or Refused. A player has one place, whatever number of tabs or games they ask from."""
     lock_players(player.pk)
-    if player.is_suspended:
-        raise seating.CannotSit("suspended")
-    if seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED:
-        raise seating.CannotSit("too_many")
+    seating.admit(player)
     services.check_cooldown(player)
     place = place_of(player)
     if place and place.match and timezone.now() - place.match.created_at < SAME_WISH:
@@ -56,6 +54,17 @@ def leave(player: Player) -> None:
     lock_players(player.pk)
     if Seeker.objects.filter(player=player, match=None).delete()[0]:
         pages.nudge(topic(player.pk), "pairing")
+
+
+def leave_for(match: Match) -> None:
+    """Whoever has found a match, in any way, is no longer looking for one."""
+    for player_id in filter(None, match.seats.values_list("player", flat=True)):
+        if Seeker.objects.filter(player=player_id, match=None).update(match=match):
+            pages.nudge(topic(player_id), "pairing")
+
+
+def forget(player: Player) -> None:
+    Seeker.objects.filter(player=player).delete()
 
 
 def place_of(player: Player) -> Seeker | None:
@@ -77,7 +86,9 @@ def pair_up(player_ids: Collection[int]) -> None:
         except seating.CannotSit:
             # One of them has been suspended or reached a limit meanwhile, and must not hold up the other.
             for seeker in (first, second):
-                if not _may_play(seeker.player):
+                try:
+                    seating.admit(seeker.player)
+                except seating.CannotSit:
                     leave(seeker.player)
 
 
@@ -102,16 +113,5 @@ def couples(
 @transaction.atomic
 def _seat(first: Seeker, second: Seeker) -> None:
     lock_players(first.pk, second.pk)
-    both = Seeker.objects.filter(pk__in=(first.pk, second.pk), game=first.game, match=None)
-    if both.count() == 2:
-        match = seating.open_table(GAMES[first.game], {}, first.player, second.player, rated=True)
-        both.update(match=match)
-        withdrawals.after_seating(match)
-        for seeker in (first, second):
-            pages.nudge(topic(seeker.pk), "pairing")
-
-
-def _may_play(player: Player) -> bool:
-    player.refresh_from_db()
-    busy = seating.sitting_at(player, Match.Status.RUNNING).count() >= seating.MAX_UNFINISHED
-    return player.is_active and not player.is_suspended and not busy
+    if Seeker.objects.filter(pk__in=(first.pk, second.pk), game=first.game, match=None).count() == 2:
+        start_match(GAMES[first.game], {}, first.player, second.player, rated=True)

@@ -36,8 +36,8 @@ def against_somebody(*player_ids: int) -> str | None:
     return next((found.match_id for found in among(player_ids) if not found.against_built_in_bot), None)
 
 
-def host_is_busy(table: Match, host: Seat) -> bool:
+def host_is_busy(match: Match, host: Seat) -> bool:
     """Playing a built-in bot is how one waits for a friend, so it shuts out only strangers."""
     if host.is_bot or host.player_id is None:
         return False
-    return bool(among([host.player_id]) if table.open_to_all else against_somebody(host.player_id))
+    return bool(among([host.player_id]) if match.open_to_all else against_somebody(host.player_id))

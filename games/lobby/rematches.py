@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db import transaction
 
 from games.accounts.models import Player, lock_players
-from games.lobby import services, withdrawals
+from games.lifecycle.start import start_match
+from games.lobby import notifications, services
 from games.lobby.models import Rematch
-from games.matches import seating
 from games.matches.models import Match, Seat
 
 
@@ -55,9 +55,9 @@ def ask(previous: Match, player: Player) -> Match:
             player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player
         )
     else:
-        match = seating.open_table(game, options, player, other.label, listed=listed)
-        withdrawals.after_seating(match)
-    Rematch.objects.create(previous_id=last_played(previous), match=match, first_id=_first_id(previous))
+        match = start_match(game, options, player, other.label, listed=listed)
+    rematch = Rematch.objects.create(previous_id=last_played(previous), match=match, first_id=_first_id(previous))
+    notifications.tell_spectators(rematch)
     return match
 
 

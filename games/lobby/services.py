@@ -9,13 +9,14 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player, lock_players
 from games.engine.game import AnyGame
+from games.lifecycle import operations
+from games.lifecycle.start import start_match, take_seat
 from games.live.regions import room
 from games.lobby import aborts, playing, withdrawals
 from games.lobby.models import Decline, Withdrawal
 from games.matches import seating
 from games.matches.models import Event, Match, Seat
 from games.push import presence
-from games.ratings import daily_limit
 
 STALE_AFTER = timedelta(minutes=5)
 # Having been turned down this often by one player, a host has to leave them alone for a while.
@@ -84,11 +85,7 @@ def open_for(
     if invited:
         _clear_way(host, invited)
     make_room(host)
-    match = seating.open_table(game, options, host, listed=listed, rated=rated, invited=invited)
-    # Seating would find this too, but the offer should say what it will come to.
-    if match.rated and invited and daily_limit.reached(host.pk, invited.pk):
-        match.make_casual(Match.CasualReason.DAILY_LIMIT)
-    return match
+    return start_match(game, options, host, listed=listed, rated=rated, invited=invited)
 
 
 def check_cooldown(player: Player) -> None:
@@ -124,11 +121,11 @@ def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: st
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
     lock_players(host.pk)
     against = Seat.objects.filter(match=OuterRef("pk"), label=level)
-    waiting = awaiting(host).filter(Exists(against), game=game.name)
-    match = next((match for match in waiting if match.options == game.options(options)), None)
-    match = match or seating.open_table(game, options, host, level)
-    withdrawals.after_seating(match)
-    return match
+    for match in awaiting(host).filter(Exists(against), game=game.name):
+        if match.options == game.options(options):
+            withdrawals.after_seating(match)
+            return match
+    return start_match(game, options, host, level)
 
 
 @transaction.atomic
@@ -143,8 +140,7 @@ def join(match: Match, player: Player) -> None:
     if not player.is_bot:
         match.refresh_from_db(fields=["status"])
         check_seat(match, player)
-    seating.take_seat(match, player)
-    withdrawals.after_seating(match)
+    take_seat(match, player)
 
 
 def check_seat(match: Match, player: Player | None) -> None:
@@ -165,7 +161,7 @@ def cancel(match: Match, *, declined: bool = False) -> bool:
     """False if somebody sat down first, or it was cancelled already."""
     host_id = match.seats.get(number=0).player_id
     lock_players(host_id)
-    cancelled = seating.cancel(match)
+    cancelled = operations.cancel(match)
     if cancelled and declined and host_id:
         Decline.objects.create(match=match, host_id=host_id)
     return cancelled

@@ -13,6 +13,4 @@ class MatchesConfig(AppConfig):
     name = "games.matches"
 
     def ready(self) -> None:
-        from games.matches import account_deletion, renames  # noqa: F401
-
         register_converter(MatchIdConverter, "match")

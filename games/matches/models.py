@@ -94,12 +94,6 @@ class Match(models.Model):
     def asked_rated(self) -> bool:
         return self.rated or bool(self.casual_reason)
 
-    def make_casual(self, reason: str) -> None:
-        """The first reason stands."""
-        if self.rated:
-            self.rated, self.casual_reason = False, reason
-            self.save(update_fields=["rated", "casual_reason"])
-
     @property
     def commitment(self) -> str:
         return shuffle.commitment(self.seed) if self.seed else ""
@@ -131,6 +125,18 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         return self.player.name if self.player else self.label
+
+
+class FollowUp(models.Model):
+    """Work that an ending has left to be done. The row is deleted in the transaction that does it."""
+
+    match = models.ForeignKey(Match, models.PROTECT, "+", db_index=False)
+    step = models.CharField(max_length=40, help_text="A key of `hooks.FOLLOW_UPS`.")
+    attempts = models.PositiveIntegerField(default=0)
+    retry_at = models.DateTimeField(null=True, blank=True, help_text="Empty until a worker first claims it.")
+
+    def __str__(self) -> str:
+        return f"{self.step} of match {self.match_id}"
 
 
 class Unalterable(Exception):

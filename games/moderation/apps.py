@@ -6,6 +6,6 @@ class ModerationConfig(AppConfig):
     name = "games.moderation"
 
     def ready(self) -> None:
-        from games.moderation import former_names, personal_data, roles, watch  # noqa: F401
+        from games.moderation import roles
 
         post_migrate.connect(roles.set_up_group, self)

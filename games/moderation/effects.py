@@ -4,13 +4,14 @@ from django.contrib.auth.models import Group
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from games.accounts import held_names
+from games.accounts import held_names, renames
 from games.accounts.models import Player
 from games.accounts.spelling import shape
 from games.chat import talk
 from games.chat import topics as chat_topics
 from games.chat.models import Line
-from games.matches import account_deletion, log, seating
+from games.lifecycle import operations
+from games.matches import seating
 from games.matches.models import Match
 from games.moderation import roles
 from games.moderation.models import Action, FormerName, Kind, Sanction
@@ -29,7 +30,7 @@ def carry_out(proposal: Proposal, action: Action) -> bool:
         case Proposal(Kind.HIDE, line=Line() as line):
             return talk.hide(line)
         case Proposal(Kind.STOP, match=Match() as match):
-            return log.stop(match)
+            return operations.stop(match)
         case Proposal(Kind.VOID, match=Match() as match):
             return results.void(match)
         case Proposal(Kind.TAKE_DOWN, match=Match() as match):
@@ -70,7 +71,7 @@ def _show_out(player: Player) -> None:
     running = seating.sitting_at(player, Match.Status.RUNNING)
     for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
         pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
-    account_deletion.leave_every_table(player)
+    operations.leave_every_table(player)
     close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
 
 
@@ -92,8 +93,7 @@ def _lift(sanction: Sanction, lifting: Action) -> bool:
         Match.objects.filter(pk=action.match_id or "").update(has_replay=True)
     elif action.kind == Kind.RENAME and player.barred_shape == shape(action.name_taken.name):
         # They have picked no other, and nobody else can have taken a name that is barred.
-        player.username, player.barred_shape = action.name_taken.name, ""
-        player.save(update_fields=["username", "barred_shape"])
+        renames.rename(player, action.name_taken.name)
     if action.kind in (Kind.SUSPEND, Kind.RENAME):
         # An open socket knows the player as they were when it connected.
         close_sockets(player_topic(player.pk))

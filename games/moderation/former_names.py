@@ -1,10 +1,6 @@
 """Moderators find a player by any name that they have had."""
 
-from typing import Any
-
 from django.db.models import QuerySet
-from django.db.models.signals import pre_save
-from django.dispatch import receiver
 
 from games.accounts.models import Player
 from games.accounts.spelling import folded
@@ -26,12 +22,7 @@ def _with(**lookup: str) -> QuerySet[Player]:
     return Player.objects.filter(pk__in=now.values("pk").union(before.values("player")))
 
 
-@receiver(pre_save, sender=Player)
-def _keep_the_old_name(instance: Player, raw: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
-    """A guest who signs up changes their name too."""
-    if raw or not instance.pk or instance.kind == Player.Kind.DELETED:
-        return
-    if update_fields is None or "username" in update_fields:
-        before = Player.objects.filter(pk=instance.pk).exclude(username=instance.username).first()
-        if before and not before.former_names.filter(name=before.username).exists():
-            FormerName.keep(before)
+def keep(player: Player) -> None:
+    """The name that they are about to give up. A guest who signs up changes theirs too."""
+    if not player.former_names.filter(name=player.username).exists():
+        FormerName.keep(player)

@@ -4,17 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
-from django.dispatch import receiver
 
 from games.accounts.models import Player
-from games.accounts.signals import account_deleting, data_wanted
 from games.moderation.models import Report, Sanction
 
 
-@receiver(data_wanted)
-def reports(player: Player, **_: Any) -> tuple[str, Iterable[Any]]:
+def reports(player: Player) -> Iterable[Any]:
     """Their own. Reports about them are other people's words, and would show who wrote them."""
-    return "reports", (
+    return (
         {
             "at": report.created_at,
             "reason": report.reason,
@@ -26,9 +23,8 @@ def reports(player: Player, **_: Any) -> tuple[str, Iterable[Any]]:
     )
 
 
-@receiver(data_wanted)
-def sanctions(player: Player, **_: Any) -> tuple[str, Iterable[Any]]:
-    return "sanctions", (
+def sanctions(player: Player) -> Iterable[Any]:
+    return (
         {
             "at": sanction.action.created_at,
             "kind": sanction.action.kind,
@@ -43,13 +39,11 @@ def sanctions(player: Player, **_: Any) -> tuple[str, Iterable[Any]]:
     )
 
 
-@receiver(data_wanted)
-def former_names(player: Player, **_: Any) -> tuple[str, Iterable[Any]]:
-    return "former_names", dict.fromkeys(player.former_names.values_list("name", flat=True))
+def former_names(player: Player) -> Iterable[Any]:
+    return dict.fromkeys(player.former_names.values_list("name", flat=True))
 
 
-@receiver(account_deleting)
-def forget(player: Player, **_: Any) -> None:
+def forget(player: Player) -> None:
     """Their names and their own words go. The audit log and other people's words stay as they are."""
     player.former_names.all().delete()
     Report.objects.filter(case__player=player).update(name="")

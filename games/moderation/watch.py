@@ -3,17 +3,14 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Max
-from django.dispatch import receiver
 from django.utils import timezone
 
 from games.accounts.models import Player, lock_players
 from games.lobby import aborts
-from games.matches import afterwards, log
+from games.matches import log
 from games.matches.models import Match
-from games.matches.signals import match_ended
-from games.moderation import notices, patterns
+from games.moderation import patterns
 from games.moderation.models import Case, Sample, Signal
 
 NEW_FOR = timedelta(weeks=1)
@@ -21,35 +18,39 @@ NEW_FOR = timedelta(weeks=1)
 SETTLED_AFTER = 3
 
 
-@receiver(match_ended)
-def _look_afterwards(match: Match, **_: Any) -> None:
-    afterwards.do(notices.tell_what_waited, match)
-    afterwards.do(look_at if match.has_replay else look_at_abort, match)
+def take_samples(match: Match) -> list[Sample]:
+    """One for each person who played, not yet saved. It folds the whole log, so it must hold no lock."""
+    game, seats = match.rulebook, list(match.seats.select_related("player"))
+    measured = patterns.measure(game, game.options(match.options), log.read(match.id, game))
+    samples = []
+    for seat, other, sample in zip(seats, reversed(seats), measured, strict=True):
+        if seat.player and not seat.is_bot:
+            sample.match, sample.player = match, seat.player
+            if match.rated and other.player:
+                sample.rated_against, sample.against_newcomer = other.player, _is_new(other.player, seat.player.pk)
+            samples.append(sample)
+    return samples
 
 
-def look_at(match: Match) -> None:
-    seats = list(match.seats.all())
-    people = [seat for seat in seats if seat.player_id and not seat.is_bot]
-    if not people:
-        return
-    game = match.rulebook
-    samples = patterns.measure(game, game.options(match.options), log.read(match.id, game))
-    for seat in people:
-        sample = samples[seat.number]
-        sample.match, sample.player_id = match, seat.player_id or 0
-        if match.rated and (opponent := seats[1 - seat.number].player):
-            sample.rated_against, sample.against_newcomer = opponent, _is_new(opponent, sample.player_id)
-    for sample in Sample.objects.bulk_create(samples[seat.number] for seat in people):
-        if _findings(sample.player_id):
-            _raise_signals(sample)
+def keep_samples(samples: list[Sample]) -> None:
+    """In a transaction. Another process may be keeping a sample of the same player, and one must see the other's."""
+    lock_players(*(sample.player_id for sample in samples))
+    for sample in Sample.objects.bulk_create(samples):
+        _raise_signals(sample)
         if sample.against_newcomer and sample.was_handed:
             _look_for_feeders(sample.player_id)
 
 
-def look_at_abort(match: Match) -> None:
-    for seat in match.seats.all():
-        if seat.aborted and seat.player_id:
-            _look_for_aborting(seat.player_id)
+def look_for_aborting(match: Match) -> None:
+    """In a transaction."""
+    player_ids = list(filter(None, match.seats.filter(aborted=True).values_list("player", flat=True)))
+    lock_players(*player_ids)
+    for player_id in player_ids:
+        judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.ABORTING).exclude(case__outcome="")
+        aborted = {each.pk for each in aborts.recent(player_id)} - set(judged.values_list("matches", flat=True))
+        if len(aborted) >= aborts.LIMIT:
+            figures = {"count": len(aborted), "of": aborts.WINDOW}
+            _keep_current(player_id, Signal.Kind.ABORTING, sorted(aborted), figures=figures)
 
 
 def _is_new(player: Player, opponent_id: int) -> bool:
@@ -68,10 +69,7 @@ def _findings(player_id: int) -> dict[str, patterns.Finding]:
     }
 
 
-@transaction.atomic
 def _raise_signals(newest: Sample) -> None:
-    lock_players(newest.player_id)
-    # Again under the lock, since another process may have ended another of this player's matches.
     for kind, finding in _findings(newest.player_id).items():
         case = Case.open_for(newest.player_id)
         if not case.signals.filter(kind=kind, beneficiary=finding.beneficiary_id).exists():
@@ -81,26 +79,14 @@ def _raise_signals(newest: Sample) -> None:
             signal.matches.set(Match.objects.filter(pk__in=[sample.match_id for sample in finding.samples]))
 
 
-@transaction.atomic
 def _look_for_feeders(player_id: int) -> None:
     """Among matches against newcomers only, so that other matches in between hide nothing."""
-    lock_players(player_id)
     judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.FED).exclude(case__outcome="")
     since = judged.aggregate(last=Max("last_sample"))["last"] or 0
     met = Sample.objects.filter(player=player_id, against_newcomer=True, pk__gt=since)
     if finding := patterns.fed_by_newcomers(list(met.order_by("-id")[: patterns.WINDOW])):
         matches = [sample.match_id for sample in finding.samples]
         _keep_current(player_id, Signal.Kind.FED, matches, figures=finding.figures, last_sample=finding.samples[0])
-
-
-@transaction.atomic
-def _look_for_aborting(player_id: int) -> None:
-    lock_players(player_id)
-    judged = Signal.objects.filter(case__player=player_id, kind=Signal.Kind.ABORTING).exclude(case__outcome="")
-    aborted = {match.pk for match in aborts.recent(player_id)} - set(judged.values_list("matches", flat=True))
-    if len(aborted) >= aborts.LIMIT:
-        figures = {"count": len(aborted), "of": aborts.WINDOW}
-        _keep_current(player_id, Signal.Kind.ABORTING, sorted(aborted), figures=figures)
 
 
 def _keep_current(player_id: int, kind: Signal.Kind, match_ids: list[str], **fields: Any) -> None:

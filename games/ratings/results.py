@@ -1,15 +1,11 @@
 """Counting a match when it ends, striking it out, and bringing it back."""
 
-from typing import Any
-
 from django.db import transaction
-from django.dispatch import receiver
 
 from games.engine.events import ABANDONED, STOPPED, Paused
 from games.engine.state import MatchState, evolve
 from games.matches import log
 from games.matches.models import Match
-from games.matches.signals import match_ended
 from games.push import pages
 from games.ratings import ledger, skill
 from games.ratings.models import Outcome, Result, Standing
@@ -18,10 +14,8 @@ from games.ratings.walkovers import FORFEITS, is_walkover
 UNDECIDED = (ABANDONED.reason, STOPPED.reason)
 
 
-@receiver(match_ended)
-def count(match: Match, **_: Any) -> None:
-    if not match.has_replay:
-        return
+def count(match: Match) -> None:
+    """In the transaction that ends a match which was dealt."""
     seats = list(match.seats.all())
     results = [
         Result(
@@ -48,7 +42,6 @@ def count(match: Match, **_: Any) -> None:
         standing.count(result.outcome)
         standing.save()
     Result.objects.bulk_create(results)
-    _refresh_pages(match, results)
 
 
 @transaction.atomic
@@ -57,14 +50,13 @@ def void(match: Match) -> bool:
     if not Match.objects.filter(pk=match.pk, status=Match.Status.ENDED, voided=False).update(voided=True):
         return False
     match.voided = True
-    results = list(match.results.order_by("player_id"))
-    for result in results:
+    for result in match.results.order_by("player_id"):
         standing = Standing.locked(result.player_id, match.game)
         ledger.reverse(standing, result)
         standing.count(result.outcome, -1)
         standing.save()
     match.results.update(outcome=Outcome.NONE, points=None, winning_ms=None)
-    _refresh_pages(match, results)
+    refresh_pages(match)
     return True
 
 
@@ -75,8 +67,7 @@ def restore(match: Match) -> bool:
         return False
     match.refresh_from_db()
     seats = dict(match.seats.values_list("player", "number"))
-    results = list(match.results.order_by("player_id"))
-    for result in results:
+    for result in match.results.order_by("player_id"):
         standing = Standing.locked(result.player_id, match.game)
         change = ledger.reverse(standing, result)
         result.points = change.points if change else None
@@ -85,13 +76,13 @@ def restore(match: Match) -> bool:
         result.save()
         standing.count(result.outcome)
         standing.save()
-    _refresh_pages(match, results)
+    refresh_pages(match)
     return True
 
 
-def _refresh_pages(match: Match, results: list[Result]) -> None:
-    for result in results:
-        pages.nudge(f"profile:{result.player_id}", "standings")
+def refresh_pages(match: Match) -> None:
+    for player_id in filter(None, (seat.player_id for seat in match.seats.all())):
+        pages.nudge(f"profile:{player_id}", "standings")
     if match.rated:
         pages.nudge(f"leaderboard:{match.game}", "standings")
 

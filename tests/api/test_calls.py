@@ -11,7 +11,8 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.api import calls, tokens
 from games.api.models import Token
-from games.matches import log, seating
+from games.lifecycle import operations
+from games.matches import seating
 from games.matches.models import Match
 from tests.support.matches import make_match
 
@@ -94,8 +95,8 @@ def test_the_list_has_unfinished_matches_and_open_challenges(robo, tinman, ada):
     waiting, running, over = make_match(robo), make_match(tinman, robo), make_match(robo, "easy")
     challenge, withdrawn = make_match(ada, invited=robo), make_match(ada, invited=robo)
     make_match(ada, invited=tinman)
-    log.stop(over)
-    seating.cancel(withdrawn)
+    operations.stop(over)
+    operations.cancel(withdrawn)
     lists = ask(robo.key)[1]
     assert (set(lists["playing"]), lists["invited"]) == ({waiting.id, running.id}, [challenge.id])
 
@@ -143,5 +144,5 @@ def test_an_outage_is_answered_in_json(robo, monkeypatch):
     def locked(*_):
         raise OperationalError("database is locked")
 
-    monkeypatch.setattr(seating, "open_table", locked)
+    monkeypatch.setattr("games.api.views.start_match", locked)
     assert ask(robo.key, "POST", body={"game": "speed"}) == (503, "unavailable")

@@ -12,6 +12,7 @@ from games.accounts.models import Player
 from games.api import consumers, revocations, tokens
 from games.engine.events import Pinged
 from games.engine.moves import SayReady
+from games.lifecycle.start import take_seat
 from games.live.regions import SPECTATOR, room
 from games.matches import seating
 from games.push import presence
@@ -175,7 +176,7 @@ async def test_a_watcher_who_joins_plays_on_the_same_socket(dial, robo, tinman):
     match = await sync(make_match)(robo)
     line = await dial(match, tinman)
     assert (await line.next())["seat"] is None
-    await sync(seating.take_seat)(match, tinman)
+    await sync(take_seat)(match, tinman)
     await line.send_json_to((await line.until(seat=1))["legal"][0])
     assert (await line.next())["legal"] == []
 
@@ -183,7 +184,7 @@ async def test_a_watcher_who_joins_plays_on_the_same_socket(dial, robo, tinman):
 async def test_a_watcher_who_joins_is_no_longer_a_spectator(dial, robo, tinman):
     match = await sync(make_match)(robo)
     await (await dial(match, tinman)).next()
-    await sync(seating.take_seat)(match, tinman)
+    await sync(take_seat)(match, tinman)
     await (await dial(match, tinman)).until(seat=1)
     assert presence.members(room(match.id)) == {"1": 2}
 
@@ -194,7 +195,7 @@ async def test_the_other_spectators_are_still_counted_when_it_leaves(runtime, re
     await line.connect(timeout=20)
     await line.next()
     runtime.presence.enter(room(match.id), SPECTATOR)
-    await sync(seating.take_seat)(match, tinman)
+    await sync(take_seat)(match, tinman)
     await line.until(seat=1)
     await line.disconnect(timeout=20)
     assert presence.members(room(match.id)) == {SPECTATOR: 1}

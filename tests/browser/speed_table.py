@@ -20,7 +20,7 @@ DEAL = """
 from games.engine.events import Ready, Started
 from games.rules.speed.events import Dealt
 dealt = Dealt(*[tuple(tuple(pile.split()) for pile in pair) for pair in piles])
-log.act(Match.objects.get(pk=id), lambda state: [Ready(0, ""), Ready(1, ""), dealt, Started()])
+operations.act(Match.objects.get(pk=id), lambda state: [Ready(0, ""), Ready(1, ""), dealt, Started()])
 """
 
 # Before Ready. A browser's own nonce would make the deal a matter of chance, whatever the seed.

@@ -12,7 +12,7 @@ from tests.support.dash import Race
 race = Race().to_turn(turn) if turn else Race()
 with transaction.atomic():
     match = make_match(occupant("ada"), occupant("bob"), game="dash", options={"timed": bool(seconds_gone)})
-    log.append(match.id, stamp(log.current_state(match), race.events, 0))
+    operations.append(match.id, stamp(log.current_state(match), race.events, 0))
     Match.objects.filter(pk=match.id).update(created_at=timezone.now() - timedelta(seconds=seconds_gone))
 result = match.id
 """
@@ -198,7 +198,7 @@ def test_the_clock_lays_the_arrangement_in_progress(site, race):
     site.run(
         "from games.engine import clocks, state as s\n"
         "now = log.current_state(Match.objects.get(pk=id))\n"
-        "log.append(id, s.stamp(now, clocks.due_events(now, clocks.next_clock(now).at, None), now.at))",
+        "operations.append(id, s.stamp(now, clocks.due_events(now, clocks.next_clock(now).at, None), now.at))",
         id=page.match,
     )
 

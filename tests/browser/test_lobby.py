@@ -23,7 +23,7 @@ def sign_up(page, name):
 def finish(site, match_id, loser):
     code = (
         "match = Match.objects.get(pk=id); play(match, until=lambda state: state.board is not None);"
-        "log.resign(match, occupant(loser).pk)"
+        "operations.resign(match, occupant(loser).pk)"
     )
     site.run(code, id=match_id, loser=loser)
 
@@ -171,7 +171,7 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     join.hover()
     page.mouse.down()
 
-    site.run("log.stop(Match.objects.get(pk=id))", id=leaving)
+    site.run("operations.stop(Match.objects.get(pk=id))", id=leaving)
     blocked, added = site.match("boor"), site.match("olga", game="dash")
     expect(row(page, added)).to_be_visible()
     expect(row(page, leaving)).to_have_attribute("data-gone", "")
@@ -196,7 +196,7 @@ def test_the_whole_lists_are_live(visit, site, path, opponent):
     listed = page.locator(f".table-row:has([id$='{match_id}'])")
     expect(listed).to_be_visible()
     expect(page.get_by_text("None just now")).to_be_hidden()
-    site.run("log.stop(Match.objects.get(pk=id))", id=match_id)
+    site.run("operations.stop(Match.objects.get(pk=id))", id=match_id)
     expect(listed).to_have_count(0)
 
 

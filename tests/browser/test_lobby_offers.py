@@ -44,7 +44,7 @@ def test_accept_during_a_match_warns_and_leaves_only_when_told_to(visit, site, s
 
     button(page, "Accept").click()
     expect(warning).to_be_visible()
-    site.run("log.stop(Match.objects.get(pk=id))", id=first)
+    site.run("operations.stop(Match.objects.get(pk=id))", id=first)
     button(warning, "Leave it anyway").click()
     expect(page.locator("#toasts")).to_contain_text("That table has closed")
     assert id_of(page) == running
@@ -117,7 +117,9 @@ def test_crossed_challenges_seat_both_players(visit, site):
 
 def test_resigning_before_the_deal_too_often_closes_pairing(visit, site):
     site.player("quitter"), site.player("patient")
-    site.run("for _ in range(4): log.resign(make_match(occupant('patient'), who := occupant('quitter')), who.pk)")
+    site.run(
+        "for _ in range(4): operations.resign(make_match(occupant('patient'), who := occupant('quitter')), who.pk)"
+    )
     page = visit(f"/matches/{site.match('patient', 'quitter')}/", "quitter", size="phone")
     expect(page.locator("#table")).to_have_attribute("data-connection", "open")
     page.locator("#resign").tap()

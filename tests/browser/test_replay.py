@@ -237,7 +237,7 @@ def test_the_receipt_is_checked_against_what_the_browser_stored(visit, site):
     page.wait_for_selector("[data-connection=open]")
     page.locator("[data-move=ready]").click()
     page.wait_for_selector("[data-phase=countdown], [data-phase=playing]", state="attached")
-    site.run("log.stop(Match.objects.get(pk=id))", id=match_id)
+    site.run("operations.stop(Match.objects.get(pk=id))", id=match_id)
     page.goto(f"/matches/{match_id}/replay/")
     verdicts = page.locator("[data-verdict]:visible")
     expect(verdicts).to_have_text([re.compile("are the ones this browser stored")])

@@ -19,7 +19,7 @@ match = Match.objects.get(pk=id)
 state = play(match, until=lambda state: state.board is not None)
 while not any(signs := getattr(scene(state, None), sign)):
     entries = stamp(state, clocks.due_events(state, clocks.next_clock(state).at, shuffle.dealer(match.seed)), 0)
-    log.append(id, entries)
+    operations.append(id, entries)
     state = fold(state, entries)
 result = signs.index(True)
 """

@@ -9,7 +9,8 @@ from django.test import Client
 
 from games.accounts.models import Block
 from games.chat import talk, topics
-from games.matches import log, seating
+from games.lifecycle import operations
+from games.lifecycle.start import take_seat
 from games.push import pages
 from tests.support.matches import make_match
 
@@ -61,7 +62,7 @@ async def test_a_line_is_pushed_whole_and_once_and_so_is_its_removal(open_page, 
 async def test_spectators_lines_reach_no_page_that_is_or_may_be_a_players(open_page, ada, bob, eve):
     match = await in_thread(make_match)(ada)
     host, before_sitting, visitor_before = [await open_page(match, viewer) for viewer in (ada, bob, None)]
-    await in_thread(seating.take_seat)(match, bob)
+    await in_thread(take_seat)(match, bob)
     players = [host, before_sitting, await open_page(match, bob)]
     spectators = [await open_page(match, eve), await open_page(match)]
     await heard(match, *players, visitor_before, *spectators)
@@ -71,7 +72,7 @@ async def test_spectators_lines_reach_no_page_that_is_or_may_be_a_players(open_p
     assert frames[:4] == [""] * 4
     assert all("psst" in frame for frame in frames[4:])
 
-    await in_thread(log.stop)(match)
+    await in_thread(operations.stop)(match)
     await say(match, eve, "well played")
     assert all('"name": "chat"' in frame and "well played" in frame for frame in await heard(match, *players))
 

@@ -10,7 +10,7 @@ from games.accounts.models import Block, Player
 from games.accounts.personal_data import delete_account, gather
 from games.chat import talk
 from games.chat.models import BlockPeriod, Line
-from games.matches import log
+from games.lifecycle import operations
 from games.matches.models import Match
 from tests.support.matches import make_match, make_player
 
@@ -80,7 +80,7 @@ def test_players_read_the_spectators_only_after_the_end(match, ada, bob, eve):
     for viewer, hears_spectators in ((ada, False), (bob, False), (eve, True), (None, True)):
         assert "howdy" in (page := read(match, viewer))
         assert ("psst" in page) == hears_spectators
-    log.stop(match)
+    operations.stop(match)
     assert "psst" in read(match, ada)
 
 
@@ -92,7 +92,7 @@ def test_only_the_host_speaks_while_the_seat_is_open(ada, eve):
 
 
 def test_the_chat_closes_an_hour_after_the_end(match, ada):
-    log.stop(match)
+    operations.stop(match)
     assert say(match, ada, "gg").status_code == 200
     Match.objects.update(ended_at=timezone.now() - timedelta(minutes=61))
     assert "closed" in say(match, ada, "gg").text

@@ -4,6 +4,7 @@ from django.db import OperationalError
 
 from games.engine.events import Ended
 from games.engine.moves import SayReady
+from games.lifecycle import operations
 from games.matches import log
 from games.matches.models import Match
 from games.rules.speed.moves import Play
@@ -94,7 +95,7 @@ async def test_an_exception_in_one_match_is_a_refusal_there_and_nothing_elsewher
 async def test_a_table_hears_what_a_view_stores(registry, ada, bob, sit):
     match = await database_sync_to_async(make_match)(ada, bob)
     sitting = sit(await registry.table(match.id), 0)
-    await database_sync_to_async(log.stop)(match)
+    await database_sync_to_async(operations.stop)(match)
     await registry.clock.advance(0)
     sitting.send(SayReady(""))
     await registry.clock.advance(0)

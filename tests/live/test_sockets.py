@@ -10,8 +10,8 @@ from django.test import Client
 
 from games.accounts.personal_data import delete_account
 from games.boards import render
+from games.lifecycle.start import take_seat
 from games.live import consumers
-from games.matches import seating
 from games.push import consumers as limits
 from games.rules.speed.moves import Play
 from tests.support.matches import make_match
@@ -108,7 +108,7 @@ async def test_a_spectator_who_sits_down_in_another_tab_is_reloaded(connect, ada
     match = await database_sync_to_async(make_match)(ada)
     host, joiner = [await connect(f"/matches/{match.id}/socket/", viewer) for viewer in (ada, bob)]
     await host.until("status"), await joiner.until("status")
-    await database_sync_to_async(seating.take_seat)(match, bob)
+    await database_sync_to_async(take_seat)(match, bob)
     assert "bob" in await host.until("data-seated")
     assert await joiner.closed() == 4001
 

@@ -7,17 +7,18 @@ from games.engine import clocks
 from games.engine.events import Aborted, Paused, Ready
 from games.engine.referee import resignation
 from games.engine.state import stamp
+from games.lifecycle import operations
 from games.lobby import aborts, pairing
 from games.lobby.models import Seeker
-from games.matches import blame, log, seating
+from games.matches import blame, log
 from games.matches.models import Match
 from games.rules import GAMES
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import follow_up, make_match, make_player, play
 
 
 def write(match, *events, after=0):
     state = log.current_state(match)
-    log.append(match.id, stamp(state, events, state.at + after))
+    operations.append(match.id, stamp(state, events, state.at + after))
 
 
 def to_blame(match):
@@ -26,7 +27,7 @@ def to_blame(match):
 
 def abort(player, other, times=1, **terms):
     for _ in range(times):
-        log.resign(make_match(other, player, **terms), player.pk)
+        operations.resign(make_match(other, player, **terms), player.pk)
 
 
 @pytest.mark.parametrize(
@@ -65,10 +66,10 @@ def test_nobody_is_to_blame_for_an_empty_table_an_outage_or_what_the_site_ends(a
         *(make_match(ada, bob) for _ in range(3)),
         make_match(ada, eve),
     ]
-    seating.cancel(cancelled), log.stop(stopped), write(paused, Paused()), delete_account(eve)
+    operations.cancel(cancelled), operations.stop(stopped), write(paused, Paused()), delete_account(eve)
     play(dealt, until=lambda state: state.board is not None)
     for match in (left, paused, dealt):
-        log.resign(match, ada.pk)
+        operations.resign(match, ada.pk)
     assert all(log.current_state(match).result for match in matches)
     assert [to_blame(match) for match in matches] == [[]] * 6
 
@@ -77,7 +78,7 @@ def test_five_of_the_last_ten_cost_ten_minutes_from_the_latest(ada, bob, later):
     abort(ada, bob, 4)
     assert aborts.cooldown_ends(ada.pk) is None
     later(hours=1)
-    abort(bob, ada, 4), log.stop(make_match(ada, bob)), abort(ada, bob)
+    abort(bob, ada, 4), operations.stop(make_match(ada, bob)), abort(ada, bob)
     assert len(aborts.recent(ada.pk)) == 5
     assert aborts.cooldown_ends(ada.pk) == aborts.recent(ada.pk)[0].ended_at + aborts.COOLDOWN
     assert aborts.cooldown_ends(bob.pk) is None
@@ -97,7 +98,7 @@ def test_links_challenges_bots_and_empty_tables_neither_count_nor_wash_out(ada, 
     abort(ada, bob, 4)
     for _ in range(7):
         abort(ada, bob, listed=False), abort(ada, bob, invited=ada), abort(ada, robo)
-        log.resign(make_match(ada, "easy"), ada.pk), seating.cancel(make_match(ada))
+        operations.resign(make_match(ada, "easy"), ada.pk), operations.cancel(make_match(ada))
     assert len(aborts.recent(ada.pk)) == 4
 
 
@@ -125,13 +126,13 @@ def test_a_cooldown_leaves_links_challenges_and_bots_open(browser_of, ada, bob, 
         assert client.post(path, {"seen": "link", "level": "easy"}).url.startswith("/matches/"), path
 
 
-def test_what_was_opened_before_a_cooldown_closes_with_it(ada, bob, django_capture_on_commit_callbacks):
+def test_what_was_opened_before_a_cooldown_closes_with_it(ada, bob):
     abort(ada, bob, 3)
     last_two = [make_match(ada, bob) for _ in range(2)]
     listed, link = make_match(ada), make_match(ada, listed=False)
     pairing.enter(ada, GAMES["speed"], 1500)
     for match, left in zip(last_two, ({listed, link}, {link}), strict=True):
-        with django_capture_on_commit_callbacks(execute=True):
-            log.resign(match, ada.pk)
+        operations.resign(match, ada.pk)
+        follow_up()
         assert set(Match.objects.filter(status="open")) == left
         assert Seeker.objects.exists() == (listed in left)

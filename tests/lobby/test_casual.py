@@ -2,8 +2,8 @@
 
 import pytest
 
+from games.lifecycle import operations
 from games.lobby import rematches
-from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.ratings import daily_limit
@@ -63,7 +63,7 @@ def test_rematches_are_casual_at_the_limit_and_rated_again_the_next_day(browser_
         assert LIMIT in browser_of(player).get(f"/matches/{last_rated.id}/aftermath/").text
     casual = rematches.ask(last_rated, bob)
     play(casual, until=lambda state: state.board is not None)
-    log.resign(casual, bob.pk)
+    operations.resign(casual, bob.pk)
     casual.refresh_from_db()
     later(days=1)
     rematches.ask(casual, ada)

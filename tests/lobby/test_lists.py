@@ -11,9 +11,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
+from games.lifecycle import operations
 from games.lobby import hosts, lists, regions
 from games.lobby.ticker import LobbyTicker
-from games.matches import seating
 from games.matches.models import Match, Seat
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
@@ -30,9 +30,10 @@ def listed(response):
 
 
 def test_the_public_sees_only_listed_tables_and_matches(client, ada, bob):
-    shown = [make_match(ada, options={"doubles": False}, rated=True), make_match(ada, bob)]
-    hidden = [make_match(ada, listed=False), make_match(ada, bob, listed=False), make_match(ada, invited=bob)]
+    running, unlisted = make_match(ada, bob), make_match(ada, bob, listed=False)
     play(finished := make_match(ada, bob))
+    shown = [make_match(ada, options={"doubles": False}, rated=True), running]
+    hidden = [make_match(ada, listed=False), unlisted, make_match(ada, invited=bob)]
     Standing.objects.update_or_create(player=ada, game="speed", defaults={"rating": 1642, "rated_matches": 3})
     response = client.get("/")
     assert listed(response) == [match.id for match in shown]
@@ -130,7 +131,7 @@ def test_lists_are_paged_in_a_fixed_number_of_queries(browser_of, ada, bob, pres
         for number in numbers:
             host = make_player(f"host{number:02}x")
             present(f"player:{host.pk}")
-            make_match(host), make_match(host, ada), make_match(host, invited=ada)
+            make_match(host, ada), make_match(host), make_match(host, invited=ada)
 
     def queries(path):
         with CaptureQueriesContext(connection) as captured:
@@ -193,7 +194,7 @@ async def test_a_round_sends_what_changed_once_and_otherwise_nothing(runtime, re
         fleeting = await database_sync_to_async(make_match)(ada)
         shown = await database_sync_to_async(regions.render)()
         ticker.note_shown({name: regions.digest(html) for name, html in shown.items()})
-        await database_sync_to_async(seating.cancel)(fleeting)
+        await database_sync_to_async(operations.cancel)(fleeting)
         assert await next_round() == [["open"]]
         assert first.id in frames[0]
         assert fleeting.id not in frames[0]

@@ -5,9 +5,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from games.lifecycle import operations
 from games.lobby import rematches
 from games.lobby.models import Rematch
-from games.matches import log
 from games.matches.models import Match
 from tests.support.matches import make_match, play
 
@@ -22,7 +22,7 @@ def test_a_run_of_rematches_keeps_its_score_and_its_offer(ada, bob):
     run = [make_match(ada, bob) for _ in range(3)]
     for age, match in zip((3, 2, 1), run, strict=True):
         play(match, until=lambda state: state.board is not None)
-        log.resign(match, bob.pk)
+        operations.resign(match, bob.pk)
         Match.objects.filter(pk=match.pk).update(ended_at=timezone.now() - timedelta(minutes=age))
     run.append(make_match(ada, invited=bob))
     try:

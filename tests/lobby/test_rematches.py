@@ -1,8 +1,8 @@
 import pytest
 
 from games.accounts.models import Block, Player
+from games.lifecycle import operations
 from games.lobby import rematches
-from games.matches import log
 from games.matches.models import Match
 from tests.support.matches import make_match, make_player, play
 
@@ -11,7 +11,7 @@ HTMX = {"HX-Request": "true"}
 
 def lost_by(player, match):
     play(match, until=lambda state: state.board is not None)
-    log.resign(match, player.pk)
+    operations.resign(match, player.pk)
     match.refresh_from_db()
     return match
 
@@ -90,7 +90,7 @@ def test_the_score_keeps_its_sides_whoever_offers(client, ada, bob, ended):
 @pytest.mark.parametrize("pages", [(0, 0), (0, 1), (1, 0), (1, 1)])
 def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(browser_of, ada, bob, ended, pages):
     rematches.ask(ended, ada)
-    log.resign(called_off := rematches.ask(ended, bob), bob.pk)
+    operations.resign(called_off := rematches.ask(ended, bob), bob.pk)
     offered_on, accepted_on = ((ended, called_off)[page] for page in pages)
     press(browser_of(bob), offered_on)
     assert "wants a rematch" in panel(browser_of(ada), accepted_on)

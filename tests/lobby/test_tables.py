@@ -10,6 +10,7 @@ from django.utils import timezone
 from games.accounts import guests
 from games.accounts.models import Block, Player
 from games.boards.templatetags.variations import variations
+from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
@@ -116,7 +117,7 @@ def test_opening_an_invitation_takes_no_seat(client, browser_of, ada, bob):
 
 def test_nobody_is_made_a_guest_for_a_seat_they_cannot_have(client, ada, bob):
     cancelled = make_match(ada)
-    seating.cancel(cancelled)
+    operations.cancel(cancelled)
     for match, why in [(make_match(ada, bob), "took"), (make_match(ada, invited=bob), "kept"), (cancelled, "closed")]:
         assert why in said(client.post(f"/matches/{match.id}/join/", follow=True))
     assert Player.objects.count() == 2

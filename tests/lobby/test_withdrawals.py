@@ -5,8 +5,8 @@ import json
 import pytest
 
 from games.accounts.models import Block
+from games.lifecycle import operations
 from games.lobby import lists, pairing, rematches, services
-from games.matches import log
 from games.matches.models import Match
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
@@ -73,7 +73,7 @@ def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, browser_of,
     assert "middle of another match" in join(browser_of(eve), table, follow=True).text
     join(client, table)
     assert (status(table), "_auth_user_id" in client.session) == (["open"], False)
-    log.stop(running)
+    operations.stop(running)
     assert join(browser_of(eve), table).url == table.get_absolute_url()
 
 

@@ -7,17 +7,13 @@ import pytest
 from django.utils import timezone
 
 from games.engine.events import Ended, PlayerEvent
+from games.lifecycle import operations
 from games.lobby import aborts
-from games.matches import log, seating
+from games.matches import log
 from games.moderation import patterns
 from games.moderation.models import Action, Case, Signal
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import follow_up, make_match, make_player, play
 from tests.support.moderation import done, press, read
-
-
-@pytest.fixture
-def committed(django_capture_on_commit_callbacks):
-    return lambda: django_capture_on_commit_callbacks(execute=True)
 
 
 @pytest.fixture
@@ -27,7 +23,7 @@ def newcomer(db):
 
 
 @pytest.fixture
-def feed(ada, committed):
+def feed(ada):
     """The feeder loses to Ada after so many moves of their own, or with none in the countdown."""
 
     def moves_of_seat_1(match):
@@ -40,8 +36,8 @@ def feed(ada, committed):
         state = play(match, until=lambda state: state.board is not None)
         while moves_of_seat_1(match) < moves:
             state = play(match, until=lambda later, seq=state.seq: later.seq > seq, levels=("medium", "medium"))
-        with committed():
-            assert log.act(match, lambda state: [Ended(0, reason)])
+        assert operations.act(match, lambda state: [Ended(0, reason)])
+        follow_up()
         return match
 
     return feed
@@ -73,12 +69,12 @@ def test_the_case_takes_in_later_wins_so_that_one_decision_voids_them_all(mia, a
     assert Case.objects.count() == 1, "what has been judged is not brought up again"
 
 
-def test_two_accounts_that_take_turns_are_found_through_other_matches(ada, newcomer, feed, committed, monkeypatch):
+def test_two_accounts_that_take_turns_are_found_through_other_matches(ada, newcomer, feed, monkeypatch):
     monkeypatch.setattr(patterns, "WINDOW", patterns.LEAD_OF_TWO)
     for feeder in [newcomer(), newcomer()] * (patterns.LEAD_OF_TWO // 2):
         assert not Case.objects.exists()
-        with committed():
-            play(make_match(ada, "easy"))
+        play(make_match(ada, "easy"))
+        follow_up()
         feed(feeder)
     assert Signal.objects.get().kind == "fed"
 
@@ -102,15 +98,15 @@ def test_casual_matches_feed_nobody(newcomer, feed):
 
 
 @pytest.mark.parametrize("resigning", [False, True])
-def test_a_strong_player_may_beat_beginners(ada, newcomer, committed, resigning):
+def test_a_strong_player_may_beat_beginners(ada, newcomer, resigning):
     def hopeless(state):
         return resigning and state.board and not state.board.reserves[0]
 
     for _ in range(8):
         match = make_match(ada, beginner := newcomer(), rated=True)
-        with committed():
-            play(match, until=hopeless, levels=("hard", "easy"))
-            log.resign(match, beginner.pk)
+        play(match, until=hopeless, levels=("hard", "easy"))
+        operations.resign(match, beginner.pk)
+        follow_up()
     assert ada.standings.get(game="speed").wins == 8
     assert not Case.objects.exists()
 
@@ -122,11 +118,11 @@ def test_a_moderator_who_fed_does_not_judge_it(mia, newcomer, feed):
 
 
 @pytest.fixture
-def abort(bob, newcomer, committed):
+def abort(bob, newcomer):
     def abort(**terms):
         match = make_match(newcomer(), bob, **terms)
-        with committed():
-            log.resign(match, bob.pk)
+        operations.resign(match, bob.pk)
+        follow_up()
         return match
 
     return abort
@@ -150,9 +146,9 @@ def test_aborting_strangers_matches_opens_a_case_about_whoever_does_it(mia, bob,
     assert Case.objects.count() == 2
 
 
-def test_leaving_friends_or_an_empty_table_opens_none(bob, abort, committed):
+def test_leaving_friends_or_an_empty_table_opens_none(bob, abort):
     for _ in range(aborts.LIMIT):
         abort(listed=False)
-        with committed():
-            seating.cancel(make_match(bob))
+        operations.cancel(make_match(bob))
+        follow_up()
     assert not Case.objects.exists()

@@ -9,7 +9,8 @@ from games.accounts.models import HeldName, Player
 from games.accounts.personal_data import delete_account
 from games.api import tokens
 from games.chat import talk
-from games.matches import log, seating
+from games.lifecycle import operations
+from games.matches import seating
 from games.moderation import reports
 from games.moderation.models import Action, Case, Sanction
 from games.moderation.templatetags.moderation import admin_page
@@ -122,7 +123,7 @@ def test_voiding_refunds_through_the_ledger_once_and_tells_both(mia, ada, bob, f
 
 
 def test_a_step_that_comes_too_late_undoes_the_whole_decision(mia, ada, bob, case, insult, running, monkeypatch):
-    monkeypatch.setattr(log, "stop", lambda match: False)
+    monkeypatch.setattr(operations, "stop", lambda match: False)
     assert press(mia, case, "warn", also=[f"hide:{insult.pk}", f"stop:{running.id}"]).status_code == 400
     assert (fresh(insult).hidden, fresh(case).outcome, Action.objects.count()) == (False, "", 0)
 

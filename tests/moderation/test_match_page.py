@@ -4,14 +4,14 @@ import html
 import re
 
 from games.engine.events import Pinged
-from games.matches import log
+from games.lifecycle import operations
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.moderation import browser_of, read
 
 
 def test_the_log_is_in_words_and_shows_an_event_that_has_none_as_it_is_stored(mia, running):
-    log.act(running, lambda state: [Pinged(1, 48)])
-    log.stop(running)
+    operations.act(running, lambda state: [Pinged(1, 48)])
+    operations.stop(running)
     events = html.unescape(read(mia, running)).partition("Event log")[2]
     assert "The cards were dealt." in events
     assert re.findall(r"<code[^>]*>(.*?)</code>", events) == ['{"type": "pinged", "seat": 1, "ms": 48}']

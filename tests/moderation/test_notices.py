@@ -3,7 +3,7 @@ import re
 from channels.db import database_sync_to_async as stored
 
 from games.accounts.models import Player
-from games.matches import log
+from games.lifecycle import operations
 from games.moderation import reports
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import browser_of, done, read
@@ -75,6 +75,6 @@ async def test_a_reports_outcome_waits_only_at_a_running_table_and_only_until_it
     assert await stored(told)() == [True, False, False]
     page = await connect("/socket/", ada)
     await page.until("connected")
-    await stored(log.resign)(running, ada.pk)
+    await stored(operations.resign)(running, ada.pk)
     await page.until('"moderation"')
     assert await stored(told)() == [True, True, True]

@@ -11,6 +11,7 @@ from games.accounts.models import Player
 from games.api import tokens
 from games.chat import talk
 from games.engine import codec
+from games.lifecycle import operations
 from games.matches import log
 from games.matches.models import Event, Match, Unalterable
 from games.moderation import reports
@@ -56,7 +57,7 @@ def test_no_page_depends_on_the_hidden_cards_or_the_seed_until_the_end(boss, ada
     play(match, until=lambda state: state.seq > 9)
     case = reports.file(ada, bob, "cheating", match=match, step=8).case
     if ended:
-        log.stop(match)
+        operations.stop(match)
     before = pages()
     swap_hidden_cards(match)
     assert (pages() != before) == ended

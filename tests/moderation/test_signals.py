@@ -5,12 +5,12 @@ import pytest
 
 from games.engine.events import Ended
 from games.engine.simulate import simulate
-from games.matches import log
+from games.lifecycle import operations
 from games.moderation import patterns, watch
 from games.moderation.models import Action, Case, Sample, Signal
 from games.rules import GAMES
 from tests.bench.signals import plan
-from tests.support.matches import make_match, play
+from tests.support.matches import follow_up, make_match, play
 from tests.support.moderation import done, read
 
 
@@ -31,15 +31,15 @@ def test_a_few_quick_reactions_are_not_enough():
 
 
 @pytest.fixture
-def forfeit(ada, bob, django_capture_on_commit_callbacks):
+def forfeit(ada, bob):
     """Bob loses, straight after the deal unless told when."""
     seeds = count()
 
     def forfeit(reason, until=lambda state: state.phase == "playing", **terms):
         match = make_match(ada, bob, **{"seed": next(seeds)} | terms)
         play(match, until=until, levels=("hard", "medium"))
-        with django_capture_on_commit_callbacks(execute=True):
-            log.act(match, lambda state: [Ended(0, reason)])
+        operations.act(match, lambda state: [Ended(0, reason)])
+        follow_up()
         return match
 
     return forfeit
@@ -81,4 +81,4 @@ def test_a_fault_while_looking_does_not_undo_the_result(forfeit, monkeypatch, ca
     match = forfeit("resigned")
     match.refresh_from_db()
     assert match.winner == 0
-    assert "look_at" in caplog.text
+    assert f"samples of match {match.id} failed" in caplog.text

@@ -1,7 +1,7 @@
 import pytest
 
 from games.engine.events import Ended
-from games.matches import log
+from games.lifecycle import operations
 from tests.support.matches import make_match, play
 from tests.support.ratings import both_have_moved
 
@@ -22,7 +22,7 @@ def finish(dealt):
 
     def finish(host, opponent, winner=0, reason="resigned", **terms):
         match = dealt(host, opponent, **terms)
-        log.act(match, lambda state: [Ended(winner, reason)])
+        operations.act(match, lambda state: [Ended(winner, reason)])
         match.refresh_from_db()
         return match
 

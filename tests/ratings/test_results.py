@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from games.accounts.personal_data import delete_account, gather
 from games.engine.events import Ended, Entry, Paused, Resumed, Started
-from games.matches import log, seating
+from games.lifecycle import operations
+from games.matches import log
 from games.matches.models import Match, Unalterable
 from games.ratings.models import RatingChange, Result, Standing
 from games.ratings.results import restore, void
@@ -44,8 +45,8 @@ def test_a_match_without_a_result_counts_for_nothing(finish, ada, bob, reason):
 
 
 def test_a_match_that_ends_before_the_deal_leaves_no_trace(ada, bob):
-    log.resign(make_match(ada, bob, rated=True), ada.pk)
-    seating.cancel(make_match(ada, rated=True))
+    operations.resign(make_match(ada, bob, rated=True), ada.pk)
+    operations.cancel(make_match(ada, rated=True))
     assert not Result.objects.exists()
     assert not RatingChange.objects.exists()
 
@@ -163,7 +164,9 @@ def test_a_winning_time_leaves_out_an_outage_and_the_countdown_after_it(dealt, a
     state = play(match, until=lambda state: state.at > 12_000)
     began = next(entry.at for entry in log.read(match.id, match.rulebook) if entry.event == Started())
     rest = [(100_000, Paused()), (130_000, Resumed()), (133_000, Restarted()), (135_000, Ended(0, "out_of_cards"))]
-    log.append(match.id, [Entry(seq, state.at + at, event) for seq, (at, event) in enumerate(rest, state.seq + 1)])
+    operations.append(
+        match.id, [Entry(seq, state.at + at, event) for seq, (at, event) in enumerate(rest, state.seq + 1)]
+    )
     assert match.results.get(player=ada).winning_ms == state.at - began + 2_000
 
 

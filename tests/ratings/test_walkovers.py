@@ -5,6 +5,7 @@ import pytest
 from games.engine import clocks, shuffle
 from games.engine.events import PlayerEvent
 from games.engine.state import fold, stamp
+from games.lifecycle import operations
 from games.matches import log
 from games.ratings.graph import graph_of
 from games.ratings.models import Standing
@@ -63,7 +64,7 @@ def test_the_winners_moves_do_not_help_and_one_of_the_losers_does(dealt, ada, bo
     for opponent, mover, expected in ((bob, 0, 1500), (eve, 1, 1581)):
         match = dealt(ada, opponent, seed=5, until=started)
         make_a_move(match, mover)
-        log.resign(match, opponent.pk)
+        operations.resign(match, opponent.pk)
         assert rating(ada)[0] == expected
 
 
@@ -75,8 +76,8 @@ def test_an_edge_is_a_move(finish, ada, bob):
 def test_a_clocks_move_its_refill_and_a_misplay_are_not_ones_own(dealt, ada, bob):
     match = dealt(ada, bob, seed=5, until=started, options={"auto_draw": True})
     make_a_move(match, 1, auto=True)
-    log.act(match, lambda state: [Misplayed(1, 0, state.board.hands[1][:1])])
-    log.resign(match, bob.pk)
+    operations.act(match, lambda state: [Misplayed(1, 0, state.board.hands[1][:1])])
+    operations.resign(match, bob.pk)
     assert list(match.events.order_by("seq").values_list("type", flat=True))[-4:-1] == ["played", "drew", "misplayed"]
     assert rating(ada) == UNTOUCHED
 
@@ -88,7 +89,7 @@ def test_a_player_who_lays_a_strip_and_leaves_it_to_the_clock_has_made_no_move(d
         now = clocks.next_clock(state).at
         new = stamp(state, clocks.due_events(state, now, shuffle.dealer(match.seed)), now)
         state, entries = fold(state, new), entries + new
-    log.append(match.id, entries)
+    operations.append(match.id, entries)
     assert state.result.reason == "timeout"
     assert any(isinstance(entry.event, PlayerEvent) for entry in entries)
     assert rating((ada, bob)[state.result.winner], "dash") == UNTOUCHED

@@ -13,8 +13,7 @@ from django.utils import timezone
 from games.accounts.personal_data import delete_account, gather
 from games.engine.record import to_json
 from games.engine.simulate import simulate
-from games.matches.models import Match, Seat
-from games.matches.signals import match_ended
+from games.matches.models import FollowUp, Match, Seat
 from games.replays import imports, records, uploads
 from games.replays.models import ImportedName, Upload
 from games.rules import GAMES
@@ -83,12 +82,11 @@ def test_a_file_comes_back_as_the_same_record_under_a_new_id(client, upload, imp
 
 
 def test_an_upload_counts_for_nothing_and_is_nobodys_match(client, upload, ada, bob):
-    heard = []
-    match_ended.connect(listener := lambda **kwargs: heard.append(kwargs))
     upload(lines(sample(rated=True, players=[{"name": "ada"}, {"name": "bob"}])))
-    match_ended.disconnect(listener)
     match = Match.objects.get()
-    assert (match.imported, match.rated, match.listed, match.upload.player, heard) == (True, False, False, ada, [])
+    assert (match.imported, match.rated, match.listed, match.upload.player) == (True, False, False, ada)
+    assert not match.results.exists()
+    assert not FollowUp.objects.exists()
     assert not Seat.objects.filter(player__isnull=False).exists()
     assert "/players/bob/" not in client.get(address(match)).text
     assert match.id in client.get("/replays/import/").text

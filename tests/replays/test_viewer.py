@@ -17,7 +17,7 @@ from games.engine.events import Ended, Entry, Pinged
 from games.engine.reading import read
 from games.engine.record import Record
 from games.engine.simulate import simulate
-from games.matches import log, seating
+from games.lifecycle import operations
 from games.matches.models import Match
 from games.replays import viewer
 from games.replays.records import record_of, store
@@ -118,7 +118,7 @@ def test_a_record_without_times_plays_a_step_a_second():
 def test_pings_are_shown_but_not_stepped_through(client, ada, bob):
     match = make_match(ada, bob, seed=5)
     state = play(match, until=lambda state: state.phase == "playing")
-    log.append(match.id, [Entry(6, state.at, Pinged(1, 87))])
+    operations.append(match.id, [Entry(6, state.at, Pinged(1, 87))])
     play(match)
     assert "87 ms ping" not in client.get(address(match, 5)).text
     assert "87 ms ping" in client.get(address(match, 7)).text
@@ -139,7 +139,7 @@ def test_pings_are_shown_but_not_stepped_through(client, ada, bob):
 def test_a_match_that_was_cut_short_replays(client, ada, bob, game, phase, ended, said):
     match = make_match(ada, bob, game)
     state = play(match, until=lambda state: state.seq > 12 if phase == "playing" else state.board)
-    log.append(match.id, [Entry(state.seq + 1, state.at, ended)])
+    operations.append(match.id, [Entry(state.seq + 1, state.at, ended)])
     page = words(client.get(address(match, state.seq + 1, 0)).text)
     assert said in page
     assert re.findall(r"(\w+) Winner", page) == ([] if ended.winner is None else [said[:3]])
@@ -157,7 +157,7 @@ def assert_reveals_nothing(client, match):
 def test_there_is_no_replay_before_the_deal_or_after_a_takedown(client, ada, finish):
     cancelled, taken_down = make_match(ada), finish()
     assert_reveals_nothing(client, cancelled)
-    seating.cancel(cancelled)
+    operations.cancel(cancelled)
     Match.objects.filter(pk=taken_down.pk).update(has_replay=False)
     assert_reveals_nothing(client, cancelled)
     assert_reveals_nothing(client, taken_down)

@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 from games.accounts.models import Player
 from games.engine import bots, clocks, referee, shuffle
 from games.engine.state import fold, stamp
-from games.matches import log, seating
+from games.lifecycle import followups, operations
+from games.lifecycle.start import start_match
+from games.matches import log
 from games.matches.models import Event, Match
 from games.rules import GAMES
 from tests.support.server import PASSWORD
@@ -22,7 +24,7 @@ def make_player(name, **fields):
 @transaction.atomic  # Or a running server could load the table before its seed is set.
 def make_match(host, opponent=None, game="speed", options=None, seed=None, **terms):
     """An open table, or with an opponent (a player or a bot's level) one that waits for both to say ready."""
-    match = seating.open_table(GAMES[game], options or {}, host, opponent, **terms)
+    match = start_match(GAMES[game], options or {}, host, opponent, **terms)
     # Never left to chance, so that a test passes always or never.
     match.seed = f"{1000 + Match.objects.count() if seed is None else seed:064x}"
     match.save(update_fields=["seed"])
@@ -46,6 +48,12 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
         new = stamp(state, events, now)
         state, entries = fold(state, new), entries + new
     if entries:
-        log.append(match.id, entries)
+        operations.append(match.id, entries)
     match.refresh_from_db()
     return state
+
+
+def follow_up():
+    """What a server's worker would do now."""
+    for row in followups.due():
+        followups.attempt(row)

@@ -1,6 +1,6 @@
 """For tests that want a forfeit to be rated in full."""
 
-from games.matches import log
+from games.lifecycle import operations
 from games.rules.speed.clocks import obvious_move
 from games.rules.speed.play import carry_out
 
@@ -17,4 +17,4 @@ def both_have_moved(state):
 
 def make_a_move(match, seat, auto=False):
     """In Speed, for a seat that has one."""
-    assert log.act(match, lambda state: carry_out(state.board, seat, obvious_move(state.board, seat), auto))
+    assert operations.act(match, lambda state: carry_out(state.board, seat, obvious_move(state.board, seat), auto))

@@ -18,6 +18,7 @@ from django.test import Client  # noqa: E402
 from games.accounts.models import Player  # noqa: E402
 from games.engine.codec import entry_to_dict  # noqa: E402, F401
 from games.engine.game import LEVELS  # noqa: E402
+from games.lifecycle import operations  # noqa: E402, F401
 from games.matches import log  # noqa: E402, F401
 from games.matches.models import Match  # noqa: E402, F401
 from tests.support.matches import make_match, play  # noqa: E402, F401

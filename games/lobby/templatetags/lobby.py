@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
+from games.lifecycle.start import why_casual
 from games.lobby import playing, services
 from games.lobby.guests import known_player
 from games.matches.models import Match, Seat
-from games.ratings import daily_limit
 from games.rules import GAMES
 
 register = template.Library()
@@ -38,9 +38,9 @@ def invitation(request: HttpRequest, match: Match) -> dict[str, Any]:
 
 
 def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
-    if not (match.rated and viewer and host.player_id) or viewer.pk == host.player_id:
-        return ""
-    return Match.CasualReason.DAILY_LIMIT if daily_limit.reached(host.player_id, viewer.pk) else ""
+    """The page has its own sentence for a guest, who may yet log in."""
+    could_be_rated = match.rated and viewer and viewer.is_person and viewer != host.player
+    return why_casual(host.player or host.label, viewer) if could_be_rated else ""
 
 
 @register.simple_tag

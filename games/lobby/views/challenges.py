@@ -37,12 +37,13 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
     rival = get_object_or_404(Player.objects.named(name), kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
     if request.method == "POST":
         return _send(request, player, rival, rulebook)
+    form = ChallengeForm(request, rulebook, rival=rival)
     context = {
         "rival": rival,
-        "form": ChallengeForm(request, rulebook, rival=rival),
+        "form": form,
         "games": GAMES.values(),
         "possible": services.may_invite(player, rival),
-        "limit_ends": daily_limit.reached(player.pk, rival.pk) and daily_limit.day_began() + timedelta(days=1),
+        "limit_ends": form.casual_reason == Match.CasualReason.DAILY_LIMIT and daily_limit.day_ends(),
         "online": bool(presence.members(player_topic(rival.pk))),
     }
     return render(request, "lobby/challenge.html", context)
@@ -70,7 +71,7 @@ def notices(request: HttpRequest) -> HttpResponse:
     invited = lists.invitation_ids(player)
     declined = Decline.objects.filter(host=player, at__gt=timezone.now() - DECLINE_SHOWN_FOR)
     match_ids = [*declined.values_list("pk", flat=True), *filled.values_list("pk", flat=True), *invited[-NOTICES_SENT:]]
-    table = Match.objects.filter(pk=here).first() if here.isalnum() else None
-    rematch = table and rematches.after(table)
+    shown = Match.objects.filter(pk=here).first() if here.isalnum() else None
+    rematch = shown and rematches.after(shown)
     rows = lists.rows([match_id for match_id in match_ids if match_id not in (here, rematch and rematch.id)])
     return fragment(request, "lobby/_notices.html", {"rows": rows, "viewer_id": player.pk})

@@ -1,0 +1,75 @@
+"""Every call from a lower layer to a higher one, in the order in which it is made.
+
+They are dotted paths, like Django's MIDDLEWARE, because a lower layer may not import a higher one.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.module_loading import import_string
+
+# Called with the match, in the transaction that creates it. Only the host is seated.
+MATCH_OPENED = ("games.lobby.notifications.tell_players",)
+
+# Called with the match, in the transaction that seats the second player. Both players are locked.
+MATCH_STARTED = (
+    "games.lobby.pairing.leave_for",
+    "games.lobby.withdrawals.after_seating",
+    "games.lobby.notifications.match_started",
+)
+
+# Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
+# The next move waits for these, so each makes one quick query at most.
+MATCH_ENDED = (
+    "games.lobby.notifications.tell_players",
+    "games.chat.talk.let_the_players_read_the_spectators",
+    "games.moderation.notices.tell_what_waited",
+)
+
+
+class FollowUpStep(NamedTuple):
+    store: str
+    """Called in the transaction that deletes the follow-up's row, so it takes effect once. It must be quick."""
+    compute: str | None = None
+    """Called first, with the match and outside any transaction. `store` then gets its result in place of the match."""
+
+
+# What `finish_match` may leave for the worker. Rows hold these keys, so a key never changes.
+FOLLOW_UPS = {
+    "samples": FollowUpStep(compute="games.moderation.watch.take_samples", store="games.moderation.watch.keep_samples"),
+    "cooldown": FollowUpStep(store="games.lobby.withdrawals.after_abort"),
+    "aborting": FollowUpStep(store="games.moderation.watch.look_for_aborting"),
+}
+
+# Called with the player, in the transaction that changes their name, while they still have the old one.
+PLAYER_RENAMING = (
+    "games.moderation.former_names.keep",
+    "games.matches.renames.tell_tables",
+)
+
+# Called with the player, in the transaction that empties their account. They can no longer take a seat.
+ACCOUNT_DELETING = (
+    "games.moderation.personal_data.forget",
+    "games.lobby.pairing.forget",
+    "games.replays.personal_data.withdraw_uploads",
+    "games.chat.personal_data.forget_what_they_said",
+    "games.lifecycle.operations.leave_every_table",
+    "games.matches.renames.tell_tables",
+)
+
+# The keys of a player's data.json. Each is called with the player, and gives rows that are ready for JSON.
+PERSONAL_DATA = {
+    "reports": "games.moderation.personal_data.reports",
+    "sanctions": "games.moderation.personal_data.sanctions",
+    "former_names": "games.moderation.personal_data.former_names",
+    "matches": "games.replays.personal_data.matches",
+    "uploads": "games.replays.personal_data.uploads",
+    "chat": "games.chat.personal_data.what_they_said",
+    "ratings": "games.ratings.personal_data.standings",
+    "rating_changes": "games.ratings.personal_data.changes",
+}
+
+
+def call(paths: Sequence[str], subject: object) -> None:
+    for path in paths:
+        import_string(path)(subject)

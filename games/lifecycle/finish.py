@@ -1,0 +1,56 @@
+"""The one way in which a match ends."""
+
+import logging
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import prefetch_related_objects
+from django.utils import timezone
+
+from games import hooks
+from games.engine.events import ABANDONED, Ended, Entry
+from games.engine.state import MatchState
+from games.lifecycle import followups
+from games.matches import blame, log
+from games.matches.models import Match
+from games.ratings import results
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
+    """Store the last entries, and all that stands or falls with them. Raises IntegrityError if others came first."""
+    ended = entries[-1].event
+    assert isinstance(ended, Ended)
+    log.insert(log.rows(match_id, entries))
+
+    match = Match.objects.get(pk=match_id)
+    match.status, match.ended_at, match.wake_at = Match.Status.ENDED, timezone.now(), None
+    match.winner, match.reason = ended.winner, ended.reason
+    match.has_replay = match.events.filter(type="dealt").exists()
+    match.save(update_fields=["status", "ended_at", "wake_at", "winner", "reason", "has_replay"])
+
+    if ended == ABANDONED and not match.has_replay and _mark_who_aborted(match):
+        followups.schedule(match, "cooldown", "aborting")
+    prefetch_related_objects([match], "seats")
+    if match.has_replay:
+        results.count(match)
+        if not all(seat.is_bot for seat in match.seats.all()):
+            followups.schedule(match, "samples")
+
+    # Robust, or a fault in a page's refresh would pass for a failed write.
+    transaction.on_commit(lambda: _announce(match), robust=True)
+
+
+def _mark_who_aborted(match: Match) -> bool:
+    game = match.rulebook
+    at_fault = blame.aborted_by(MatchState(game, game.options(match.options)), log.read(match.id, game))
+    return bool(match.seats.filter(number__in=at_fault).update(aborted=True))
+
+
+def _announce(match: Match) -> None:
+    logger.info("Match %s ended: %s, winner %s", match.id, match.reason, match.winner)
+    if match.has_replay:
+        results.refresh_pages(match)
+    hooks.call(hooks.MATCH_ENDED, match)

@@ -1,0 +1,106 @@
+"""The one way in which a match begins, and the one place that decides whether it is rated."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from games import hooks
+from games.accounts.models import Block, Player, lock_players
+from games.engine.events import Seated
+from games.engine.game import AnyGame
+from games.lifecycle import operations
+from games.matches import seating
+from games.matches.models import Match, Seat
+from games.matches.seating import CannotSit
+from games.ratings import daily_limit
+
+# A player, or a built-in bot's level.
+Occupant: TypeAlias = Player | str
+
+
+@transaction.atomic
+def start_match(
+    game: AnyGame,
+    options: Mapping[str, object],
+    host: Occupant,
+    opponent: Occupant | None = None,
+    *,
+    listed: bool = True,
+    rated: bool = False,
+    invited: Player | None = None,
+) -> Match:
+    """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for a bad option."""
+    chosen = game.options(options)
+    lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
+    if isinstance(host, Player):
+        seating.admit(host)
+        if not opponent and seating.sitting_at(host, Match.Status.OPEN).count() >= seating.MAX_OPEN:
+            raise CannotSit("too_many")
+        if invited and invited.pk in Block.estranged_from(host.pk):
+            raise CannotSit("blocked")
+    match = Match(game=game.name, rules=game.version, options=chosen, listed=listed, rated=rated, invited=invited)
+    _decide_rated(match, host, invited)
+    match.save(force_insert=True)
+    _seat(match, 0, host)
+    hooks.call(hooks.MATCH_OPENED, match)
+    if opponent:
+        take_seat(match, opponent)
+    return match
+
+
+@transaction.atomic
+def take_seat(match: Match, occupant: Occupant) -> None:
+    """Raises CannotSit. Of two people who reach for the seat together, the database lets one have it."""
+    host = match.seats.select_related("player").get(number=0)
+    # The host too, so that two matches cannot both be a pair's last rated one of the day.
+    lock_players(host.player_id, occupant.pk if isinstance(occupant, Player) else None)
+    if isinstance(occupant, Player):
+        seating.admit(occupant)
+        if host.player_id == occupant.pk:
+            raise CannotSit("own_table")
+        if match.invited_id not in (None, occupant.pk):
+            raise CannotSit("not_invited")
+        if host.player_id in Block.estranged_from(occupant.pk):
+            raise CannotSit("blocked")
+    try:
+        _seat(match, 1, occupant)
+    except IntegrityError:
+        raise CannotSit("taken") from None
+    if not operations.act(match, lambda state: [Seated()]):
+        raise CannotSit("taken")
+    _decide_rated(match, host.player or host.label, occupant)
+    match.status, match.wake_at = Match.Status.RUNNING, timezone.now()
+    match.save(update_fields=["status", "wake_at", "rated", "casual_reason"])
+    hooks.call(hooks.MATCH_STARTED, match)
+
+
+def why_casual(host: Occupant, opponent: Occupant | None, *, timed: bool = True) -> str:
+    """A `Match.CasualReason`, or nothing if the match can be rated. Pages ask too, to say what it will come to."""
+    if not timed:
+        return Match.CasualReason.UNTIMED
+    people = []
+    for occupant in filter(None, (host, opponent)):
+        if not isinstance(occupant, Player) or occupant.is_bot:
+            return Match.CasualReason.BOT
+        if not occupant.is_person:
+            return Match.CasualReason.GUEST
+        people.append(occupant.pk)
+    if len(people) == 2 and daily_limit.reached(*people):
+        return Match.CasualReason.DAILY_LIMIT
+    return ""
+
+
+def _decide_rated(match: Match, host: Occupant, opponent: Occupant | None) -> None:
+    """A match that was offered as casual stays so, even if the reason has gone since."""
+    if match.rated:
+        match.casual_reason = why_casual(host, opponent, timed=match.options["timed"])
+        match.rated = not match.casual_reason
+
+
+def _seat(match: Match, number: int, occupant: Occupant) -> None:
+    if isinstance(occupant, Player):
+        Seat.objects.create(match=match, number=number, player=occupant, is_bot=occupant.is_bot)
+    else:
+        Seat.objects.create(match=match, number=number, label=occupant, is_bot=True)
