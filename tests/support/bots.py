@@ -1,4 +1,4 @@
-"""Players of the bot API on real sockets, who remember all that they were shown, and the audit of it."""
+"""Clients of a real server: requests, sockets, and players of the bot API, with an audit of what they were shown."""
 
 import asyncio
 import itertools
@@ -7,6 +7,7 @@ import time
 import urllib.request
 from contextlib import suppress
 from urllib.error import HTTPError
+from urllib.parse import urlencode
 
 import msgspec
 from websockets.asyncio.client import connect
@@ -17,6 +18,7 @@ from games.engine.verify import verify
 from games.rules import find_game
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+CSRF = "c" * 32
 
 ISSUE_TOKEN = """
 from games.api import tokens
@@ -28,8 +30,10 @@ def token(server, name):
     return server.run(ISSUE_TOKEN, name=name)
 
 
-def fetch(url, token=None, body=None, **headers):
-    """The status and the body, decoded if it is JSON."""
+def fetch(url, token=None, body=None, login=None, **headers):
+    """The status and the body, decoded if it is JSON. `login` is a session's key."""
+    if login:
+        headers["Cookie"] = f"sessionid={login}"
     if token:
         headers["Authorization"] = f"Bearer {token}"
     request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), headers)
@@ -41,10 +45,31 @@ def fetch(url, token=None, body=None, **headers):
         return reply.status, json.load(reply) if "json" in reply.headers["Content-Type"] else reply.read().decode()
 
 
+def post(server, path, login="", **fields):
+    """Sends a form as a page would, and returns the page that it leads to."""
+    headers = {"Cookie": f"sessionid={login}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+    with DIRECT.open(urllib.request.Request(server.url + path, urlencode(fields).encode(), headers)) as reply:
+        return reply.read().decode()
+
+
 def socket(server, match_id, token, **options):
     url = f"{server.url.replace('http', 'ws', 1)}/api/v1/matches/{match_id}/socket"
     headers = {"Authorization": f"Bearer {token}"}
     return connect(url, additional_headers=headers, proxy=None, **{"open_timeout": 30, "ping_interval": None} | options)
+
+
+def browser_socket(server, path, login):
+    url = server.url.replace("http", "ws", 1) + path
+    headers = {"Cookie": f"sessionid={login}"}
+    return connect(url, additional_headers=headers, proxy=None, origin=server.url, open_timeout=30)
+
+
+async def hear(connection, text):
+    """Reads frames up to the first that holds the text, and returns that one."""
+    async with asyncio.timeout(60):
+        while text not in (frame := await connection.recv()):
+            pass
+    return frame
 
 
 async def until(condition, within=90, every=0.01):
