@@ -20,9 +20,29 @@ NEED_NO_SITE = {"simulate", "verify"}
 SITE_VARIABLES = ("CARDGAMES_URL", "CARDGAMES_PROXIES", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")
 PREPARE_NOTHING = {"backup", "check", "diffsettings", "findstatic", "sendtestemail", "serve", *NEED_NO_SITE}
 SEE_TABLES_AS_THEY_ARE = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}
+# What `help` lists of Django's. The rest are for development, and run all the same.
+FOR_OPERATORS = {
+    "createsuperuser": "Makes an administrator.",
+    "changepassword": "Sets a player's password.",
+    "check": "With --deploy, checks the settings of a public site.",
+    "sendtestemail": "Sends a message through EMAIL_URL.",
+    "migrate": "Brings the database up to date, as `serve` does when it starts.",
+    "dumpdata": "Prints the database as JSON, as for a move to PostgreSQL.",
+    "loaddata": "Loads what `dumpdata` printed.",
+}
 
 
 class Commands(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        ours = {name for name, app in get_commands().items() if app.split(".")[0] in ("cardgames", "games")}
+        lines = ["Usage: cardgames COMMAND [ARGUMENTS]. `cardgames help COMMAND` says more.", "", "Commands:"]
+        for name in ["serve", *sorted(ours - {"serve", "runserver"})]:
+            lines.append(f"  {name:17}{self.fetch_command(name).help}")
+        lines += ["", "From Django (`cardgames help --commands` names the rest):"]
+        return "\n".join(lines + [f"  {name:17}{purpose}" for name, purpose in FOR_OPERATORS.items()])
+
     def fetch_command(self, subcommand: str) -> BaseCommand:
         if subcommand not in get_commands():
             guess = "".join(f" Did you mean {name}?" for name in get_close_matches(subcommand, get_commands(), 1))
@@ -56,7 +76,7 @@ def main() -> None:
         return print(version("cardgames"))
     # Not a default: the shell may be set up for some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "cardgames.settings"
-    if NEED_NO_SITE.intersection(arguments[:1]):
+    if not arguments or arguments[0] in {"help", "--help", "-h", *NEED_NO_SITE}:
         os.environ.update(dict.fromkeys(SITE_VARIABLES, ""), CARDGAMES_SECRET_KEY=secrets.token_hex())
     try:
         # Here, since Django would keep a settings error to itself until it could show it as something else.

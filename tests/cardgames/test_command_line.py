@@ -1,6 +1,7 @@
 """`cardgames` as an operator meets it."""
 
 import http.client
+import re
 import socket
 import sqlite3
 import subprocess
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from django.core.management import get_commands
 
 from tests.support import bots
 from tests.support.server import ROOT, Server
@@ -62,6 +64,22 @@ def test_every_mistake_gets_one_line_with_its_remedy(cardgames, server, tmp_path
         assert remedy in run.stderr
         assert (run.returncode > 0, run.stdout, run.stderr.count("\n")) == (True, "", 1), run.stderr
         assert "hunter2" not in run.stderr
+
+
+@pytest.mark.parametrize("arguments", [[], ["help"], ["--help"]])
+def test_help_lists_our_commands_and_then_those_for_operators(cardgames, tmp_path, arguments):
+    listed = re.findall(r"(?m)^  (\w+) +\w.*\.$", cardgames(*arguments, DATABASE_URL="junk").stdout)
+    djangos = listed.index("createsuperuser")
+    assert listed[0] == "serve"
+    assert {"apitoken", "backup", "importmatches", "simulate", "verify"} < set(listed[:djangos])
+    assert {"dumpdata", "loaddata", "check"} < set(listed[djangos:]) < set(get_commands())
+    assert not {"runserver", "makemigrations", "startapp", "shell", "collectstatic"} & set(listed)
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_command_that_help_leaves_out_still_runs(cardgames):
+    assert "diffsettings" in cardgames("help", "--commands").stdout.split()
+    assert "AUTH_USER_MODEL" in cardgames("diffsettings").stdout
 
 
 def test_simulate_and_verify_need_no_site(cardgames, tmp_path):
