@@ -62,16 +62,33 @@ def test_a_static_file_is_compressed_and_cached_for_good(client, settings):
 
 
 def test_a_change_to_an_imported_module_moves_every_address(client, settings, tmp_path, request):
-    request.addfinalizer(static_files.edition.cache_clear)
+    request.addfinalizer(static_files.snapshot.cache_clear)
     settings.STATICFILES_DIRS = [tmp_path]
     (tmp_path / "main.js").write_text('import "./part.js";')
     addresses = []
     for text in ("old", "new"):
         (tmp_path / "part.js").write_text(text)
-        static_files.edition.cache_clear()
+        static_files.snapshot.cache_clear()
         addresses.append(static("main.js").replace("main", "part"))
     assert [client.get(address)["Cache-Control"] for address in addresses] == ["no-cache", static_files.FOR_GOOD]
     assert client.get(addresses[1]).content == b"new"
+
+
+def test_a_page_from_before_an_upgrade_learns_the_new_fingerprint(client):
+    reply = client.head("/static/0123456789ab/js/socket.js")
+    assert (reply.status_code, static("js/socket.js")) == (200, f"/static/{reply['Site-Fingerprint']}/js/socket.js")
+
+
+@pytest.mark.parametrize(("debug", "content", "caching"), [(True, b"new", "no-cache"), (False, b"old", "immutable")])
+def test_an_edit_is_served_at_once_only_in_development(client, settings, tmp_path, request, debug, content, caching):
+    request.addfinalizer(static_files.snapshot.cache_clear)
+    static_files.snapshot.cache_clear()
+    settings.DEBUG, settings.STATICFILES_DIRS = debug, [tmp_path]
+    (tmp_path / "main.js").write_text("old")
+    assert client.get(address := static("main.js")).content == b"old"
+    (tmp_path / "main.js").write_text("new")
+    assert client.get(address).content == content
+    assert caching in client.get(address)["Cache-Control"]
 
 
 @pytest.mark.parametrize("path", ["", "js", "../manage.py", "%2e%2e/manage.py", "%00", "a%0ab"])
