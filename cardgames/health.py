@@ -38,12 +38,11 @@ def database_fault() -> str:
 
 
 def redis_fault() -> str:
+    from django_redis import get_redis_connection
     from redis import RedisError
 
-    from cardgames.cache import client
-
     try:
-        client(settings.REDIS_URL).get_client().ping()
+        get_redis_connection("redis").ping()
     except (RedisError, TypeError, ValueError) as error:  # The last two are for a bad option in the address.
         return one_line(error)
     return ""

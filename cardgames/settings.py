@@ -9,7 +9,6 @@ import platformdirs
 from django.utils.functional import lazy
 
 from cardgames import data_folder, variables
-from cardgames.account_settings import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
@@ -86,6 +85,16 @@ MIDDLEWARE = [
     "cardgames.error_pages.OutagePage",
 ]
 
+AUTH_USER_MODEL = "accounts.Player"
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+# A guest has no other way back in.
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+
 ROOT_URLCONF = "cardgames.urls"
 CSRF_FAILURE_VIEW = "cardgames.error_pages.csrf_failure"
 TEMPLATES = [
@@ -125,8 +134,17 @@ CACHES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}
 }
 if REDIS_URL:
-    CACHES["fallback"] = CACHES["default"]
-    CACHES["default"] = {"BACKEND": "cardgames.cache.SharedCache", "LOCATION": [REDIS_URL], "KEY_PREFIX": "cardgames"}
+    CACHES = {
+        "default": {"BACKEND": "cardgames.cache.FallbackCache"},
+        "local": CACHES["default"],
+        "redis": {
+            # Django's own connects afresh for every request: 7.6 ms of CPU over TLS, against 0.5.
+            "BACKEND": "django_redis.cache.RedisCache",
+            "LOCATION": [REDIS_URL],
+            "KEY_PREFIX": "cardgames",
+            "OPTIONS": {"SOCKET_TIMEOUT": 1, "SOCKET_CONNECT_TIMEOUT": 1},
+        },
+    }
     CHANNEL_LAYERS = {
         "cluster": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",

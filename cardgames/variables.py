@@ -97,7 +97,7 @@ def redis_url() -> str:
         return ""
     if url.scheme != "unix" and not re.fullmatch("/?[0-9]*", url.path):
         raise ImproperlyConfigured(f"REDIS_URL must end with a database number, as in {example}")
-    _require_extra("REDIS_URL", "channels_redis", "redis")
+    _require_extra("REDIS_URL", "channels_redis", "django_redis", "redis")
     return text("REDIS_URL")
 
 

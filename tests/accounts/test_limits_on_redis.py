@@ -1,12 +1,13 @@
 """The rate limiter, on a Redis of our own."""
 
+import runpy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
 
 from games.accounts import limits
-from tests.support.services import Redis
+from tests.support.services import Redis, wait_until
 
 pytestmark = pytest.mark.process
 
@@ -18,9 +19,9 @@ def service():
 
 
 @pytest.fixture
-def server(service, settings):
-    shared = {"BACKEND": "cardgames.cache.SharedCache", "LOCATION": [service.url]}
-    settings.CACHES = {"default": shared, "fallback": settings.CACHES["default"]}
+def server(service, settings, monkeypatch):
+    monkeypatch.setenv("REDIS_URL", service.url)
+    settings.CACHES = runpy.run_path(settings.PACKAGE / "settings.py")["CACHES"]
     with redis.Redis.from_url(service.url) as client:
         client.flushdb()
         yield client
@@ -40,7 +41,7 @@ def test_tries_at_once_are_counted_exactly_and_can_be_given_back(server):
 
 
 @pytest.mark.parametrize("step", [allow, lambda: limits.give_back("test", "ada")], ids=["count", "give back"])
-@pytest.mark.parametrize("lapses_after", [1, 2])
+@pytest.mark.parametrize("lapses_after", [1, 2, 3, 4])
 def test_a_count_that_lapses_between_two_commands_leaves_no_key_for_ever(server, monkeypatch, step, lapses_after):
     allow()
     (key,) = server.keys()
@@ -66,3 +67,13 @@ def test_a_count_that_is_already_stuck_starts_afresh(server):
     server.set(key, 500)
     assert [allow() for _ in range(4)] == [True, True, True, False]
     assert 0 < server.ttl(key) <= 60
+
+
+def test_tries_are_counted_while_redis_is_away_and_shared_again_after(service, server, caplog):
+    service.stop()
+    try:
+        assert [allow() for _ in range(4)] == [True, True, True, False]
+        assert "Cannot reach Redis" in caplog.text
+    finally:
+        service.start()
+    wait_until(lambda: [allow(), server.keys()][1])
