@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django.template import Context, Engine
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.engine.cards import Pair, Viewer
@@ -48,14 +49,18 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
     by_name = by_name or not isinstance(scene.viewer, int)
     told = []
     for event in events:
-        heard = scene.game.visibility.redact(event, scene.viewer)
-        if heard and (cue := _cue(scene, heard)):
+        visible = scene.game.visibility.redact(event, scene.viewer)
+        if visible and (cue := _cue(scene, visible)):
             template, context = cue
             seat = dict(context).get("seat")
             if isinstance(seat, int):
-                context += (("name", names[seat]),) if by_name else (("mine", seat == scene.viewer),)
+                context += (("name", _isolated(names[seat])) if by_name else ("mine", seat == scene.viewer),)
             told.append(html((template, context)))
     return told
+
+
+def _isolated(name: str) -> SafeString:
+    return format_html("<bdi>{}</bdi>", name)
 
 
 def _cue(scene: Scene, event: Event) -> Part | None:

@@ -46,7 +46,7 @@ def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
         rows = [(player, standings.get(player.pk, Standing())) for player in players]
     rows.sort(key=lambda row: row[0] != request.user)
     walkover = match.results.filter(is_walkover=True).select_related("player", "opponent").first()
-    return render(request, "ratings/_both.html", {"match": match, "rows": rows, "walkover": walkover})
+    return render(request, "ratings/_match_ratings.html", {"match": match, "rows": rows, "walkover": walkover})
 
 
 def _ladder(game_name: str) -> QuerySet[Standing]:

@@ -147,11 +147,7 @@ def test_each_reveal_is_explained(cards, line, cue):
     ("edge", "mine", "theirs"),
     [
         (EdgeTaken("draw", card="3S", seat=0), "drew the three of spades.", "drew a card."),
-        (
-            EdgeTaken("draw", card="3S", seat=0, auto=True),
-            "ran out of time and drew the three of spades.",
-            "ran out of time and drew a card.",
-        ),
+        (EdgeTaken("draw", card="3S", seat=0, auto=True), "drew the three of spades.", "drew a card."),
         (
             EdgeTaken("from_hand", slot=10, card="QS", seat=0),
             "switched the queen of spades into slot 10.",
@@ -167,12 +163,13 @@ def test_each_reveal_is_explained(cards, line, cue):
 )
 def test_an_edge_is_told_as_far_as_each_viewer_may_know(edge, mine, theirs):
     race = Race().to_turn(1).add(edge)
+    late = "Time ran out. " if edge.auto else ""
 
     assert [told(race, viewer) for viewer in VIEWERS] == [
-        [f"You {mine}"],
-        [f"Your opponent {theirs}"],
-        [f"ada {theirs}"],
-        [f"ada {mine}"],
+        [f"{late}You {mine}"],
+        [f"{late}Your opponent {theirs}"],
+        [f"{late}ada {theirs}"],
+        [f"{late}ada {mine}"],
     ]
 
 
@@ -230,6 +227,21 @@ def test_a_tie_stays_explained_after_the_next_reveal(viewer):
     tie = "Turn 1: The 5 ties with a jack of another suit."
     assert words(regions["last-tie"]) == tie
     assert words(regions["past-turns"]).startswith(f"{tie} Turn 2: The ace beats the 5, as it does any number. Turn 3:")
+
+
+@pytest.mark.parametrize(
+    ("edge", "did"),
+    [
+        (EdgeTaken("draw", card="3S", seat=0), "drew a card."),
+        (EdgeTaken("from_hand", slot=10, card="QS", seat=0), "switched a hand card into slot 10."),
+        (EdgeTaken("in_strip", slots=(1, 9), seat=0), "switched slots 1 and 9."),
+        (EdgeTaken("target", card="4H", seat=0), "made the four of hearts the Target."),
+    ],
+)
+def test_the_commentary_has_an_edge_whole_for_a_player_and_for_a_spectator(edge, did):
+    race = Race().to_turn(1).add(edge)
+    assert words(drawn(race.state, 0)["commentary"]).endswith(f"You {did} Orange {did}")
+    assert words(drawn(race.state, 1)["commentary"]).endswith(f"Your opponent {did} Orange {did}")
 
 
 def test_a_draw_that_the_clock_made_is_not_called_the_players():

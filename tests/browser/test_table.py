@@ -96,7 +96,7 @@ def test_a_match_from_ready_to_resignation_by_keyboard(table, sit):
     expect(ada.locator("[data-result=resigned]")).to_contain_text("You win")
     expect(ada.locator("[data-result]")).to_be_focused()
     expect(bob.locator("[data-result]")).to_contain_text("ada wins")
-    expect(bob.locator("#cues")).to_contain_text("Your opponent won. By resignation.")
+    expect(bob.locator("#cues")).to_contain_text("Your opponent won. The match ended by resignation.")
     expect(ada.get_by_role("link", name="Watch the replay")).to_have_attribute("href", f"/matches/{match}/replay/")
     expect(ada.get_by_role("button", name="Rematch")).to_be_visible()
     expect(ada.locator("#resign")).to_be_hidden()
@@ -130,7 +130,7 @@ def test_the_result_leaves_both_strips_in_view_and_opens_the_chat(site, table, s
     slot = ada.locator("[data-place=slot-0-1]").bounding_box()
     assert ada.locator(".table-call > .panel").bounding_box()["y"] >= slot["y"] + slot["height"]
     expect(everybody_reads).to_be_visible()
-    expect(ada.get_by_text("You see their lines when the match ends")).to_be_hidden()
+    expect(ada.get_by_text("You see their messages when the match ends")).to_be_hidden()
 
 
 def test_players_are_told_who_is_there(table, sit):
@@ -212,7 +212,7 @@ def test_on_a_phone_a_notice_is_seen_during_play_and_covers_no_card(site, sit, g
 def test_a_silence_in_timed_speed_is_warned_of_until_a_card_moves(site, sit):
     site.player("ada"), site.player("bob")
     ada = sit(site.run(SILENT_FOR, seconds=70), "ada", size="phone")
-    warning = ada.get_by_text("Unless a card moves, the match is called off in")
+    warning = ada.get_by_text("Unless a card moves, the match is abandoned in")
     expect(warning).to_be_in_viewport(ratio=1)
     expect(warning).to_contain_text(re.compile(r"0:[0-4]\d"))
     ada.keyboard.type("fj")

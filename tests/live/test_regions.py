@@ -38,12 +38,12 @@ def resigned_before_the_deal():
 @pytest.mark.parametrize(
     ("begin", "words"),
     [
-        (both_can_play, "called off, because no card moved for too long."),
-        (lambda: Table("dash", timed=False).deal(), "called off, because no card moved for too long."),
-        (lambda: Table("speed"), "called off, because the players were not both ready in time."),
-        (lambda: Table("dash").deal(), "called off, because neither player made a move."),
-        (too_long, "called off, because it reached the limit on its length."),
-        (resigned_before_the_deal, "called off, because a player left before the deal."),
+        (both_can_play, "abandoned, because no card moved for too long."),
+        (lambda: Table("dash", timed=False).deal(), "abandoned, because no card moved for too long."),
+        (lambda: Table("speed"), "abandoned, because the players were not both ready in time."),
+        (lambda: Table("dash").deal(), "abandoned, because neither player made a move."),
+        (too_long, "abandoned, because it reached the limit on its length."),
+        (resigned_before_the_deal, "abandoned, because a player left before the deal."),
     ],
 )
 def test_a_match_that_is_called_off_says_why(begin, words):

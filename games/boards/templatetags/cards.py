@@ -1,10 +1,12 @@
 """Playing cards in templates: `{% card "7H" %}`, and their names in words."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from django import template
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import get_text_list
 
 register = template.Library()
 
@@ -48,6 +50,12 @@ def rank_word(code: str) -> str:
 
 
 @register.filter
+def rank_name(code: str) -> str:
+    """A number in figures, and any other rank in words."""
+    return "10" if code[0] == "T" else code[0] if code[0].isdigit() else rank_word(code)
+
+
+@register.filter
 def suit_word(code: str) -> str:
     """Takes a card or a bare suit letter. A joker has no suit."""
     return SUIT_WORDS.get(code[-1], "")
@@ -59,6 +67,16 @@ def card_name(code: str | None) -> str:
         return "face-down card"
     suit = suit_word(code)
     return f"{rank_word(code)} of {suit}" if suit else rank_word(code)
+
+
+@register.filter
+def card_list(codes: Iterable[str]) -> str:
+    return str(get_text_list([f"the {card_name(code)}" for code in codes], "and"))
+
+
+@register.filter
+def rank_list(ranks: str) -> str:
+    return str(get_text_list([f"{'an' if rank in 'A8' else 'a'} {rank_word(rank)}" for rank in ranks], "and"))
 
 
 @register.simple_tag

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.engine.cards import SEATS, Pair, Seat
+from games.matches.models import Match
 from games.replays.reel import Reel
 
 register = template.Library()
@@ -60,6 +61,13 @@ def latest(context: template.Context, rows: Iterable[Any]) -> Any:
 @register.simple_tag(takes_context=True)
 def who(context: template.Context, seat: Seat) -> SafeString:
     return format_html('<bdi class="who seat-{}">{}</bdi>', seat, context["names"][seat])
+
+
+@register.simple_tag
+def winner_name(match: Match, plain: bool) -> str:
+    """Isolated from the text around it, unless it must be `plain` for an attribute."""
+    name = "" if match.winner is None else match.seats.all()[match.winner].name
+    return name if plain else format_html("<bdi>{}</bdi>", name)
 
 
 @register.simple_tag(takes_context=True)

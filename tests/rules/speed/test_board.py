@@ -157,8 +157,8 @@ def test_refused_plays_are_told_to_their_player_alone():
     table.wait(34)
     events = table.play(0, "7H", onto="6D").events + table.play(0, "9C", pile=1).events
     assert told(table, 0, events) == [
-        "You tried the seven of hearts on the left, 34 ms too late.",
-        "You tried the nine of clubs on the right: a misplay.",
+        "You tried the seven of hearts on the left. That was 34 ms too late.",
+        "You tried the nine of clubs on the right. That was a misplay.",
     ]
     assert told(table, 1, events) == told(table, None, events) == []
 
@@ -171,7 +171,7 @@ def test_what_the_clocks_do_in_words():
     assert told(table, 0, table.wait(11_500)) == [
         "The side piles turned up the queen of hearts on the left and the two of hearts on the right.",
         "You got a hint.",
-        "You ran out of time and played the king of spades on the left.",
+        "Time ran out. You played the king of spades on the left.",
     ]
     assert told(table, 0, [Started()]) == ["Play started."]
     table.write(Paused(), Resumed())
