@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.accounts import limits, personal_data, renames
-from games.accounts.access import signed_up
+from games.accounts.decorators import signed_up
 from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
 from games.accounts.models import Player
 from games.push.consumers import close_sockets, player_topic

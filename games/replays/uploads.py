@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods
 
 from games.accounts import limits
-from games.accounts.access import signed_up
+from games.accounts.decorators import signed_up
 from games.accounts.models import Player
 from games.engine.reading import read
 from games.engine.record import MAX_EVENTS, Fault, Record

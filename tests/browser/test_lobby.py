@@ -66,7 +66,7 @@ def test_a_link_is_copied_without_the_clipboard_api_and_survives_sign_up(visit):
 
     host.goto("/rules/dash/")
     friend = visit(link)
-    friend.locator("#invitation").get_by_role("link", name="sign up").click()
+    friend.locator("#offer").get_by_role("link", name="sign up").click()
     sign_up(friend, "femi")
     button(friend, "Take the seat").click()
     host.get_by_role("link", name="Go to the table").click()
@@ -91,7 +91,7 @@ def test_a_guest_takes_an_invited_seat(visit, site):
     host, guest = visit(f"/matches/{match_id}/", "ines"), visit(f"/matches/{match_id}/")
     button(guest, "Play as a guest").dblclick()
     at_one_table(host, guest)
-    expect(host.locator("#invitation")).to_be_hidden()
+    expect(host.locator("#offer")).to_be_hidden()
 
 
 def test_a_challenge_reaches_any_page_and_is_declined_or_accepted(visit):

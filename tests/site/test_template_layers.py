@@ -64,7 +64,7 @@ def test_no_module_renders_a_template_of_a_higher_layer():
         ("accounts/a.html", '{% extends "lobby/page.html" %}', ['"lobby/page.html"']),
         ("live/a.html", '{% include "replays/"|add:game %}', ['"replays/"|add:game']),
         ("rules/dash/a.html", "{% load static cards replays %}", ["replays"]),
-        ("live/a.html", "{% load invitation from lobby %}", ["lobby"]),
+        ("live/a.html", "{% load offer from lobby %}", ["lobby"]),
         ("live/a.html", "{% include chosen %}", ["chosen"]),
         ("live/a.html", '{% include "lob"|add:"by/page.html" %}', ['"lob"|add:"by/page.html"']),
         ("lobby/a.html", '{% extends "base.html" %}{% load lobby push %}{% include "chat/_log.html" %}', []),

@@ -24,7 +24,7 @@ def minutes_until(moment: datetime) -> int:
 
 
 @register.simple_tag
-def invitation(request: HttpRequest, match: Match) -> dict[str, Any]:
+def offer(request: HttpRequest, match: Match) -> dict[str, Any]:
     host = match.seats.select_related("player").get(number=0)
     path = match.get_absolute_url()
     viewer = known_player(request)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.accounts.access import signed_up
+from games.accounts.decorators import signed_up
 from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby import lists, rematches, services
@@ -16,7 +16,7 @@ from games.lobby.forms import ChallengeForm
 from games.lobby.guests import known_player
 from games.lobby.models import Decline
 from games.lobby.services import Refused
-from games.lobby.views.replies import action, fragment, game_or_404, go_to_new_table, pace
+from games.lobby.views.shortcuts import action, fragment, game_or_404, go_to_new_table, pace
 from games.matches.models import Match
 from games.push import presence
 from games.push.consumers import player_topic

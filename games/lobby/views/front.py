@@ -14,7 +14,7 @@ from games.accounts.models import Block
 from games.lobby import lists, regions
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.guests import known_player
-from games.lobby.views.replies import fragment, stamped
+from games.lobby.views.shortcuts import fragment, stamped
 from games.push import pages
 from games.rules import GAMES
 

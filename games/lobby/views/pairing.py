@@ -10,7 +10,7 @@ from games.lobby import pairing
 from games.lobby.forms import BotForm
 from games.lobby.guests import known_player, player_or_guest
 from games.lobby.views.front import live_lists
-from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, game_or_404, go, pace
 from games.ratings.skill import rating_of
 from games.rules import GAMES
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from games.lobby import aborts, rematches, services
 from games.lobby.guests import known_player
 from games.lobby.models import Decline, Withdrawal
-from games.lobby.views.replies import action, confirm_leaving, fragment, go, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, fragment, go, pace
 from games.matches.models import Match
 
 

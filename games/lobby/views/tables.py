@@ -8,7 +8,7 @@ from games.lobby import services
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.guests import just_arrived, known_player, player_or_guest
 from games.lobby.services import Refused
-from games.lobby.views.replies import action, confirm_leaving, game_or_404, go, go_to_new_table, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, game_or_404, go, go_to_new_table, pace
 from games.matches.models import Match
 
 

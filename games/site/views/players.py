@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from games.accounts.access import signed_up
+from games.accounts.decorators import signed_up
 from games.accounts.models import Block, Player
 from games.matches.models import Match, Seat
 from games.ratings import profiles
