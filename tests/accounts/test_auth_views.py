@@ -10,14 +10,11 @@ from games.accounts import auth_views, guests, limits
 from games.accounts.models import Player
 from games.accounts.passwords import reset_path
 from tests.support.matches import PASSWORD, make_match, make_player
+from tests.support.pages import log_in
 
 pytestmark = pytest.mark.django_db
 
 NEW = "a quite new password"
-
-
-def log_in(client, name, password=PASSWORD, **extra):
-    return client.post("/accounts/login/", {"username": name, "password": password}, **extra)
 
 
 def sign_up(client, name, path="/accounts/signup/", **fields):

@@ -4,7 +4,6 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
-from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
@@ -14,18 +13,12 @@ from games.accounts.models import HeldName, Player
 from games.accounts.personal_data import delete_account
 from games.moderation.models import Sanction
 from tests.support.matches import PASSWORD, make_player
-from tests.support.moderation import browser_of, done, make_moderator
+from tests.support.moderation import done, make_moderator
+from tests.support.names import refusal
+from tests.support.pages import browser_of
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db
-
-
-def why_not(name):
-    try:
-        Player.objects.check_name(name)
-    except ValidationError as error:
-        return error.code
-    return "free"
 
 
 def days_pass(days):
@@ -50,20 +43,20 @@ def test_a_deleted_name_and_its_lookalikes_are_held_for_30_days_and_then_forgott
     leave(make_player(spellings[0]))()
     days_pass(29)
     cleanup.clear_expired()
-    assert {why_not(name) for name in spellings} == {"held"}
+    assert {refusal(name) for name in spellings} == {"held"}
     assert "not free yet" in Client().post("/accounts/signup/", {"username": spellings[0], "password1": PASSWORD}).text
     days_pass(1)
-    assert {why_not(name) for name in spellings} == {"free"}
+    assert {refusal(name) for name in spellings} == {None}
     cleanup.clear_expired()
     assert not HeldName.objects.exists()
 
 
 def test_a_held_name_cannot_be_read_without_the_secret_key(settings):
     delete_account(make_player("wanda"))
-    assert why_not("wanda") == "held"
+    assert refusal("wanda") == "held"
     assert "wanda" not in str([*Player.objects.values(), *HeldName.objects.values()])
     settings.SECRET_KEY = "another"
-    assert why_not("wanda") == "free"
+    assert refusal("wanda") is None
 
 
 @pytest.mark.parametrize(("suspended_for", "held_for"), [(7, 30), (365, 365)])
@@ -73,25 +66,25 @@ def test_a_suspended_name_is_held_for_as_long_as_the_suspension(ada, suspended_f
     delete_account(ada)
     days_pass(held_for - 1)
     cleanup.clear_expired()
-    assert why_not("ADA") == "held"
+    assert refusal("ADA") == "held"
     days_pass(1)
-    assert why_not("ADA") == "free"
+    assert refusal("ADA") is None
 
 
 def test_names_taken_away_outlast_the_account_until_each_is_lifted(ada):
     ada.lose_name(1)
     browser_of(ada).post("/accounts/name/", {"username": "grace"})
-    assert (why_not("ada"), why_not("grace")) == ("barred", "taken")
+    assert (refusal("ada"), refusal("grace")) == ("barred", "taken")
     ada.refresh_from_db()
     ada.lose_name(2)
     delete_account(ada)
     held_names.release(ada, 2)
-    assert (why_not("ada"), why_not("grace")) == ("barred", "held")
+    assert (refusal("ada"), refusal("grace")) == ("barred", "held")
     days_pass(3000)
     cleanup.clear_expired()
-    assert (why_not("аdа"), why_not("grace")) == ("barred", "free")
+    assert (refusal("аdа"), refusal("grace")) == ("barred", None)
     held_names.release(ada, 1)
-    assert why_not("ada") == "free"
+    assert refusal("ada") is None
 
 
 def test_the_last_administrator_cannot_leave():
@@ -114,11 +107,11 @@ def test_of_administrators_who_leave_at_once_one_stays():
     assert Player.objects.filter(is_superuser=True, is_active=True).count() == 1
 
 
-@pytest.mark.parametrize(("sanction", "refusal"), [("suspend", "held"), ("rename", "barred")])
-def test_a_moderator_who_lifts_a_deleted_accounts_ban_frees_its_name(ada, sanction, refusal):
+@pytest.mark.parametrize(("sanction", "why"), [("suspend", "held"), ("rename", "barred")])
+def test_a_moderator_who_lifts_a_deleted_accounts_ban_frees_its_name(ada, sanction, why):
     done(mia := make_moderator("mia"), ada, sanction, suspend="good")
     delete_account(ada)
     days_pass(31)
-    assert why_not("ada") == refusal
+    assert refusal("ada") == why
     done(mia, Sanction.objects.get(), "lift")
-    assert why_not("ada") == "free"
+    assert refusal("ada") is None

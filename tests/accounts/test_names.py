@@ -1,18 +1,12 @@
 import pytest
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
 from games.accounts.models import Player
 from tests.support.matches import PASSWORD, make_player
+from tests.support.names import refusal
 
 pytestmark = pytest.mark.django_db
-
-
-def refusal(name, **how):
-    with pytest.raises(ValidationError) as caught:
-        Player.objects.check_name(name, **how)
-    return caught.value.code
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from games.accounts import passwords
 from games.accounts.forms import ResetForm
 from games.accounts.models import Player
 from tests.support.matches import PASSWORD, make_player
+from tests.support.pages import log_in
 
 NEW = "a quite new password"
 
@@ -60,32 +61,28 @@ def reset(client, link):
     assert client.post(client.get(link).url, {"new_password1": NEW, "new_password2": NEW}).status_code == 302
 
 
-def log_in(client, password, name="ada", address="127.0.0.1"):
-    return client.post("/accounts/login/", {"username": name, "password": password}, REMOTE_ADDR=address)
-
-
 def test_a_reset_clears_the_lock_out_at_every_address(client, ada):
     for number in range(30):
-        log_in(client, "wrong", address=f"127.0.0.{number // 5 + 1}")
-    assert "Too many" in log_in(client, PASSWORD).text
+        log_in(client, "ada", "wrong", REMOTE_ADDR=f"127.0.0.{number // 5 + 1}")
+    assert "Too many" in log_in(client, "ada", PASSWORD).text
     reset(Client(), passwords.reset_path(ada))
-    assert {log_in(Client(), NEW, address=f"127.0.0.{number}").status_code for number in (1, 2, 9)} == {302}
+    assert {log_in(Client(), "ada", NEW, REMOTE_ADDR=f"127.0.0.{number}").status_code for number in (1, 2, 9)} == {302}
 
 
 def test_a_reset_gets_its_owner_past_a_locked_address_but_buys_no_guesses_at_others(client, ada, bob, monkeypatch):
     monkeypatch.setattr(passwords, "GUESSES_AN_ADDRESS", 2)
     for name in ("one", "two"):
-        log_in(client, "wrong", name)
+        log_in(client, name, "wrong")
     reset(client, passwords.reset_path(ada))
-    assert "Too many" in log_in(client, PASSWORD, "bob").text
-    assert log_in(client, NEW).status_code == 302
+    assert "Too many" in log_in(client, "bob", PASSWORD).text
+    assert log_in(client, "ada", NEW).status_code == 302
 
 
 def test_lookalikes_of_a_name_that_was_taken_away_share_its_guesses(client, ada):
     ada.lose_name()
     for name in ("ada", "аda", "adа", "аdа", "áda"):
-        assert "do not match" in log_in(client, "wrong", name).text
-    assert "Too many" in log_in(client, "wrong", "adá").text
+        assert "do not match" in log_in(client, name, "wrong").text
+    assert "Too many" in log_in(client, "adá", "wrong").text
 
 
 def test_only_the_newest_link_works_whoever_made_it(client, ada, mailoutbox):

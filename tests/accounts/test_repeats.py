@@ -11,7 +11,6 @@ from django.contrib.auth import get_user
 from django.core import mail
 from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 from django.test.client import encode_multipart
 
 from games.accounts import repeats
@@ -25,6 +24,7 @@ from games.moderation.templatetags.moderation import admin_page
 from games.rules import GAMES
 from tests.support.matches import PASSWORD, make_match, make_player
 from tests.support.moderation import done, form_for, make_moderator
+from tests.support.pages import browser_of
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -35,9 +35,7 @@ boundaries = (f"boundary{number}" for number in count())
 
 
 def browser(player=None, cookies=None):
-    client = Client(enforce_csrf_checks=True)
-    if player:
-        client.force_login(player)
+    client = browser_of(player, enforce_csrf_checks=True)
     if cookies is not None:
         client.cookies = deepcopy(cookies)
     return client

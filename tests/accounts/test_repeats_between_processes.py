@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.support.server import PASSWORD, Server
-from tests.support.services import Postgres, Redis, wait_until
+from tests.support.server import PASSWORD, faultless_server
+from tests.support.services import Postgres, Redis, cluster_variables, wait_until
 
 TOKEN = "a" * 32
 
@@ -29,8 +29,8 @@ def outcome(connection):
 @pytest.mark.process
 def test_a_double_sign_up_on_two_servers_logs_in_once(tmp_path):
     with Postgres() as postgres, Redis() as redis:
-        shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k" * 50}
-        with Server(tmp_path / "a", **shared) as a, Server(tmp_path / "b", **shared) as b:
+        shared = cluster_variables(postgres, redis)
+        with faultless_server(tmp_path / "a", **shared) as a, faultless_server(tmp_path / "b", **shared) as b:
             with ThreadPoolExecutor() as threads:
                 ((status, logins),) = set(threads.map(lambda server: outcome(sign_up(server, "ada")), (a, b)))
             assert (status, len(logins)) == (302, 1)
@@ -44,4 +44,3 @@ def test_a_double_sign_up_on_two_servers_logs_in_once(tmp_path):
                 second = sign_up(b, "bob")
             status, logins = outcome(second)
             assert (status, len(logins)) == (302, 1)
-        assert "Traceback" not in a.log + b.log

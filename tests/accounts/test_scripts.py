@@ -4,10 +4,8 @@ from urllib.parse import quote
 
 import pytest
 from django.contrib.auth import get_user
-from django.core.exceptions import ValidationError
 from django.core.management import call_command
-from django.db import IntegrityError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import IntegrityError
 from django.test import Client
 from django.utils.html import escape
 from hypothesis import given
@@ -16,6 +14,9 @@ from hypothesis import strategies as st
 from games.accounts.models import Player
 from games.accounts.spelling import SHAPE_LENGTH, folded, shape, tidy
 from tests.support.matches import PASSWORD, make_player
+from tests.support.migrations import migrate
+from tests.support.names import refusal
+from tests.support.pages import log_in
 
 ZWNJ, ZWJ = "\u200c", "\u200d"
 REAL_NAMES = {
@@ -48,17 +49,8 @@ REAL_NAMES = {
 EVERY_NAME = [name for some in REAL_NAMES.values() for name in some]
 
 
-def refusal(name):
-    try:
-        Player.objects.check_name(name)
-    except ValidationError as error:
-        return error.code
-    return None
-
-
 def logs_in(typed):
-    client = Client()
-    client.post("/accounts/login/", {"username": typed, "password": PASSWORD})
+    log_in(client := Client(), typed)
     return get_user(client).username
 
 
@@ -168,11 +160,9 @@ def test_any_text_has_a_shape_that_fits_its_column(text):
 
 @pytest.mark.django_db(transaction=True)
 def test_names_that_have_become_lookalikes_both_log_in_and_save():
-    first = [("accounts", "0001_initial")]
-    executor = MigrationExecutor(connection)
-    executor.migrate([*first])
+    released = migrate(("accounts", "0001_initial"))
     try:
-        old = executor.loader.project_state(first).apps.get_model("accounts", "Player").objects
+        old = released.get_model("accounts", "Player").objects
         (hashed := Player()).set_password(PASSWORD)
         pairs = ["bסb", "bob", "bهb", "علي", "علی"]
         for name in pairs:

@@ -7,25 +7,24 @@ import pytest
 
 from games.rules import GAMES
 from tests.support import bots
-from tests.support.server import ROOT, Server
+from tests.support.docs import documented
+from tests.support.server import faultless_server
 
 pytestmark = pytest.mark.process
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as server:
+    with faultless_server(tmp_path_factory.mktemp("site")) as server:
         yield server
-    assert "Traceback" not in server.log
 
 
 def apitoken(server):
-    command = [sys.executable, ROOT / "manage.py", "apitoken", "robo"]
-    return subprocess.check_output(command, env=server.environment, text=True).strip()
+    return server.command("apitoken", "robo", check=True).stdout.strip()
 
 
 def test_the_bot_in_the_docs_plays_each_game_to_its_end(server):
-    (program,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bot-api.md").read_text(), re.DOTALL)
+    program = documented("bot-api.md", "python")
     environment = server.environment | {"TOKEN": (key := apitoken(server)), "no_proxy": "*"}
     runs = [
         subprocess.Popen([sys.executable, "-c", program, server.url, game], env=environment, stdout=subprocess.PIPE)

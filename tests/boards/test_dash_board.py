@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.template.loader import render_to_string
-from django.utils.html import strip_tags
 
 from games.boards import render
 from games.engine.events import Ended, Unknown
@@ -14,6 +13,7 @@ from games.live.consumers import explain
 from games.rules import GAMES
 from games.rules.dash.events import Arranged, EdgeTaken, StripSet
 from tests.support.dash import HANDS, STRIPS, Race
+from tests.support.pages import words
 
 DASH = GAMES["dash"]
 VIEWERS = (0, 1, None, "all")
@@ -21,10 +21,6 @@ VIEWERS = (0, 1, None, "all")
 
 def drawn(state, viewer):
     return {name: render.html(piece) for name, piece in scene(state, viewer).regions().items()}
-
-
-def words(html):
-    return " ".join(strip_tags(html).split())
 
 
 def told(race, viewer, last=1):

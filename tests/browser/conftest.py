@@ -8,15 +8,11 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.engines import QUIET
-from tests.support.server import Server
+from tests.support.browser import SIZES
+from tests.support.server import faultless_server
 
 # The headless shell first, since it opens a page in less time.
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-SIZES = {
-    "phone": {"width": 360, "height": 640},
-    "sideways": {"width": 740, "height": 360},
-    "laptop": {"width": 1366, "height": 650},
-}
 NO_BROWSER = "no browser: put `chromium` on PATH, or run `.venv/bin/playwright install chromium`"
 
 expect.set_options(timeout=20_000)
@@ -43,9 +39,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as server:
+    with faultless_server(tmp_path_factory.mktemp("site")) as server:
         yield server
-    assert "Traceback" not in server.log, server.log
 
 
 @pytest.fixture

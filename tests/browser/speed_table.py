@@ -110,11 +110,6 @@ class Seat:
         self.page.evaluate(script, f"#pile-{pile} [data-card='{code}']")
 
 
-def middle(locator):
-    box = locator.bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-
 def logged(site, match, *types):
     events = [event for event in site.events(match) if event["type"] in types]
     return [f"{event['type']} {' '.join(event['cards'])}" for event in events]

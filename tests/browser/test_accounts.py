@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.lobby import at_one_table, button
+from tests.support.browser import button, fill_sign_up
+from tests.support.lobby import at_one_table
 from tests.support.server import PASSWORD
 
 RESET_LINK = """
@@ -56,12 +57,6 @@ def test_a_guest_who_signs_up_at_the_table_keeps_the_seat(visit):
     button(page.locator("main"), "Sign up").tap()
     assert at_one_table(page) == match
     expect(page.locator("#seat-0")).to_contain_text("gina")
-
-
-def fill_sign_up(page, name):
-    page.locator("[name=username]").fill(name)
-    page.locator("[name=password1]").fill(PASSWORD)
-    return button(page.locator("main"), "Sign up")
 
 
 def double_click(page, target):

@@ -1,6 +1,8 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.support.access import serious_faults
+from tests.support.browser import drag, middle, swipe_events
 
 SET_UP = """
 from datetime import timedelta
@@ -64,24 +66,10 @@ def does(page, name):
     return page.locator(f"[data-does={name}]")
 
 
-def middle(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, source, destination):
-    page.mouse.move(*middle(source))
-    page.mouse.down()
-    page.mouse.move(*middle(destination), steps=3)
-    page.mouse.up()
-
-
 def swipe(page, source, destination):
-    (x, y), (to_x, to_y) = middle(source), middle(destination)
     session = page.context.new_cdp_session(page)
-    path = [{"x": x + (to_x - x) * step / 3, "y": y + (to_y - y) * step / 3} for step in range(4)]
-    for kind, points in [("Start", path[:1]), *(("Move", [point]) for point in path[1:]), ("End", [])]:
-        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    for kind, points in swipe_events(source, destination, steps=3):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 def keys(page, presses):
@@ -125,7 +113,7 @@ def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     assert [(event["seat"], event["kind"]) for event in events if "kind" in event] == [(seat, "target") for seat in won]
     assert watcher.locator(".hand [data-card]").count() == 0
     assert [page.evaluate("flights > 0") for page in (*players, watcher)] == [False, False, True]
-    assert middle(players[0].locator(".car.near"))[0] > middle(place(players[0], "slot-0-8"))[0]
+    assert middle(players[0].locator(".car.near"))["x"] > middle(place(players[0], "slot-0-8"))["x"]
 
 
 def test_a_strip_is_arranged_by_mouse_and_survives_a_reload(race):
@@ -336,7 +324,6 @@ MISFITS = """() => [...document.querySelectorAll(".stage button, .stage .card, .
   const hardToHit = element.matches("button") && (Math.min(width, height) < 43.99 || covered);
   return outside || hardToHit ? [`${element.outerHTML.slice(0, 90)} ${[left, top, width, height]}`] : [];
 })"""
-SERIOUS = ("serious", "critical")
 BOXES = "[...document.querySelectorAll('button.place')].map((spot) => JSON.stringify(spot.getBoundingClientRect()))"
 
 
@@ -351,7 +338,6 @@ def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, si
         assert page.evaluate(MISFITS) == []
         expect(page.locator(".tabletop")).to_be_in_viewport(ratio=0.999)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        serious = [found for found in Axe().run(page).response["violations"] if found["impact"] in SERIOUS]
-        assert [(found["id"], node["target"]) for found in serious for node in found["nodes"]] == []
+        assert serious_faults(page, [scheme]) == []
         boxes.append(page.evaluate(BOXES))
     assert boxes[0] == boxes[1]

@@ -5,7 +5,7 @@ import pytest
 from games.rules.speed.fit import fits
 from tests.browser.engines import ENGINES, Window
 from tests.browser.speed_table import NO_NONCE
-from tests.support.server import Server
+from tests.support.server import faultless_server
 from tests.support.services import wait_until
 
 SPEED = """
@@ -35,9 +35,8 @@ import(new URL("sound.js", document.querySelector("script[src$='/site.js']").src
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as server:
+    with faultless_server(tmp_path_factory.mktemp("site")) as server:
         yield server
-    assert "Traceback" not in server.log, server.log
 
 
 @pytest.fixture(scope="module", params=ENGINES)

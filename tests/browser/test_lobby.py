@@ -4,20 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.lobby import at_one_table, button, card, id_of, row
-from tests.support.server import PASSWORD
+from tests.support.browser import button, sign_up
+from tests.support.lobby import at_one_table, card, id_of, row
 
 
 def reload_and_listen(page):
     """The page asks for news once its socket is open."""
     with page.expect_response("**/lobby/news/"):
         page.reload()
-
-
-def sign_up(page, name):
-    page.locator("[name=username]").fill(name)
-    page.locator("[name=password1]").fill(PASSWORD)
-    page.locator("main").get_by_role("button", name="Sign up").click()
 
 
 def finish(site, match_id, loser):

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_lobby import sign_up
 from tests.support.access import serious_faults
-from tests.support.lobby import at_one_table, button, card, id_of, row
+from tests.support.browser import button, sign_up
+from tests.support.lobby import at_one_table, card, id_of, row
 
 
 def challenge(visit, host, name):

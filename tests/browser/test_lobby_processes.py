@@ -4,21 +4,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.lobby import at_one_table, card, row
-from tests.support.server import Server
-from tests.support.services import Postgres, Redis
+from tests.support.server import faultless_server
+from tests.support.services import Postgres, Redis, cluster_variables
 
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
     with Postgres() as postgres, Redis() as redis:
-        shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k" * 50}
+        shared = cluster_variables(postgres, redis)
         with (
-            Server(tmp_path_factory.mktemp("first"), **shared) as first,
-            Server(tmp_path_factory.mktemp("second"), **shared) as second,
+            faultless_server(tmp_path_factory.mktemp("first"), **shared) as first,
+            faultless_server(tmp_path_factory.mktemp("second"), **shared) as second,
         ):
             first.twin = second
             yield first
-    assert "Traceback" not in first.log + second.log, first.log + second.log
 
 
 def test_tables_the_count_and_the_queue_are_shared_and_outlast_a_restart(visit, site):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
+from tests.support.browser import button
 
 MAKE_MODERATOR = "from tests.support.moderation import make_moderator; make_moderator(name)"
 REPORT = """
@@ -29,10 +30,6 @@ def moderator(site, visit):
 def sound(page):
     assert not serious_faults(page)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def test_from_a_report_to_a_suspension_and_back(site, visit, moderator):

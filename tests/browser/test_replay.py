@@ -2,12 +2,12 @@
 
 import json
 import re
-from urllib.request import Request, urlopen
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
+from tests.support.bots import fetch
 
 HEAR_CUES = """() => {
   window.heard = [];
@@ -272,14 +272,9 @@ def large_export(site):
     """Over two parts' worth of real matches, as the site exports them."""
     login, _ = site.player("dee"), site.player("eli")
     site.run("for _ in range(9): play(make_match(occupant('dee'), occupant('eli'), 'dash'), levels=('easy', 'easy'))")
-    records = list(map(json.loads, fetch_text(f"{site.url}/replays/mine.jsonl", login).splitlines()))
+    records = list(map(json.loads, fetch(f"{site.url}/replays/mine.jsonl", login=login)[1].splitlines()))
     # Padded, since playing hundreds would be slow. Readers pass over fields that they do not know.
     return [record | {"note": "é" * 120_000} for record in records]
-
-
-def fetch_text(url, login):
-    with urlopen(Request(url, headers={"Cookie": f"sessionid={login}"})) as response:
-        return response.read().decode()
 
 
 def one_a_line(records):

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.speed_table import Seat, logged, middle, start
+from tests.browser.speed_table import Seat, logged, start
+from tests.support.browser import drag, middle
 
 
 @pytest.fixture
@@ -11,13 +12,6 @@ def sit(site, visit):
         return match, Seat(visit, match, "ada", size, frozen)
 
     return sit
-
-
-def drag(page, source, target):
-    page.mouse.move(**middle(source))
-    page.mouse.down()
-    page.mouse.move(**middle(target), steps=3)
-    page.mouse.up()
 
 
 def picked(seat):

@@ -1,10 +1,10 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.rules.speed.fit import fits
-from tests.browser.conftest import SIZES
 from tests.browser.speed_table import Seat, logged, start
+from tests.support.access import serious_faults
+from tests.support.browser import SIZES
 
 READ = """(seat) => ({
   ended: Boolean(document.querySelector("[data-phase=ended]")),
@@ -96,8 +96,7 @@ def test_the_board_fits_never_shifts_and_passes_axe(site, visit, size, scheme):
     ada.expect_answered()
     assert ada.hand() == "AS 8S 9C . 2C"
     assert page.locator(PLACES).evaluate_all(BOXES) == boxes
-    violations = Axe().run(page).response["violations"]
-    assert [found for found in violations if found["impact"] in ("serious", "critical")] == []
+    assert serious_faults(page, [scheme]) == []
 
 
 def test_a_stall_a_flip_a_hint_and_the_shout(site, visit):

@@ -5,17 +5,16 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.speed_table import Seat, middle, start
+from tests.browser.speed_table import Seat, start
+from tests.support.browser import middle, swipe_events
 
 
 def flick_then_tap(page, source, destination, button):
     """The touches carry their own times, so that they are as quick on a busy machine."""
-    origin, end, spot = middle(source), middle(destination), middle(button)
-    path = [{axis: origin[axis] + (end[axis] - origin[axis]) * step / 6 for axis in "xy"} for step in range(7)]
-    flick = [("Start", path[:1]), *(("Move", [point]) for point in path[1:]), ("End", [])]
+    flick, spot = swipe_events(source, destination, steps=6), middle(button)
     screen, began = page.context.new_cdp_session(page), time.time()
-    for step, (kind, points) in enumerate([*flick, ("Start", [spot]), ("End", [])]):
-        touch = {"type": f"touch{kind}", "touchPoints": points, "timestamp": began + step * 0.016}
+    for step, (kind, points) in enumerate([*flick, ("touchStart", [spot]), ("touchEnd", [])]):
+        touch = {"type": kind, "touchPoints": points, "timestamp": began + step * 0.016}
         screen.send("Input.dispatchTouchEvent", touch)
 
 

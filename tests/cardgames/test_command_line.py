@@ -4,8 +4,6 @@ import http.client
 import re
 import socket
 import sqlite3
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -13,26 +11,21 @@ import pytest
 from django.core.management import get_commands
 
 from tests.support import bots
-from tests.support.server import ROOT, Server
+from tests.support.server import Server, faultless_server
 
 pytestmark = pytest.mark.process
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as server:
+    with faultless_server(tmp_path_factory.mktemp("site")) as server:
         yield server
-    assert "Traceback" not in server.log
 
 
 @pytest.fixture
 def cardgames(tmp_path):
     def cardgames(*arguments, stdin="", **variables):
-        environment = Server(tmp_path, **variables).environment
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
-        return subprocess.run(
-            command, cwd=tmp_path, env=environment, input=stdin, capture_output=True, text=True, timeout=120
-        )
+        return Server(tmp_path, **variables).command(*arguments, cwd=tmp_path, input=stdin)
 
     return cardgames
 

@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 import pytest
 from channels.db import database_sync_to_async as in_thread
-from django.test import Client
 
 from games.accounts.models import Block
 from games.chat import talk, topics
@@ -13,6 +12,7 @@ from games.lifecycle import operations
 from games.lifecycle.start import take_seat
 from games.push import pages
 from tests.support.matches import make_match
+from tests.support.pages import seen
 
 say = in_thread(talk.say)
 
@@ -20,10 +20,7 @@ say = in_thread(talk.say)
 @pytest.fixture
 def open_page(connect):
     def followed(match, player):
-        client = Client()
-        if player:
-            client.force_login(player)
-        return re.findall(r'data-follow="([^"]+)"', client.get(f"/matches/{match.id}/").text)
+        return re.findall(r'data-follow="([^"]+)"', seen(f"/matches/{match.id}/", player))
 
     async def open_page(match, player=None):
         query = urlencode({"follow": await in_thread(followed)(match, player)}, doseq=True)

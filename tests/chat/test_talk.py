@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -13,6 +12,7 @@ from games.chat.models import BlockPeriod, Line
 from games.lifecycle import operations
 from games.matches.models import Match
 from tests.support.matches import make_match, make_player
+from tests.support.pages import browser_of
 
 
 @pytest.fixture
@@ -20,20 +20,13 @@ def match(ada, bob):
     return make_match(ada, bob)
 
 
-def client_of(player):
-    client = Client()
-    if player:
-        client.force_login(player)
-    return client
-
-
 def say(match, player, text):
-    return client_of(player).post(f"/matches/{match.id}/chat/say/", {"text": text})
+    return browser_of(player).post(f"/matches/{match.id}/chat/say/", {"text": text})
 
 
 def read(match, player):
     """All of the chat that a viewer can fetch."""
-    client = client_of(player)
+    client = browser_of(player)
     return client.get(f"/matches/{match.id}/").text + client.get(f"/matches/{match.id}/chat/").text
 
 
@@ -107,7 +100,7 @@ def test_a_hidden_line_stays_stored_and_is_shown_to_nobody(match, ada, bob):
 
 def test_a_block_works_both_ways_and_can_be_taken_back(match, ada, bob, eve):
     say(match, ada, "from ada"), say(match, bob, "from bob")
-    client = client_of(ada)
+    client = browser_of(ada)
     for _ in range(2):
         assert client.post(f"/blocked/{bob.pk}/add/", {"next": "/players/bob/"}).url == "/players/bob/"
     assert "from bob" not in read(match, ada)
@@ -116,7 +109,7 @@ def test_a_block_works_both_ways_and_can_be_taken_back(match, ada, bob, eve):
     unblock = f"/blocked/{bob.pk}/remove/"
     assert all(unblock in client.get(path).text for path in ("/blocked/", "/players/bob/", f"/matches/{match.id}/"))
 
-    client_of(bob).post(f"/blocked/{ada.pk}/remove/")
+    browser_of(bob).post(f"/blocked/{ada.pk}/remove/")
     assert Block.objects.count() == 1
     client.post(unblock)
     assert "from bob" in read(match, ada)
@@ -128,16 +121,16 @@ def test_lines_said_during_a_block_stay_unseen_after_it(match, ada, bob, eve, da
         return [line.text for line in talk.lines_for(match, viewer.pk)]
 
     if dated:
-        client_of(ada).post(f"/blocked/{bob.pk}/add/")
+        browser_of(ada).post(f"/blocked/{bob.pk}/add/")
     else:
         Block.objects.create(blocker=ada, blocked=bob)
     say(match, ada, "a1"), say(match, bob, "b1")
-    client_of(ada).post(f"/blocked/{bob.pk}/remove/")
+    browser_of(ada).post(f"/blocked/{bob.pk}/remove/")
     say(match, bob, "b2")
-    client_of(bob).post(f"/blocked/{ada.pk}/add/")
+    browser_of(bob).post(f"/blocked/{ada.pk}/add/")
     say(match, ada, "a3")
     for _ in range(2):
-        client_of(bob).post(f"/blocked/{ada.pk}/remove/")
+        browser_of(bob).post(f"/blocked/{ada.pk}/remove/")
     say(match, ada, "a4")
     assert (seen(ada), seen(bob)) == (["a1", "b2", "a3", "a4"], ["b1", "b2", "a4"])
     assert seen(eve) == ["a1", "b1", "b2", "a3", "a4"]
@@ -147,7 +140,7 @@ def test_lines_said_during_a_block_stay_unseen_after_it(match, ada, bob, eve, da
 
 def test_a_line_that_is_sent_again_is_said_once_and_one_that_is_typed_again_twice(match, ada, bob):
     def send(player, key):
-        return client_of(player).post(f"/matches/{match.id}/chat/say/", {"text": "gg", "key": key}).status_code
+        return browser_of(player).post(f"/matches/{match.id}/chat/say/", {"text": "gg", "key": key}).status_code
 
     assert [send(ada, "k1") for _ in range(8)] + [send(ada, "k2"), send(bob, "k1")] == [200] * 10
     assert [send(ada, junk) for junk in ("\0", "k" * 33, "<b>")] == [400] * 3
@@ -156,15 +149,15 @@ def test_a_line_that_is_sent_again_is_said_once_and_one_that_is_typed_again_twic
 
 @pytest.mark.parametrize("back", ["//example.com/", "https://example.com/", "/a\nb", "\0", "lobby"])
 def test_blocking_returns_only_to_a_page_of_this_site(ada, bob, back):
-    assert client_of(ada).post(f"/blocked/{bob.pk}/add/", {"next": back}).url == "/blocked/"
+    assert browser_of(ada).post(f"/blocked/{bob.pk}/add/", {"next": back}).url == "/blocked/"
 
 
 def test_blocking_needs_a_login_a_post_and_somebody_else(ada, bob):
-    assert client_of(None).post(f"/blocked/{bob.pk}/add/").status_code == 403
-    assert client_of(None).get("/blocked/").url.startswith("/accounts/login/")
-    assert client_of(ada).get(f"/blocked/{bob.pk}/add/").status_code == 405
+    assert browser_of(None).post(f"/blocked/{bob.pk}/add/").status_code == 403
+    assert browser_of(None).get("/blocked/").url.startswith("/accounts/login/")
+    assert browser_of(ada).get(f"/blocked/{bob.pk}/add/").status_code == 405
     for target in (ada.pk, 0, 10**30):
-        assert client_of(ada).post(f"/blocked/{target}/add/").status_code == 404
+        assert browser_of(ada).post(f"/blocked/{target}/add/").status_code == 404
     assert not Block.objects.exists()
 
 
@@ -176,7 +169,7 @@ def test_a_players_lines_are_in_their_data_and_go_with_their_account(match, ada,
 
 
 def test_a_long_chat_shows_its_latest_lines_in_a_fixed_number_of_queries(match, ada, bob):
-    client, counts = client_of(ada), []
+    client, counts = browser_of(ada), []
     for lines in (1, 150):
         Line.objects.bulk_create(Line(match=match, author=bob, text=f"[{number}]") for number in range(lines))
         with CaptureQueriesContext(connection) as queries:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +11,7 @@ from django.core.management import execute_from_command_line
 
 from games.rules import GAMES
 from tests.engine.records import first, played, verdict
+from tests.support.docs import documented
 
 ROOT = Path(__file__).parents[2]
 
@@ -99,13 +99,9 @@ def test_they_work_in_a_pipe_that_closes_early_and_touch_no_data_folder(tmp_path
     assert not (tmp_path / "data").exists()
 
 
-def documented(language):
-    return re.search(f"```{language}\n(.*?)```", (ROOT / "docs/record-format.md").read_text(), re.DOTALL)[1]
-
-
 def check_as_documented(record, folder):
     (folder / "record.json").write_text(json.dumps(record))
-    command = [sys.executable, "-I", "-S", "-c", documented("python"), "record.json"]
+    command = [sys.executable, "-I", "-S", "-c", documented("record-format.md", "python"), "record.json"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
@@ -126,4 +122,4 @@ def test_the_documented_lines_notice_a_changed_reshuffle_or_commitment(tmp_path)
 
 
 def test_the_documented_example_verifies():
-    assert verdict(documented("json").encode()) == "ok"
+    assert verdict(documented("record-format.md", "json").encode()) == "ok"

@@ -1,8 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from games.lifecycle import operations
@@ -10,11 +8,7 @@ from games.lobby import rematches
 from games.lobby.models import Rematch
 from games.matches.models import Match
 from tests.support.matches import make_match, play
-
-
-def migrate(*targets):
-    executor = MigrationExecutor(connection)
-    return executor.migrate(list(targets) or executor.loader.graph.leaf_nodes()).apps
+from tests.support.migrations import migrate
 
 
 @pytest.mark.django_db(transaction=True)

@@ -8,7 +8,8 @@ from games.replays.models import Upload
 from games.replays.records import store
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
-from tests.support.moderation import browser_of, done, make_moderator
+from tests.support.moderation import done, make_moderator
+from tests.support.pages import browser_of
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from games.moderation.models import Action, Case, Sanction
 from games.moderation.templatetags.moderation import admin_page
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, form_for, press, read
+from tests.support.moderation import done, form_for, press, read
+from tests.support.pages import browser_of
 
 
 def fresh(row):

@@ -18,7 +18,7 @@ from games.moderation.models import Kind
 from games.moderation.proposals import Proposal
 from tests.moderation.routes import ANSWERS, POSTED
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of
+from tests.support.pages import browser_of
 
 
 def routes(patterns, prefix="/"):

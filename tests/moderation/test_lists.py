@@ -7,7 +7,8 @@ from games.moderation import reports
 from games.moderation.admin import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, read
+from tests.support.moderation import done, read
+from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
 
 SECTIONS = list(site._registry.values())

@@ -6,7 +6,8 @@ import re
 from games.engine.events import Pinged
 from games.lifecycle import operations
 from games.moderation.templatetags.moderation import admin_page
-from tests.support.moderation import browser_of, read
+from tests.support.moderation import read
+from tests.support.pages import browser_of
 
 
 def test_the_log_is_in_words_and_shows_an_event_that_has_none_as_it_is_stored(mia, running):

@@ -1,23 +1,16 @@
 """What the first release stored, through the migrations that move it."""
 
 import pytest
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
 from games.accounts.models import Player
 from games.moderation.former_names import ever_named
 from games.moderation.models import Action, Case, Report, Sanction
+from tests.support.migrations import migrate
 from tests.support.moderation import done, read
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-RELEASED = [("moderation", "0001_initial")]
-
-
-def migrate(targets=None):
-    executor = MigrationExecutor(connection)
-    executor.migrate(targets or executor.loader.graph.leaf_nodes())
-    return executor.loader.project_state(RELEASED).apps
+RELEASED = ("moderation", "0001_initial")
 
 
 def test_names_reasons_and_outcomes_come_through(mia, ada, bob, eve):

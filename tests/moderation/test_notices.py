@@ -6,7 +6,8 @@ from games.accounts.models import Player
 from games.lifecycle import operations
 from games.moderation import reports
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, read
+from tests.support.moderation import done, read
+from tests.support.pages import browser_of
 
 
 def got_it(player, page):

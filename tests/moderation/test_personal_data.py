@@ -14,7 +14,8 @@ from games.moderation import reports
 from games.moderation.admin import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, read
+from tests.support.moderation import done, read
+from tests.support.pages import browser_of
 
 
 def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_still_opens(mia, ada, eve):

@@ -10,7 +10,8 @@ from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.proposals import Proposal
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.matches import make_player
-from tests.support.moderation import browser_of, done, form_for
+from tests.support.moderation import done, form_for
+from tests.support.pages import browser_of
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)

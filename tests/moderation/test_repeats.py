@@ -11,7 +11,8 @@ from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.templatetags.moderation import admin_page
 from games.moderation.views.reports import REPORTS_AN_HOUR
 from tests.support.matches import play
-from tests.support.moderation import browser_of, done, form_for
+from tests.support.moderation import done, form_for
+from tests.support.pages import browser_of
 
 
 def send(player, path, form):

@@ -5,7 +5,8 @@ from games.chat import talk
 from games.moderation import reports
 from games.moderation.models import Case, Report
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, read
+from tests.support.moderation import done, read
+from tests.support.pages import browser_of
 
 
 def send(player, path, /, **fields):

@@ -8,7 +8,8 @@ from games.moderation import reports
 from games.moderation.admin import site
 from games.moderation.models import Action, Kind, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import browser_of, done, press, read
+from tests.support.moderation import done, press, read
+from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
 
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}

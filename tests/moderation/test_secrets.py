@@ -20,7 +20,8 @@ from games.moderation.models import Action
 from games.moderation.templatetags.moderation import admin_page
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
-from tests.support.moderation import browser_of, done, read
+from tests.support.moderation import done, read
+from tests.support.pages import browser_of
 
 CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
 

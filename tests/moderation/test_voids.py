@@ -6,7 +6,8 @@ from games.accounts.personal_data import delete_account
 from games.moderation import reports
 from games.moderation.models import Action, Sanction
 from games.ratings.models import Result, Standing
-from tests.support.moderation import browser_of, done, press, read
+from tests.support.moderation import done, press, read
+from tests.support.pages import browser_of
 
 
 def scores(match):

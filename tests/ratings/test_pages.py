@@ -3,10 +3,8 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from django.utils.html import strip_tags
 
 from games.accounts.models import Player
 from games.accounts.personal_data import delete_account
@@ -17,23 +15,8 @@ from games.ratings.models import Result, Standing
 from games.ratings.results import void
 from tests.bench.store import fill
 from tests.support.matches import make_match, make_player
-
-
-def seen(path, viewer=None):
-    client = Client()
-    if viewer:
-        client.force_login(viewer)
-    reply = client.get(path)
-    assert reply.status_code == 200
-    return reply.text
-
-
-def words(html):
-    return " ".join(strip_tags(html).split())
-
-
-def ladder(path="/leaderboard/"):
-    return re.findall(r'<th scope="row"><a href="/players/(\w+)/', seen(path))
+from tests.support.pages import seen, words
+from tests.support.ratings import ladder
 
 
 def test_a_profile_shows_the_figures_and_the_viewers_own_record_against_them(finish, ada, bob, eve):

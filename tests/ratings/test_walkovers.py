@@ -11,9 +11,9 @@ from games.ratings.graph import graph_of
 from games.ratings.models import Standing
 from games.ratings.results import restore, void
 from games.rules.speed.events import Misplayed
-from tests.ratings.test_pages import ladder, seen, words
 from tests.support.matches import make_player
-from tests.support.ratings import make_a_move
+from tests.support.pages import seen, words
+from tests.support.ratings import ladder, make_a_move
 
 UNTOUCHED = (1500, 250, 0)
 

@@ -26,21 +26,17 @@ from games.rules import GAMES, find_game
 from tests.contract.matches import play_out
 from tests.replays.pages import address, link, words
 from tests.support.matches import make_match, play
+from tests.support.pages import cards_on_the_stage
 
 HANDS = {"3H", "8C", "9C", "QH", "3C"}, {"6C", "AH", "AC", "TD", "4S"}
 SECRET_PAGES = ("replay/", "replay/?step=5&view=all", "replay/frames.json?view=all", "record.json")
 
 
-def cards_on_the_board(response):
-    stage = response.text.split('id="stage"')[1].split("replay-controls")[0]
-    return set(re.findall(r'data-card="(\w\w)"', stage))
-
-
 def test_each_view_shows_its_own_cards(client, finish):
     match = finish()
     for seat, hand in enumerate(HANDS):
-        assert cards_on_the_board(client.get(address(match, 5, seat))) == hand | {"KH", "5S"}
-    assert len(cards_on_the_board(client.get(address(match, 5, "all")))) == 52
+        assert cards_on_the_stage(client.get(address(match, 5, seat)).text) == hand | {"KH", "5S"}
+    assert len(cards_on_the_stage(client.get(address(match, 5, "all")).text)) == 52
 
 
 def test_a_bare_address_opens_at_the_deal_from_your_own_seat(client, finish, bob):

@@ -42,7 +42,8 @@ def fetch(url, token=None, body=None, login=None, **headers):
     except HTTPError as error:
         reply = error
     with reply:
-        return reply.status, json.load(reply) if "json" in reply.headers["Content-Type"] else reply.read().decode()
+        text = reply.read().decode()
+    return reply.status, json.loads(text) if reply.headers.get_content_type() == "application/json" else text
 
 
 def post(server, path, login="", **fields):

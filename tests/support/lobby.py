@@ -4,11 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.browser import button
+
 TABLE = re.compile(r"/matches/\w{12}/$")
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def card(page, game):

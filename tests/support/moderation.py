@@ -3,23 +3,16 @@
 import re
 
 from django.contrib.auth.models import Group
-from django.test import Client
 
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.matches import make_player
+from tests.support.pages import browser_of
 
 
 def make_moderator(name):
     moderator = make_player(name, is_staff=True)
     moderator.groups.add(Group.objects.get(name="Moderators"))
     return moderator
-
-
-def browser_of(player):
-    client = Client()
-    if player:
-        client.force_login(player)
-    return client
 
 
 def read(player, page):

@@ -3,6 +3,7 @@
 import re
 
 from django.test import Client
+from django.utils.html import strip_tags
 
 from tests.support.server import PASSWORD
 
@@ -32,3 +33,7 @@ def cards_in(markup):
 
 def cards_on_the_stage(replay_page):
     return set(cards_in(replay_page.split('id="stage"')[1].split("replay-controls")[0]))
+
+
+def words(markup):
+    return " ".join(strip_tags(markup).split())

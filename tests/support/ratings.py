@@ -1,8 +1,11 @@
-"""For tests that want a forfeit to be rated in full."""
+"""For tests of ratings."""
+
+import re
 
 from games.lifecycle import operations
 from games.rules.speed.clocks import obvious_move
 from games.rules.speed.play import carry_out
+from tests.support.pages import seen
 
 
 def both_have_moved(state):
@@ -18,3 +21,8 @@ def both_have_moved(state):
 def make_a_move(match, seat, auto=False):
     """In Speed, for a seat that has one."""
     assert operations.act(match, lambda state: carry_out(state.board, seat, obvious_move(state.board, seat), auto))
+
+
+def ladder(path="/leaderboard/"):
+    """The names on it, from the top."""
+    return re.findall(r'<th scope="row"><a href="/players/(\w+)/', seen(path))

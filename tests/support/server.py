@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PASSWORD = "correct horse battery"
@@ -89,6 +89,11 @@ class Server:
         assert not failure, failure
         return result
 
+    def command(self, *arguments, **options):
+        """`cardgames ARGUMENTS` with this server's variables, run to its end."""
+        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=120, **options)
+
     def player(self, name, **fields):
         """Makes the player if need be, and returns the key of a new login, for the `sessionid` cookie."""
         return self.run("result = log_in(name, password, fields)", name=name, password=PASSWORD, fields=fields)
@@ -105,3 +110,11 @@ class Server:
     def _spawn(self, *arguments, **streams):
         command = [sys.executable, *map(str, arguments)]
         return subprocess.Popen(command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, text=True, **streams)
+
+
+@contextmanager
+def faultless_server(folder, **variables):
+    """One that must log no traceback."""
+    with Server(folder, **variables) as server:
+        yield server
+    assert "Traceback" not in server.log, server.log

@@ -128,3 +128,8 @@ class Postgres(Service):
         except psycopg.OperationalError:
             return False
         return True
+
+
+def cluster_variables(postgres, redis):
+    """What the processes of one new site share."""
+    return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k" * 50}

@@ -13,7 +13,6 @@ django.setup()
 
 from django.contrib.auth.hashers import make_password  # noqa: E402
 from django.db import connection  # noqa: E402
-from django.test import Client  # noqa: E402
 
 from games.accounts.models import Player  # noqa: E402
 from games.engine.codec import entry_to_dict  # noqa: E402, F401
@@ -22,6 +21,7 @@ from games.lifecycle import operations  # noqa: E402, F401
 from games.matches import log  # noqa: E402, F401
 from games.matches.models import Match  # noqa: E402, F401
 from tests.support.matches import make_match, play  # noqa: E402, F401
+from tests.support.pages import browser_of  # noqa: E402
 
 hashed = cache(make_password)
 
@@ -32,9 +32,7 @@ def occupant(name):
 
 def log_in(name, password, fields):
     player, _ = Player.objects.get_or_create(username=name, defaults={"password": hashed(password), **fields})
-    client = Client()
-    client.force_login(player)
-    return client.session.session_key
+    return browser_of(player).session.session_key
 
 
 for line in sys.stdin:

@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.template.loader import render_to_string
-from django.utils.html import strip_tags
 
 from games.boards import render
 from games.engine.events import Paused, Resumed, Started, Unknown
@@ -13,6 +12,7 @@ from games.live.consumers import explain
 from games.rules import GAMES
 from games.rules.speed.moves import Draw
 from tests.rules.table import Table, speed
+from tests.support.pages import cards_in, words
 
 SPEED = GAMES["speed"]
 VIEWERS = (0, 1, None, "all")
@@ -32,14 +32,6 @@ def shown(table, viewer):
     return {name: render.html(piece) for name, piece in table.scene(viewer).regions().items()}
 
 
-def cards_in(html):
-    return " ".join(re.findall(r'data-card="(\w\w)"', html))
-
-
-def words(html):
-    return " ".join(strip_tags(html).split())
-
-
 def told(table, viewer, events):
     return [words(cue) for cue in render.cues(table.scene(viewer), events, ("ada", "bob"))]
 
@@ -54,14 +46,14 @@ def told(table, viewer, events):
     ],
 )
 def test_each_viewer_is_shown_just_their_cards(viewer, cards):
-    assert sorted(cards_in("".join(shown(position(), viewer).values())).split()) == sorted(cards.split())
+    assert sorted(cards_in("".join(shown(position(), viewer).values()))) == sorted(cards.split())
 
 
 def test_piles_are_counted_and_with_every_card_open_spread_top_first():
     counted, spread = shown(position(), 0), shown(position(), "all")
     piles = ("reserve-0", "reserve-1", "side-0", "side-1")
     assert [words(counted[name]) for name in piles] == ["3", "2", "2", "2"]
-    assert [cards_in(spread[name]) for name in piles] == ["AS 8D 3H", "TD TC", "4H 4S", "JH JS"]
+    assert [" ".join(cards_in(spread[name])) for name in piles] == ["AS 8D 3H", "TD TC", "4H 4S", "JH JS"]
 
 
 @pytest.mark.parametrize("viewer", VIEWERS)
@@ -77,7 +69,7 @@ def test_the_table_is_empty_before_the_deal_and_has_a_place_for_every_region(vie
 
 def test_everything_is_face_down_during_the_countdown():
     regions = shown(Table("speed").deal(), 0)
-    assert cards_in("".join(regions.values())) == ""
+    assert cards_in("".join(regions.values())) == []
     assert all("back" in regions[name] for name in ("hand-0-0", "hand-0-4", "hand-1-4", "pile-0", "pile-1"))
     assert 'data-go-at="3000"' in regions["call"]
 
@@ -90,7 +82,7 @@ def test_a_play_leaves_a_gap_and_changes_two_regions_for_each_viewer():
     own, other = (render.changed(before[viewer], shown(table, viewer)) for viewer in (0, 1))
     assert own.keys() == {"hand-0-4", "hand-1-4", "pile-0", "pile-1"}
     assert other.keys() == {"hand-0-4", "hand-1-0", "pile-0", "pile-1"}
-    assert (words(other["hand-1-0"]), cards_in(other["pile-0"])) == ("empty", "5D")
+    assert (words(other["hand-1-0"]), cards_in(other["pile-0"])) == ("empty", ["5D"])
 
 
 @pytest.mark.parametrize(

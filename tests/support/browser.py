@@ -1,0 +1,43 @@
+"""Working a page in Playwright."""
+
+from tests.support.server import PASSWORD
+
+SIZES = {
+    "phone": {"width": 360, "height": 640},
+    "sideways": {"width": 740, "height": 360},
+    "laptop": {"width": 1366, "height": 650},
+}
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def drag(page, source, destination):
+    page.mouse.move(**middle(source))
+    page.mouse.down()
+    page.mouse.move(**middle(destination), steps=3)
+    page.mouse.up()
+
+
+def swipe_events(source, destination, steps):
+    """The kind and the points of each touch event, as Chromium's `Input.dispatchTouchEvent` takes them."""
+    origin, end = middle(source), middle(destination)
+    path = [{axis: origin[axis] + (end[axis] - origin[axis]) * n / steps for axis in "xy"} for n in range(steps + 1)]
+    return [("touchStart", path[:1]), *(("touchMove", [point]) for point in path[1:]), ("touchEnd", [])]
+
+
+def fill_sign_up(page, name):
+    """Returns the button that sends the form."""
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password1]").fill(PASSWORD)
+    return button(page.locator("main"), "Sign up")
+
+
+def sign_up(page, name):
+    fill_sign_up(page, name).click()
