@@ -1,7 +1,7 @@
 """What the lobby lists. Every query starts from the unfinished matches, so finished ones cost nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef
@@ -25,24 +25,24 @@ class Row(NamedTuple):
     """The host's, if they have a rating in this game."""
 
 
-def open_ids(estranged: Collection[int] = ()) -> list[str]:
-    """Tables that anybody may join: oldest first, but everybody's first before anybody's second."""
+def open_tables() -> dict[str, int | None]:
+    """Those that anybody may join, with their hosts: oldest first, but everybody's first before anybody's second."""
     now = timezone.now()
     opened: Counter[int | None] = Counter()
     turns = {}
-    offered = [table for table in _joinable(estranged) if table.listed and table.invited_id is None]
+    offered = [table for table in _joinable() if table.listed and table.invited_id is None]
     people = {table.host_id for table in offered if table.host_id and not table.is_bot}
     busy = {found.player_id for found in playing.among(people)}
     for table in offered:
         if table.attended(now) and table.host_id not in busy:
             opened[table.host_id] += 1
-            turns[table.match_id] = opened[table.host_id]
-    return sorted(turns, key=turns.__getitem__)
+            turns[table] = opened[table.host_id]
+    return {table.match_id: table.host_id for table in sorted(turns, key=turns.__getitem__)}
 
 
 def invitation_ids(player: Player) -> list[str]:
     estranged = Block.estranged_from(player.pk)
-    return [table.match_id for table in _joinable(estranged) if table.invited_id == player.pk]
+    return [table.match_id for table in _joinable() if table.invited_id == player.pk and table.host_id not in estranged]
 
 
 def running_ids() -> list[str]:
@@ -89,10 +89,10 @@ def seeking() -> dict[str, int]:
     return dict(waiting.values_list("game").annotate(Count("pk")))
 
 
-def _joinable(estranged: Collection[int]) -> list[hosts.Hosted]:
+def _joinable() -> list[hosts.Hosted]:
     # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
     barred = Seat.objects.filter(services.barred("player__"), match=OuterRef("pk"))
-    return [table for table in hosts.hosted(Match.objects.filter(~Exists(barred))) if table.host_id not in estranged]
+    return hosts.hosted(Match.objects.filter(~Exists(barred)))
 
 
 def _empty_chairs(match_id: str) -> int:

@@ -1,41 +1,97 @@
-"""The parts of the lobby that are the same for everybody, so that a change is rendered once for all who look."""
+"""The regions that show the lobby's lists. Pages that list the same thing share one rendering of it."""
 
-from collections.abc import Collection
-from hashlib import sha256
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
+from django.core.paginator import Paginator
+from django.db.models import Q
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
+from games.accounts.models import Block, Player
+from games.boards.render import html
+from games.engine.parts import part
 from games.lobby import lists
 from games.rules import GAMES
 
-TOPIC = "lobby"
-# Pages say here what they were given on connecting, in case it is not what was last sent to all.
-SHOWN = "lobby-shown"
-# Pages that are nudged when any row comes or goes, also beyond those that the regions show.
-WHOLE_LISTS = "lobby-lists"
-WHOLE_LIST_SHOWN = "lobby-list-shown"
+TOPIC_PREFIX = "lobby:"
 OPEN_SHOWN = 12
 RUNNING_SHOWN = 6
+A_PAGE = 25
 
 
-def render(estranged: Collection[int] = ()) -> dict[str, SafeString]:
-    """Each region's contents, by its id."""
-    open_ids, running_ids, seeking = lists.open_ids(estranged), lists.running_ids(), lists.seeking()
-    contexts: dict[str, dict[str, object]] = {
-        "online": {"count": lists.online()},
-        "open": {"rows": lists.rows_with_ratings(open_ids[:OPEN_SHOWN]), "more": len(open_ids) > OPEN_SHOWN},
-        "running": {"rows": lists.rows(running_ids[:RUNNING_SHOWN]), "more": len(running_ids) > RUNNING_SHOWN},
-    }
-    regions = {f"lobby-{name}": render_to_string(f"lobby/regions/{name}.html", contexts[name]) for name in contexts}
-    for name in GAMES:
-        regions[f"lobby-seeking-{name}"] = render_to_string("lobby/regions/seeking.html", {"count": seeking.get(name)})
-    return regions
+class Listing(NamedTuple):
+    """What one page lists, which is also its topic."""
+
+    which: str
+    """`front`, or the whole list of `open`, `running` or `own` tables."""
+    viewer_id: int = 0
+    page: int = 1
+
+    @property
+    def topic(self) -> str:
+        return f"{TOPIC_PREFIX}{self.which}:{self.viewer_id}:{self.page}"
+
+    @classmethod
+    def from_topic(cls, topic: str) -> "Listing":
+        which, viewer_id, page = topic.removeprefix(TOPIC_PREFIX).split(":")
+        return cls(which, int(viewer_id), int(page))
 
 
-def swaps(regions: dict[str, SafeString]) -> str:
-    return "".join(f'<div id="{name}" hx-swap-oob="innerHTML">{html}</div>' for name, html in regions.items())
+class Snapshot:
+    """The lists at one moment. However many listings are asked for, nothing is read or rendered twice."""
+
+    def __init__(self) -> None:
+        self._render = cache(_render_rows)
+
+    def regions(self, listing: Listing) -> dict[str, str]:
+        """Each region's contents, by its id."""
+        which, viewer_id, number = listing
+        if which == "front":
+            # The viewer's own tables have a list to themselves.
+            ids = [match_id for match_id in self._open_ids(viewer_id) if self._hosts[match_id] != viewer_id]
+            open_tables = self._render("open", tuple(ids[:OPEN_SHOWN]), more=len(ids) > OPEN_SHOWN)
+            return self._same_for_all | {"lobby-open": open_tables}
+        if which == "own":
+            ids = lists.own_ids(Player(pk=viewer_id))
+        else:
+            ids = self._open_ids(viewer_id) if which == "open" else self._running_ids
+        page = Paginator(ids, A_PAGE).get_page(number)
+        has_own_row = which == "own" or (which == "open" and viewer_id in map(self._hosts.get, page))
+        return {
+            "rows": self._render(which, tuple(page), viewer_id=viewer_id if has_own_row else 0),
+            "pages": html(part("lobby/regions/pages.html", number=page.number, count=page.paginator.num_pages)),
+        }
+
+    def _open_ids(self, viewer_id: int) -> list[str]:
+        """Sifted here, so that no page is told who blocks its viewer."""
+        return [match_id for match_id, host_id in self._hosts.items() if (viewer_id, host_id) not in self._estranged]
+
+    @cached_property
+    def _hosts(self) -> dict[str, int | None]:
+        return lists.open_tables()
+
+    @cached_property
+    def _running_ids(self) -> list[str]:
+        return lists.running_ids()
+
+    @cached_property
+    def _estranged(self) -> set[tuple[int, int]]:
+        hosts = self._hosts.values()
+        blocks = Block.objects.filter(Q(blocker__in=hosts) | Q(blocked__in=hosts)).values_list("blocker", "blocked")
+        return {pair for one, other in blocks for pair in ((one, other), (other, one))}
+
+    @cached_property
+    def _same_for_all(self) -> dict[str, str]:
+        running, seeking = self._running_ids, lists.seeking()
+        return {
+            "lobby-online": render_to_string("lobby/regions/online.html", {"count": lists.online()}),
+            "lobby-running": _render_rows("running", tuple(running[:RUNNING_SHOWN]), more=len(running) > RUNNING_SHOWN),
+        } | {
+            f"lobby-seeking-{name}": render_to_string("lobby/regions/seeking.html", {"count": seeking.get(name)})
+            for name in GAMES
+        }
 
 
-def digest(html: str) -> str:
-    return sha256(html.encode()).hexdigest()[:16]
+def _render_rows(which: str, match_ids: tuple[str, ...], **context: Any) -> str:
+    rows = (lists.rows_with_ratings if which == "open" else lists.rows)(match_ids)
+    return render_to_string(f"lobby/regions/{which}.html", {"rows": rows, **context})

@@ -4,8 +4,8 @@ from games.lobby.views import challenges, front, pairing, rematches, tables
 
 urlpatterns = [
     path("", front.lobby, name="lobby"),
-    path("lobby/news/", front.catch_up, name="lobby_news"),
-    path("lobby/sifted/", front.sifted, name="lobby_sifted"),
+    path("lobby/news/", front.front_lists),
+    path("lobby/sifted/", front.front_lists),
     path("lobby/own/", front.own, name="lobby_own"),
     path("lobby/notices/", challenges.notices, name="lobby_notices"),
     path("tables/", front.whole_list, {"which": "open"}, name="open_tables"),

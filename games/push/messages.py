@@ -20,6 +20,12 @@ class Frame(_Message):
     not_for: frozenset[int] = frozenset()
 
 
+class Redrawn(_Message):
+    """The current contents of regions, by id. Each page is sent those that differ from what its socket last sent."""
+
+    regions: dict[str, str]
+
+
 class CloseSockets(_Message):
     code: int
 
@@ -54,4 +60,6 @@ class RosterChange(_Message):
     sockets: int
 
 
-Message: TypeAlias = Changed | Frame | CloseSockets | EntriesStored | Cheered | SeatReclaimed | Roster | RosterChange
+Message: TypeAlias = (
+    Changed | Frame | Redrawn | CloseSockets | EntriesStored | Cheered | SeatReclaimed | Roster | RosterChange
+)

@@ -1,4 +1,4 @@
-"""The socket that every page opens, and the three things that the server can tell a page through it."""
+"""The socket that every page opens, and what the server can tell a page through it."""
 
 import json
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from django.core import signing
 
 from games.push import cluster, topics
 from games.push.consumers import SiteConsumer, player_topic
-from games.push.messages import Changed, Frame, Message
+from games.push.messages import Changed, Frame, Message, Redrawn
 
 SITE = "site"
 VISITOR = "visitor"
@@ -21,6 +21,10 @@ signer = signing.Signer(salt="push.follow")
 def swap(topic: str, html: str, *, not_for: Collection[int] = ()) -> None:
     """Each top-level element replaces the one with its id, or follows its `hx-swap-oob`. `not_for` are player ids."""
     topics.publish(topic, Frame(html, frozenset(not_for)))
+
+
+def swaps(regions: dict[str, str]) -> str:
+    return "".join(f'<div id="{name}" hx-swap-oob="innerHTML">{html}</div>' for name, html in regions.items())
 
 
 def nudge(topic: str, name: str) -> None:
@@ -40,6 +44,7 @@ class PageConsumer(SiteConsumer):
     """Follows its player's topic and those in the page's `data-follow` attributes, and is present in their rooms."""
 
     async def on_open(self) -> None:
+        self._shown: dict[str, str] = {}
         member = str(self.user.pk) if self.user else VISITOR
         self.enter(SITE, member)
         if self.user:
@@ -59,5 +64,9 @@ class PageConsumer(SiteConsumer):
         self.push(_nudge_frame("connected"))
 
     def _pass_on(self, message: Message) -> None:
-        if isinstance(message, Frame) and not (self.user and self.user.pk in message.not_for):
+        if isinstance(message, Redrawn):
+            if changed := {name: html for name, html in message.regions.items() if self._shown.get(name) != html}:
+                self.push(swaps(changed))
+            self._shown |= message.regions
+        elif isinstance(message, Frame) and not (self.user and self.user.pk in message.not_for):
             self.push(message.text)

@@ -37,6 +37,9 @@ class Topics:
         if not followers:
             self._followers.pop(topic, None)
 
+    def followed(self, prefix: str) -> list[str]:
+        return [topic for topic in self._followers if topic.startswith(prefix)]
+
     def deliver(self, topic: str, message: Message) -> None:
         """To this process's followers."""
         for follower in list(self._followers.get(topic, ())):

@@ -3,13 +3,11 @@
 
 const LINGER_MS = 2000;
 
-const viewer = document.querySelector(".live-lists")?.dataset.viewer;
 const leaving = new WeakMap();
 
 function merge(region, fresh) {
   const list = region.querySelector("ul");
-  const wanted = [...fresh.querySelectorAll("li")].filter((row) => !viewer || row.dataset.host !== viewer);
-  const rows = new Map(wanted.map((row) => [row.dataset.match, row]));
+  const rows = new Map([...fresh.querySelectorAll("li")].map((row) => [row.dataset.match, row]));
   for (const row of list.children) {
     const update = rows.get(row.dataset.match);
     rows.delete(row.dataset.match);
@@ -18,8 +16,7 @@ function merge(region, fresh) {
     if (update && !words.isEqualNode(newWords)) words.replaceWith(newWords);
   }
   list.append(...rows.values());
-  const more = region.querySelector(".more");
-  if (more) more.hidden = fresh.querySelector(".more").hidden;
+  region.querySelector(".more").hidden = fresh.querySelector(".more").hidden;
 }
 
 function markGone(row, gone) {
@@ -44,11 +41,9 @@ function remove(row) {
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const { target, fragment } = detail;
-  if (!target.matches("[data-rows], [hx-trigger=stale]")) return;
+  if (!target.matches("[data-rows]")) return;
   detail.shouldSwap = false;
-  // Somebody with a block takes everybody's list only as a sign to fetch their own.
-  if (target.matches("[data-rows]")) merge(target, fragment);
-  else htmx.trigger(target, "stale");
+  merge(target, fragment);
 });
 
 document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());

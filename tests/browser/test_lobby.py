@@ -9,8 +9,8 @@ from tests.support.lobby import at_one_table, card, id_of, row
 
 
 def reload_and_listen(page):
-    """The page asks for news once its socket is open."""
-    with page.expect_response("**/lobby/news/"):
+    """The page asks for its player's matches once its socket is open."""
+    with page.expect_response("**/lobby/own/*"):
         page.reload()
 
 
@@ -171,7 +171,7 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
     expect(row(page, leaving)).to_have_attribute("data-gone", "")
     expect(row(page, blocked)).to_have_count(0)
     expect(join).to_be_focused()
-    assert page.locator(".live-lists").evaluate("(lists) => Object.keys(lists.dataset)") == ["follow", "viewer"]
+    assert page.locator(".live-lists").evaluate("(lists) => Object.keys(lists.dataset)") == ["follow"]
     page.mouse.up()
     assert id_of(page) == wanted
 
@@ -184,8 +184,7 @@ def test_a_changing_list_loses_neither_the_focus_nor_a_press(visit, site):
 
 @pytest.mark.parametrize(("path", "opponent"), [("", None), ("playing/", "easy")])
 def test_the_whole_lists_are_live(visit, site, path, opponent):
-    with (page := visit("about:blank", "wren")).expect_response("**/?page=1"):
-        page.goto(f"/tables/{path}")
+    page = visit(f"/tables/{path}", "wren")
     match_id = site.match("wren", opponent)
     listed = page.locator(f".table-row:has([id$='{match_id}'])")
     expect(listed).to_be_visible()

@@ -1,8 +1,9 @@
 """What the lobby shows, to whom, and at what cost."""
 
-import asyncio
 import re
 from datetime import timedelta
+from itertools import product
+from urllib.parse import urlencode
 
 import pytest
 from channels.db import database_sync_to_async
@@ -11,10 +12,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
-from games.lifecycle import operations
-from games.lobby import hosts, lists, regions
+from games.lobby import hosts, lists, regions, services
+from games.lobby.regions import Listing, Snapshot
 from games.lobby.ticker import LobbyTicker
 from games.matches.models import Match, Seat
+from games.push.pages import signer
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
 
@@ -61,26 +63,26 @@ def test_one_host_cannot_crowd_the_others_out(ada, bob):
         created_at=timezone.now() - timedelta(seconds=2)
     )
     newest = make_match(bob)
-    assert lists.open_ids().index(newest.id) == 1
+    assert list(lists.open_tables()).index(newest.id) == 1
 
 
 def test_a_table_hides_while_its_host_is_away_and_comes_back_with_them(ada, later, present):
     match = make_match(ada)
     later(minutes=6)
-    assert lists.open_ids() == []
+    assert list(lists.open_tables()) == []
     assert hosts.cancel_deserted(hosts.cancel_deserted({})).keys() == {match.id}
     present(f"player:{ada.pk}")
-    assert lists.open_ids() == [match.id]
+    assert list(lists.open_tables()) == [match.id]
 
 
 def test_a_bot_account_needs_no_page_to_keep_its_table(db, later, present):
     match = make_match(make_player("robo", kind="bot"))
     later(minutes=9)
-    assert lists.open_ids() == [match.id]
+    assert list(lists.open_tables()) == [match.id]
     later(minutes=2)
-    assert lists.open_ids() == []
+    assert list(lists.open_tables()) == []
     present(f"table:{match.id}", 0)
-    assert lists.open_ids() == [match.id]
+    assert list(lists.open_tables()) == [match.id]
 
 
 def test_deserted_tables_are_cancelled_and_links_last_a_day(ada, bob, later, present):
@@ -170,33 +172,66 @@ def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
     assert steps() < before + len(past) / 2
 
 
-async def test_a_round_sends_what_changed_once_and_otherwise_nothing(runtime, registry, present):
-    topics = runtime.topics
-    frames, ticker = [], LobbyTicker(topics)
-    topics.follow(regions.TOPIC, follower := lambda message: frames.append(message.text))
-    present(regions.TOPIC)
+@pytest.fixture
+def follow(connect):
+    """`await follow(listing)` opens a page's socket, which has been sent nothing yet."""
 
-    async def next_round():
-        frames.clear()
-        await asyncio.sleep(0)
-        await ticker.tick()
-        return [re.findall(r'id="lobby-([\w-]+)" hx-swap-oob', frame) for frame in frames]
+    async def follow(listing):
+        page = await connect(f"/socket/?{urlencode({'follow': signer.sign(listing.topic)})}")
+        await page.until("connected")
+        return page
 
-    try:
-        assert await next_round()
-        assert await next_round() == []
-        ada = await database_sync_to_async(make_player)("ada")
-        present(f"player:{ada.pk}")
-        first, _ = [await database_sync_to_async(make_match)(ada) for _ in range(2)]
-        assert await next_round() == [["open"]]
+    return follow
 
-        # A page that connects now sees a state which is gone again by the next round.
-        fleeting = await database_sync_to_async(make_match)(ada)
-        shown = await database_sync_to_async(regions.render)()
-        ticker.note_shown({name: regions.digest(html) for name, html in shown.items()})
-        await database_sync_to_async(operations.cancel)(fleeting)
-        assert await next_round() == [["open"]]
-        assert first.id in frames[0]
-        assert fleeting.id not in frames[0]
-    finally:
-        topics.unfollow(regions.TOPIC, follower)
+
+async def sent(page):
+    """The regions that it has been sent since it was last asked, each with the matches that it lists."""
+    await page.send_to('{"type":"ping"}')
+    frames = []
+    while "pong" not in (frame := await page.receive_from(timeout=20)):
+        frames.append(frame)
+    assert len(frames) <= 1
+    parts = re.split(r'<div id="([\w-]+)" hx-swap-oob', "".join(frames))[1:]
+    return {name: re.findall(r'data-match="(\w+)"', html) for name, html in zip(parts[::2], parts[1::2], strict=True)}
+
+
+async def test_a_page_is_sent_everything_once_and_then_only_what_changed(runtime, follow, ada, present):
+    ticker, page = LobbyTicker(runtime.topics), await follow(Listing("front"))
+    present(f"player:{ada.pk}")
+    await ticker.tick()
+    assert (await sent(page)).keys() >= {"lobby-open", "lobby-running", "lobby-online"}
+    await ticker.tick()
+    assert await sent(page) == {}
+    tables = [(await database_sync_to_async(make_match)(ada)).id for _ in range(2)]
+    await ticker.tick()
+    assert {name: sorted(ids) for name, ids in (await sent(page)).items()} == {"lobby-open": sorted(tables)}
+
+    # A page that is loaded now shows a table which is gone again by the next tick.
+    fleeting = await database_sync_to_async(make_match)(ada)
+    late = await follow(Listing("front"))
+    await database_sync_to_async(services.cancel)(fleeting)
+    await ticker.tick()
+    assert sorted((await sent(late))["lobby-open"]) == sorted(tables)
+    assert "lobby-open" not in await sent(page)
+
+
+async def test_a_page_is_sent_no_table_of_somebody_who_blocks_its_viewer(runtime, follow, ada, bob, eve):
+    table = await database_sync_to_async(make_match)(bob)
+    await Block.objects.acreate(blocker=bob, blocked=ada)
+    for which, region, sees_it in (("front", "lobby-open", [eve]), ("open", "rows", [bob, eve])):
+        pages = {player: await follow(Listing(which, player.pk)) for player in (ada, bob, eve)}
+        await LobbyTicker(runtime.topics).tick()
+        assert [player for player, page in pages.items() if (await sent(page))[region] == [table.id]] == sees_it
+
+
+def test_more_viewers_cost_no_more_queries(ada, bob):
+    make_match(ada), make_match(ada, bob)
+
+    def queries(viewers):
+        snapshot = Snapshot()
+        with CaptureQueriesContext(connection) as captured:
+            for which, viewer_id in product(("front", "open", "running"), range(10**6, 10**6 + viewers)):
+                snapshot.regions(Listing(which, viewer_id))
+        return len(captured)
+
+    assert queries(1) == queries(50)

@@ -61,14 +61,14 @@ def test_a_bot_account_keeps_its_tables_while_it_plays(browser_of, ada, bob):
     robo = make_player("robo", kind="bot")
     first, second, _ = make_match(robo), make_match(robo), dealt(robo, bob)
     join(browser_of(ada), first)
-    assert (status(first), lists.open_ids()) == (["running"], [second.id])
+    assert (status(first), list(lists.open_tables())) == (["running"], [second.id])
 
 
 @pytest.mark.parametrize("terms", ["listed", "link", "challenge"])
 def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, browser_of, ada, bob, eve, terms):
     running = dealt(ada, bob)
     table = make_match(ada, listed=terms != "link", invited=eve if terms == "challenge" else None)
-    assert lists.open_ids() == []
+    assert list(lists.open_tables()) == []
     assert "Nobody can take this seat" in browser_of(ada).get(table.get_absolute_url()).text
     assert "middle of another match" in join(browser_of(eve), table, follow=True).text
     join(client, table)
@@ -80,9 +80,9 @@ def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, browser_of,
 def test_a_bot_match_shuts_out_only_strangers_and_only_while_it_is_open(browser_of, present, ada, eve):
     practice = dealt(ada, "easy", options={"timed": False})
     listed, link = make_match(ada), make_match(ada, listed=False)
-    assert lists.open_ids() == [listed.id]
+    assert list(lists.open_tables()) == [listed.id]
     present(f"table:{practice.id}", 0)
-    assert (lists.open_ids(), join(browser_of(eve), listed).url) == ([], "/")
+    assert (list(lists.open_tables()), join(browser_of(eve), listed).url) == ([], "/")
     assert join(browser_of(eve), link).url == link.get_absolute_url()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from hashlib import sha256
 from typing import Any, Concatenate, ParamSpec, TypeAlias
 
 from django.contrib import messages
@@ -17,7 +18,6 @@ from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby import playing
 from games.lobby.guests import known_player
-from games.lobby.regions import digest
 from games.lobby.services import Refused
 from games.matches.models import Match, Seat
 from games.matches.seating import CannotSit
@@ -104,6 +104,10 @@ def fragment(request: HttpRequest, template: str, context: dict[str, Any]) -> Ht
     if request.GET.get("have") == digest(html):
         return HttpResponse(status=204)
     return HttpResponse(stamped(html))
+
+
+def digest(html: str) -> str:
+    return sha256(html.encode()).hexdigest()[:16]
 
 
 def stamped(html: str) -> str:
