@@ -10,6 +10,7 @@ from games.lifecycle.start import start_match
 from games.lobby import notifications, services
 from games.lobby.models import Rematch
 from games.matches.models import Match, Seat
+from games.rules import GAMES
 
 
 class Score(NamedTuple):
@@ -49,7 +50,7 @@ def ask(previous: Match, player: Player) -> Match:
         if match.status == Match.Status.OPEN:
             services.join(match, player)
         return match
-    game, options, listed = previous.rulebook, previous.options, previous.listed
+    game, options, listed = GAMES[previous.game], previous.options, previous.listed
     if other.player:
         match = services.open_for(
             player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player

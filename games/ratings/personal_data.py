@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from games.accounts.models import Player
-from games.ratings.models import RatingChange
+from games.ratings.models import RatingChange, Standing
 
 
 def standings(player: Player) -> Iterable[Any]:
     fields = ("game", "rating", "uncertainty", "provisional", "rated_matches", "wins", "losses", "draws")
-    return player.standings.order_by("game").values(*fields)
+    return Standing.objects.filter(player=player).order_by("game").values(*fields)
 
 
 def changes(player: Player) -> Iterable[Any]:

@@ -11,11 +11,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
-from tests.support import bots
+from tests.support import bots, endings
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis, free_port
 
 TABLES = 40
+ENDINGS_A_KILL = 23
+FAILURES = ("failed_audits", "lost_on_time", "abandoned", "samples_lost", "samples_doubled", "tracebacks")
 LONGEST_RUN = 30 * 60
 
 
@@ -50,7 +52,6 @@ class Run:
                 lost_on_time=events[-1]["reason"] == "timeout",
                 abandoned=events[-1]["reason"] == "abandoned",
             )
-        counts["tracebacks"] = sum(server.log.count("Traceback") for server in self.servers)
         return {name: int(count) for name, count in counts.items()}
 
     async def _table(self, number, keys):
@@ -76,12 +77,27 @@ class Run:
             self.kills_left -= 1
 
 
+async def kill_after_endings(servers, kills):
+    """Programs leave no samples, so people's matches show whether follow-ups survive."""
+    counts = Counter()
+    for _ in range(kills):
+        match_ids = await endings.end_and_kill(servers[0], servers, ENDINGS_A_KILL)
+        at_kill = endings.count_samples(servers[0], match_ids)
+        await asyncio.gather(*(asyncio.to_thread(server.start) for server in servers))
+        await endings.followed_up(servers[0])
+        after = endings.count_samples(servers[0], match_ids)
+        counts.update(kills=1, samples_owed=2 * len(match_ids), samples_waiting_at_kills=at_kill["missing"])
+        counts.update(samples_lost=after["missing"], samples_doubled=after["doubled"])
+    return counts
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--matches", type=int, default=200, help="at least; more are played until the last kill")
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--cluster", action="store_true", help="two processes on PostgreSQL and Redis")
+    parser.add_argument("--endings", action="store_true", help="kill every server just after many matches end")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder, variables = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
@@ -92,14 +108,18 @@ def main():
         for server in servers:
             server.port = free_port()
             stack.enter_context(server)
-        run = Run(servers, options.seed, options.matches, options.kills)
-        asyncio.run(run.play())
-        counts = run.audit()
+        if options.endings:
+            counts = asyncio.run(kill_after_endings(servers, options.kills))
+        else:
+            run = Run(servers, options.seed, options.matches, options.kills)
+            asyncio.run(run.play())
+            counts = run.audit()
+        counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)
         for server in servers:
             if "Traceback" in server.log:
                 print(server.log, file=sys.stderr)
     print(json.dumps(counts))
-    sys.exit(any(counts[name] for name in ("failed_audits", "lost_on_time", "abandoned", "tracebacks")))
+    sys.exit(any(counts.get(name) for name in FAILURES))
 
 
 if __name__ == "__main__":
