@@ -62,6 +62,7 @@ class Runtime:
     def prepare(self) -> None:
         """Migrate, and pause what the last process left running. Raises ImproperlyConfigured."""
         if not self._prepared:
+            # Kept, since a lock that is collected is released.
             self._server_lock = database.prepare_for_server()
             if not cluster.is_shared():
                 registry.pause_running_matches()

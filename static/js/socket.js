@@ -1,4 +1,4 @@
-// htmx's WebSocket extension does the swapping. This adds what it lacks: it notices a silently dead link,
+// htmx's WebSocket extension does the swapping. This adds what it lacks: it notices a silently dead connection,
 // comes back as soon as the server does, and never queues a message.
 
 import { isOutdated, mayReload } from "./upgrade.js";
