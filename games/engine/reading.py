@@ -1,14 +1,16 @@
-"""Files as people really save them, to verified records. However long a file is, little of it is held at once."""
+"""Files as people really save them, to verified records. However long a file is, little of it is in memory at once."""
 
-import codecs
 import json
 import math
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
+
 from games.engine.game import FindGame
-from games.engine.record import Fault, Record, from_dict
+from games.engine.record import FORMAT, Fault, Record, from_dict
 from games.engine.verify import verify
 
 MAX_SIZE = 2_000_000
@@ -16,10 +18,13 @@ MAX_SIZE = 2_000_000
 MAX_NESTING = 20
 MAX_DAMAGED = 20
 """Finding the next record after broken JSON is slow, so a file gets only so many tries."""
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252", "latin_1"]
 
 _TOO_DEEP = f"nested more than {MAX_NESTING} deep"
+# The word that every record has once, in any encoding. The bytes after it keep a flood of them cheap.
+_FORMAT_WORD = re.compile("\0{0,3}".join(FORMAT).encode() + b".{0,80}", re.DOTALL)
 # Joining files leaves their byte-order marks between the records.
-_GAP = re.compile(r"[\s\ufeff]*")
+_GAP = re.compile(r"[\s\ufeffï»¿]*")
 _NEXT_RECORD = re.compile(r'[\r\n]\ufeff?(?=\{(?!\s*"(?:seq|at|type|name)"))')
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -76,13 +81,35 @@ def _after_gap(text: str, at: int) -> int:
 
 
 def _chunks(file: IO[bytes]) -> Iterator[str]:
-    data = file.read(MAX_SIZE)
-    encoding = json.detect_encoding(data)
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if "utf-8" in encoding else "replace")
-    while data:
-        yield decoder.decode(data)
-        data = file.read(MAX_SIZE)
-    yield decoder.decode(b"", final=True)
+    """The text, decoded a record at a time, so that one record's bad bytes spoil no other."""
+    data = b""
+    while block := file.read(MAX_SIZE):
+        data += block
+        cuts = [0, *_format_words(data)[1:]]
+        if len(data) - cuts[-1] >= 2 * MAX_SIZE:
+            cuts.append(len(data) // 4 * 4)
+        yield "".join(_decode(data[start:end]) for start, end in pairwise(cuts))
+        data = data[cuts[-1] :]
+    yield _decode(data)
+
+
+def _format_words(data: bytes) -> list[int]:
+    """Where each starts, as a multiple of four bytes: that falls between two characters in every encoding."""
+    return [word.start() // 4 * 4 for word in _FORMAT_WORD.finditer(data)]
+
+
+def _decode(data: bytes) -> str:
+    # The sample is the format's name. The library expects prose, and indentation or a short name can mislead it.
+    at = min(_format_words(data), default=0)
+    guesses = from_bytes(
+        data[at:] + data[:at],
+        steps=1,
+        chunk_size=16,
+        threshold=math.inf,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    return data.decode(guesses[0].encoding, "replace")
 
 
 def _damage(error: Exception, text: str, lines_before: int) -> Fault:
@@ -98,7 +125,7 @@ def _damage(error: Exception, text: str, lines_before: int) -> Fault:
 def _tidy(value: Any, depth: int = 1) -> Any:
     """The value with nothing in it that a database or a page could choke on."""
     if isinstance(value, str):
-        return _UNSTORABLE.sub(_stand_in, value)
+        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
     if isinstance(value, dict | list) and depth > MAX_NESTING:
         raise Fault(_TOO_DEEP)
     if isinstance(value, dict):
@@ -108,9 +135,3 @@ def _tidy(value: Any, depth: int = 1) -> Any:
     if isinstance(value, int | float) and not -(2**63) <= value < 2**63:
         raise Fault("NaN is not JSON" if isinstance(value, float) and math.isnan(value) else "a number is too large")
     return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-def _stand_in(found: re.Match[str]) -> str:
-    # A byte that is not UTF-8 most likely comes from an editor on Windows, and can only be part of a name or a note.
-    byte = ord(found[0]) - 0xDC00
-    return bytes([byte]).decode("cp1252", "replace") if 0x80 <= byte <= 0xFF else "\N{REPLACEMENT CHARACTER}"

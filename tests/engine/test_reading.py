@@ -114,3 +114,47 @@ def test_a_file_full_of_damage_is_given_up():
 def test_names_stay_text_that_can_be_stored(written, name):
     (record,) = outcomes(LINE.encode().replace(b"medium", written))
     assert record.players[0].name == name
+
+
+def named(name, **layout):
+    return json.dumps(RECORD | {"players": [{"name": name}] * 2}, ensure_ascii=False, **layout)
+
+
+def names_in(data):
+    return [getattr(outcome, "reason", None) or outcome.players[0].name for outcome in outcomes(data)]
+
+
+UTFS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+WESTERN = ["é", "Ñ", "ÿþ", "€", "Šž", "“x”", "ÀÉÎÕÜàéîõü" * 15, "coding: latin_1 é"]
+OTHERS = ["李", "上田", "Иван", "😀🎉" * 50, "♥♦♣♠" * 30]
+
+
+@pytest.mark.parametrize("layout", [{}, {"sort_keys": True}, {"indent": 8}], ids=["line", "sorted", "indented"])
+@pytest.mark.parametrize("encoding", [*UTFS, "cp1252"])
+def test_any_one_encoding_gives_the_same_names(encoding, layout):
+    names = WESTERN + OTHERS * (encoding != "cp1252")
+    text = "\r\n" * 20 + "\n".join(named(name, **layout) for name in names)
+    assert names_in(text.encode(encoding)) == names
+    assert [names_in(named(name, **layout).encode(encoding)) for name in names] == [[name] for name in names]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-be"])
+def test_one_accent_at_the_end_of_a_long_file(monkeypatch, encoding):
+    monkeypatch.setattr(reading, "MAX_SIZE", len(LINE) + 7)
+    assert names_in("\n".join([LINE] * 12 + [named("Zoë")]).encode(encoding)) == ["medium"] * 12 + ["Zoë"]
+
+
+def test_files_in_different_encodings_may_be_joined():
+    data = b"\n".join(named("Zoë").encode(encoding) for encoding in ("utf-8-sig", "cp1252", "utf-8-sig", "utf-8"))
+    assert names_in(data) == ["Zoë"] * 4
+
+
+def test_a_line_cut_inside_a_letter_spoils_no_other():
+    line = named("李").replace('H"', '♥"').encode()
+    cut = line[: line.index("李".encode()) + 1]
+    assert names_in(b"\n".join([line, cut, line])) == ["李", "the record is cut off", "李"]
+
+
+def test_a_file_cut_inside_a_utf_16_unit_loses_only_its_last_record():
+    data = "\n".join([named("李")] * 3).encode("utf-16")[:-1001]
+    assert names_in(data) == ["李", "李", "the record is cut off"]
