@@ -7,6 +7,8 @@ from django.db import connections
 
 from cardgames import asgi
 from cardgames.runtime import Runtime
+from games.live.consumers import TableConsumer
+from games.push.consumers import SiteConsumer
 from tests.support.clock import FakeClock
 from tests.support.matches import make_player
 from tests.support.sockets import Browser, logged_in
@@ -63,9 +65,12 @@ async def registry(runtime, transactional_db):
 
 
 @pytest.fixture
-async def connect(registry):
+async def connect(registry, monkeypatch):
     """`await connect(path, player)` opens a socket as a new login of that player, or as a visitor."""
     opened = []
+    # Pings go unanswered, and by the real clock.
+    for consumer in (SiteConsumer, TableConsumer):
+        monkeypatch.setattr(consumer, "patience", 3600)
 
     async def connect(path, player=None):
         client = await logged_in(player) if player else None

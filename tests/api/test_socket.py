@@ -4,10 +4,8 @@ from datetime import timedelta
 
 import pytest
 from channels.db import database_sync_to_async as sync
-from channels.testing import WebsocketCommunicator
 from django.utils import timezone
 
-from cardgames import asgi
 from games.accounts.models import Player
 from games.api import consumers, revocations, tokens
 from games.engine.events import Pinged
@@ -19,15 +17,14 @@ from games.push import presence
 from games.push.consumers import player_topic
 from games.rules import GAMES
 from tests.support.matches import make_match
+from tests.support.sockets import Socket
 
 FIELDS = {"type", "seq", "seat", "match", "phase", "view", "legal", "due_in", "result"}
 
 
-class Line(WebsocketCommunicator):
+class Line(Socket):
     def __init__(self, match_id, key):
-        super().__init__(
-            asgi.application, f"/api/v1/matches/{match_id}/socket", [(b"authorization", b"Bearer " + key.encode())]
-        )
+        super().__init__(f"/api/v1/matches/{match_id}/socket", [(b"authorization", b"Bearer " + key.encode())])
 
     async def next(self):
         return await self.receive_json_from(timeout=20)

@@ -14,6 +14,7 @@ from games.lifecycle.start import take_seat
 from games.live import consumers
 from games.push import consumers as limits
 from games.rules.speed.moves import Play
+from tests.support.bots import until
 from tests.support.matches import make_match
 from tests.support.sockets import Browser, logged_in
 
@@ -36,6 +37,17 @@ async def test_each_viewer_is_sent_their_own_cards_and_no_others(begin, connect,
         page = await database_sync_to_async((browser.client or Client()).get)(f"/matches/{table.terms.id}/")
         assert cards_in(await browser.until("status")) == cards_in(page.text) == hand | {"KH", "5S"}
         assert table.terms.seed not in page.text
+
+
+async def test_answered_pings_log_the_round_trip_and_a_silent_player_is_dropped(begin, connect, monkeypatch, ada, bob):
+    table, *_ = await begin()
+    answering = await connect(path(table), ada)
+    for _ in range(3):
+        await answering.answer_ping()
+    await until(lambda: table.state.pings[0] is not None)
+    monkeypatch.setattr(consumers.TableConsumer, "patience", 0)
+    assert await (await connect(path(table), bob)).closed() == 1013
+    assert table.state.pings[1] is None
 
 
 async def test_a_move_reaches_every_tab_as_only_what_changed(begin, connect, ada, bob):
@@ -170,7 +182,7 @@ async def test_a_frame_that_fails_to_render_ends_the_socket_and_the_next_gets_it
     await browser.until("pile-0"), await other_tab.until("pile-0")
     with mock.patch.object(render, "cues", side_effect=MemoryError):
         first.send(Play(0, ("QH",), "KH"))
-        assert [await browser.closed(), await other_tab.closed()] == [4013] * 2
+        assert [await browser.closed(), await other_tab.closed()] == [1013] * 2
     assert "QH" in cards_in(await (await connect(path(table), bob)).until("pile-0"))
 
 
