@@ -12,6 +12,8 @@ from django.http.request import split_domain_port
 from django.template.loader import render_to_string
 from django.views import csrf, defaults
 
+from games.engine.game import UnknownRules
+
 logger = logging.getLogger(__name__)
 
 OUTAGES = (OperationalError, InterfaceError)
@@ -33,6 +35,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """The database can fail in a middleware too, where `OutagePage` does not see it."""
+    if isinstance(sys.exception(), UnknownRules):
+        return _page("500_rules.html", 500)
     return _outage() if isinstance(sys.exception(), OUTAGES) else defaults.server_error(request)
 
 

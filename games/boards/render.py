@@ -70,6 +70,6 @@ def _cue(scene: Scene, event: Event) -> Part | None:
         case Ready():
             return part("boards/cue.html", type=event.type, seat=event.seat)
         case Ended():
-            why = {"reason": event.reason, "called_off_for": scene.called_off_for}
+            why = {"reason": event.reason, "abandoned_for": scene.abandoned_for}
             return part("boards/cue.html", type=event.type, seat=event.winner, **why)
     return None if scene.view is None else scene.game.presentation.cue(scene.view, event)

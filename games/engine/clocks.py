@@ -10,14 +10,14 @@ from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
 
 READY_WITHIN = 5 * 60_000
-IDLE_RACE = 2 * 60_000
+IDLE_REAL_TIME = 2 * 60_000
 IDLE_ANY = 30 * 60_000
 PAUSE_LASTS = 60_000
 OVERDUE = 3_000
 STRIKES_ALLOWED = 2
 MAX_EVENTS = 5_000
 
-CalledOffFor: TypeAlias = Literal["aborted", "not_ready", "idle", "no_moves", "too_long"]
+AbandonedFor: TypeAlias = Literal["aborted", "not_ready", "idle", "no_moves", "too_long"]
 
 
 class Clock(NamedTuple):
@@ -47,16 +47,16 @@ def running(state: MatchState) -> list[Clock]:
 
 
 def _idle_at(state: MatchState) -> int:
-    return state.idle_since + (IDLE_RACE if state.game.races and state.options["timed"] else IDLE_ANY)
+    return state.idle_since + (IDLE_REAL_TIME if state.game.real_time and state.options["timed"] else IDLE_ANY)
 
 
-def called_off_at(state: MatchState) -> int | None:
+def abandoned_at(state: MatchState) -> int | None:
     """When a silence ends the match with no result, if that comes next. No player's own clock shows it."""
     clock = next_clock(state)
     return clock.at if clock and clock.does == "abandon" and not clock.seats else None
 
 
-def called_off_for(state: MatchState) -> CalledOffFor | None:
+def abandoned_for(state: MatchState) -> AbandonedFor | None:
     """Why the match was abandoned, if the rest of the log tells. The ending itself does not say."""
     if state.result != ABANDONED or not state.seated:
         return None

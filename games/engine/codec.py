@@ -45,7 +45,7 @@ def event_from_dict(game: AnyGame, fields: Mapping[str, Any]) -> Event:
 
 
 def as_unknown(event: Event) -> Unknown:
-    """An aside as an Unknown, and one that is still Unknown when it has been stored and read back."""
+    """An optional event as an Unknown, and one that is still Unknown when it has been stored and read back."""
     if isinstance(event, Unknown):
         return event
     fields = msgspec.json.decode(msgspec.json.encode(event))

@@ -132,7 +132,7 @@ class Game(Generic[B, V]):
     """Of the rules. A match stores it, and is only ever folded by the `Game` that has it."""
     defaults: Options
     """Every option. All games have `jokers` and `timed`."""
-    races: bool
+    real_time: bool
     """Whether the quicker move wins, so that connections must be evened out."""
     rules: Rules[B]
     visibility: Visibility[B, V]

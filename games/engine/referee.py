@@ -36,7 +36,7 @@ def resignation(state: MatchState, seat: Seat) -> list[Event]:
 def lag_delay(state: MatchState, seat: Seat) -> int:
     """How many milliseconds this seat's moves wait, so that being nearer to the server wins no race."""
     lead = (state.pings[1 - seat] or 0) - (state.pings[seat] or 0)
-    return min(lead, MAX_LAG_DELAY) if lead >= PING_STEP and state.game.races else 0
+    return min(lead, MAX_LAG_DELAY) if lead >= PING_STEP and state.game.real_time else 0
 
 
 def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Event] | Refusal:

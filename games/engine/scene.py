@@ -31,7 +31,7 @@ class Scene(Struct, frozen=True):
     resumes_at: int | None
     pings: Pair[int | None]
     result: Ended | None
-    called_off_for: clocks.CalledOffFor | None
+    abandoned_for: clocks.AbandonedFor | None
 
     def regions(self) -> Regions:
         """The game's own board, without the clocks and the rest of the page."""
@@ -61,7 +61,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
         pings=state.pings,
         result=state.result,
-        called_off_for=clocks.called_off_for(state),
+        abandoned_for=clocks.abandoned_for(state),
     )
 
 

@@ -16,17 +16,17 @@ from games.engine.record import Fault, Record
 from games.engine.state import MatchState, evolve
 
 # The endings that do not follow from the cards, and whether each has a winner.
-CALLED_OFF = {"resigned": True, "timeout": True, "abandoned": False, "stopped": False}
+CUT_SHORT = {"resigned": True, "timeout": True, "abandoned": False, "stopped": False}
 
 
 def verify(record: Record) -> Record:
-    """Raises Fault, or returns the record made safe to replay: asides that cannot be ours have become Unknown."""
+    """Raises Fault, or returns the record made safe to replay: optional events that cannot be ours are Unknown."""
     fairness = record.fairness
     if fairness and shuffle.commitment(fairness.seed) != fairness.commitment.lower():
         raise Fault("the seed does not match the commitment")
     # Cards are judged on a state that never hears of locks, pauses or hints. A replay shows the other.
     judged = shown = MatchState(record.game, record.options)
-    real_pauses = _pauses_that_held(record.entries)
+    real_pauses = _real_pauses(record.entries)
     owed: Sequence[Event] = ()
     entries = []
     for number, entry in enumerate(record.entries, 1):
@@ -34,8 +34,8 @@ def verify(record: Record) -> Record:
         try:
             _check_place(shown, entry)
             if ev.is_optional(type(event)):
-                held = not isinstance(event, ev.Paused) or number in real_pauses
-                if owed or not held or not _could_be_ours(shown, event, entry.at):
+                real = not isinstance(event, ev.Paused) or number in real_pauses
+                if owed or not real or not _could_be_ours(shown, event, entry.at):
                     entry = entry._replace(event=codec.as_unknown(event))
             else:
                 due, *owed = owed or _due(judged, event, entry.at, fairness.seed if fairness else None)
@@ -87,8 +87,8 @@ def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence
             return [game.rules.deal(state.options, order(0, deck(state.options["jokers"])))]
         case _ if board is None:
             raise Fault(f"`{event.type}` comes before the deal")
-        case ev.Ended(winner, reason) if reason in CALLED_OFF:
-            if CALLED_OFF[reason] != (winner is not None):
+        case ev.Ended(winner, reason) if reason in CUT_SHORT:
+            if CUT_SHORT[reason] != (winner is not None):
                 raise Fault(f"`{reason}` {'needs a' if winner is None else 'has no'} winner")
             return [event]
         case ev.PlayerEvent():
@@ -133,7 +133,7 @@ def _agreed(event: Event, due: Event) -> Event:
 
 
 def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
-    """Whether a table could have written this aside here. Another program may mean something else by its name."""
+    """Whether a table could have written this event here. Another program may mean something else by its name."""
     game, board = state.game, state.board
     match event:
         case ev.Unknown() | ev.Pinged() | ev.Paused():
@@ -151,12 +151,12 @@ def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
     return event in game.rules.step(board, lambda number, cards: tuple(cards))
 
 
-def _pauses_that_held(entries: Sequence[Entry]) -> set[int]:
+def _real_pauses(entries: Sequence[Entry]) -> set[int]:
     """The places of the pauses during which no card moved."""
-    held, holds = set(), True
+    real, still = set(), True
     for number in range(len(entries), 0, -1):
         event = entries[number - 1].event
-        if isinstance(event, ev.Paused) and holds:
-            held.add(number)
-        holds = isinstance(event, ev.Resumed) or (holds and not event.moves_cards)
-    return held
+        if isinstance(event, ev.Paused) and still:
+            real.add(number)
+        still = isinstance(event, ev.Resumed) or (still and not event.moves_cards)
+    return real

@@ -160,5 +160,5 @@ class TableConsumer(SeatConsumer):
 
     def on_heartbeat(self) -> None:
         # The page sets its clocks by this. It asks only in a silence, so the warning of one costs a move nothing.
-        called_off_at = None if self.table.outage else clocks.called_off_at(self.table.state)
-        self.push(json.dumps({"type": "pong", "now": self.table.now(), "called_off_at": called_off_at}))
+        abandoned_at = None if self.table.outage else clocks.abandoned_at(self.table.state)
+        self.push(json.dumps({"type": "pong", "now": self.table.now(), "called_off_at": abandoned_at}))

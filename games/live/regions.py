@@ -31,7 +31,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             casual_reason=terms.casual_reason,
             resumes_at=scene.resumes_at,
             result=scene.result,
-            called_off_for=scene.called_off_for,
+            abandoned_for=scene.abandoned_for,
             outage=outage,
         ),
         "stakes": part("live/stakes.html", rated=terms.rated),

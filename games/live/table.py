@@ -91,7 +91,7 @@ class Table:
     def note_round_trip(self, seat: Seat) -> None:
         """The quickest of a seat's sockets counts, so a slow second tab gains nothing."""
         state = self.state
-        if not (state.game.races and state.seated) or state.result or self.outage:
+        if not (state.game.real_time and state.seated) or state.result or self.outage:
             return
         ms = min(w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None)
         logged = state.pings[seat]

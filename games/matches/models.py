@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.engine import shuffle
 from games.engine.game import AnyGame
-from games.rules import find_game
+from games.rules import GAMES, find_game
 
 M = TypeVar("M", bound=models.Model)
 
@@ -84,6 +84,11 @@ class Match(models.Model):
     @property
     def rulebook(self) -> AnyGame:
         return find_game(self.game, self.rules)
+
+    @property
+    def game_title(self) -> str:
+        """Whatever the version, so that one match from a later release breaks no list."""
+        return GAMES[self.game].title
 
     @property
     def open_to_all(self) -> bool:

@@ -41,18 +41,18 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
     """Each seat's side of a finished match, not yet saved."""
     ended = entries[-1].event
     assert isinstance(ended, Ended)
-    reactions = review(game, options, entries).reactions if game.races else ((), ())
+    reactions = review(game, options, entries).reactions if game.real_time else ((), ())
     movers = [event.seat for _, _, event in entries if isinstance(event, PlayerEvent) and not event.auto]
     forfeited = ended.reason in ("resigned", "timeout")
 
     def sample(seat: int) -> Sample:
         lost = ended.winner == 1 - seat
         own, theirs = movers.count(seat), movers.count(1 - seat)
-        idled = game.races and own < IDLE_SHARE * theirs
+        idled = game.real_time and own < IDLE_SHARE * theirs
         left_early = forfeited and (theirs < UNDER_WAY or own >= theirs)
         outclassed = ended.reason == "resigned" and own >= FAR_AHEAD
         they_left_early = forfeited and (theirs >= own or (theirs <= A_FEW_MOVES and not outclassed))
-        they_sat_still = game.races and theirs <= A_FEW_MOVES / 2
+        they_sat_still = game.real_time and theirs <= A_FEW_MOVES / 2
         return Sample(
             reactions=[reaction.ms for reaction in reactions[seat]],
             timed_out=lost and ended.reason == "timeout",

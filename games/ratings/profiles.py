@@ -56,7 +56,7 @@ def summaries(player: Player, viewer: Player | None) -> list[Summary]:
     for name, game in GAMES.items():
         standing = standings.get(name) or Standing(player=player, game=name)
         wins = player.results.filter(game=name, winning_ms__isnull=False)
-        fastest = wins.order_by("winning_ms").first() if game.races else None
+        fastest = wins.order_by("winning_ms").first() if game.real_time else None
         may_see = bool(fastest and wins.filter(_open_to(viewer, player), pk=fastest.pk).exists())
         graph = graph_of(standing) if standing.rated_matches else None
         found.append(Summary(game, standing, graph, fastest, may_see, dict(against[name])))

@@ -96,7 +96,7 @@ def _outcome(match: Match, seat: int) -> Outcome:
 def _winning_ms(match: Match) -> int | None:
     """The time in play: no countdown, and no pause."""
     game = match.rulebook
-    if not game.races or match.reason in FORFEITS:
+    if not game.real_time or match.reason in FORFEITS:
         return None
     # Every table waits for an ending, so the log is folded only if it has a pause.
     times = dict(match.events.filter(type__in=("started", "paused", "ended")).values_list("type", "at"))

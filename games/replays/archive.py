@@ -16,12 +16,12 @@ from games.accounts import limits, repeats
 from games.accounts.models import Player
 from games.engine.game import LEVELS
 from games.engine.simulate import simulate
-from games.engine.verify import CALLED_OFF
+from games.engine.verify import CUT_SHORT
 from games.matches.models import Match, Seat, whole_second
 from games.replays.address import Address
 from games.replays.models import ImportedName
 from games.replays.records import store, with_seats
-from games.replays.reel import deal_step
+from games.replays.replay import deal_step
 from games.rules import GAMES
 
 PAGE = 25
@@ -30,7 +30,7 @@ BOT_MATCHES_AN_HOUR = 10
 BOT_MATCHES_AN_HOUR_FOR_THE_SITE = 200
 
 DECIDED = Q(winner__isnull=False, voided=False)
-NO_RESULT = Q(voided=True) | Q(winner__isnull=True, reason__in=CALLED_OFF)
+NO_RESULT = Q(voided=True) | Q(winner__isnull=True, reason__in=CUT_SHORT)
 WINNER = Q(number=F("match__winner"))
 LOSER = Q(number=1 - F("match__winner"))
 
@@ -53,7 +53,7 @@ RESULTS = {
 ANY = Ending("Any", Q())
 
 
-class Search(forms.Form):
+class SearchForm(forms.Form):
     game = forms.ChoiceField(required=False, choices=[("", "Any"), *((name, g.title) for name, g in GAMES.items())])
     player = forms.CharField(required=False, max_length=150, widget=forms.TextInput({"placeholder": "Anybody"}))
     result = forms.ChoiceField(required=False, choices=[("", "Any"), *((name, r[0]) for name, r in RESULTS.items())])
@@ -73,7 +73,7 @@ def public() -> QuerySet[Match]:
 
 @require_safe
 def archive(request: HttpRequest) -> HttpResponse:
-    search = Search(request.GET, label_suffix="")
+    search = SearchForm(request.GET, label_suffix="")
     context: dict[str, Any] = {"search": search, "games": GAMES.values()}
     if not search.is_valid():
         return render(request, "replays/archive.html", context, status=400)
@@ -115,20 +115,20 @@ def _seated(name: str, seat: Q) -> Q:
     return Q(Exists(seats.filter(seat, match=OuterRef("pk")))) | Q(pk__in=imported)
 
 
-def _page(search: Search, viewer_id: int | None) -> dict[str, Any]:
+def _page(search: SearchForm, viewer_id: int | None) -> dict[str, Any]:
     shown = public()
     if viewer_id and search.cleaned_data["player"]:
         shown |= Match.objects.filter(upload__player=viewer_id, has_replay=True)
     found, older, newer = search.matches(shown), search.cleaned_data["older"], search.cleaned_data["newer"]
-    edge = shown.filter(pk=older or newer).first() if older or newer else None
-    backwards = edge is not None and not older
-    if edge and backwards:
-        found = found.filter(ended_at__gte=edge.ended_at).exclude(ended_at=edge.ended_at, pk__lte=edge.pk)
-    elif edge:
-        found = found.filter(ended_at__lte=edge.ended_at).exclude(ended_at=edge.ended_at, pk__gte=edge.pk)
+    anchor = shown.filter(pk=older or newer).first() if older or newer else None
+    backwards = anchor is not None and not older
+    if anchor and backwards:
+        found = found.filter(ended_at__gte=anchor.ended_at).exclude(ended_at=anchor.ended_at, pk__lte=anchor.pk)
+    elif anchor:
+        found = found.filter(ended_at__lte=anchor.ended_at).exclude(ended_at=anchor.ended_at, pk__gte=anchor.pk)
     order = ("ended_at", "pk") if backwards else ("-ended_at", "-pk")
     rows = list(with_seats(found.order_by(*order))[: PAGE + 1])
     page, more = rows[:PAGE], len(rows) > PAGE
     if backwards:
         return {"matches": page[::-1], "has_newer": more, "has_older": True}
-    return {"matches": page, "has_newer": edge is not None, "has_older": more}
+    return {"matches": page, "has_newer": anchor is not None, "has_older": more}

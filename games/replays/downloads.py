@@ -14,7 +14,7 @@ from games.accounts import limits
 from games.engine.record import to_json
 from games.matches.models import Match
 from games.replays.records import played_by, record_of
-from games.replays.viewer import of_finished_match
+from games.replays.views import of_finished_match
 
 EXPORTS_AN_HOUR = 20
 

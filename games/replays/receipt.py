@@ -13,7 +13,7 @@ class Receipt(NamedTuple):
     seed: str
     nonces: Pair[str]
     reshuffles: int
-    holds: bool
+    is_fair: bool
 
 
 def receipt(record: Record) -> Receipt | None:
@@ -24,5 +24,5 @@ def receipt(record: Record) -> Receipt | None:
     sent = {event.seat: event.nonce for event in events if isinstance(event, Ready)}
     nonces = (sent.get(0, ""), sent.get(1, ""))
     orders = [order for event in events if (order := record.game.rules.order_behind(event))]
-    holds = all(order == shuffle.shuffled(seed, nonces, number, order) for number, order in enumerate(orders))
-    return Receipt(record.fairness.commitment, seed, nonces, len(orders) - 1, holds)
+    is_fair = all(order == shuffle.shuffled(seed, nonces, number, order) for number, order in enumerate(orders))
+    return Receipt(record.fairness.commitment, seed, nonces, len(orders) - 1, is_fair)

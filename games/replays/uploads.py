@@ -48,8 +48,9 @@ class UploadForm(forms.Form):
         return records
 
     def refusal(self, fault: Fault, number: int, alone: bool) -> forms.ValidationError:
-        which = "The file" if alone else f"Record {number}"
-        return forms.ValidationError(f"Nothing was imported. {which} is {fault}.")
+        if alone:
+            return forms.ValidationError(f"Nothing was imported. The file is {fault}.")
+        return forms.ValidationError(f"Nothing was imported. Record {number} is {fault}.")
 
 
 class PartForm(UploadForm):

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from games.replays import archive, downloads, uploads, viewer
+from games.replays import archive, downloads, uploads, views
 
 urlpatterns = [
-    path("matches/<match:match_id>/replay/", viewer.replay, name="replay"),
-    path("matches/<match:match_id>/replay/frames.json", viewer.frames, name="replay_frames"),
+    path("matches/<match:match_id>/replay/", views.replay_page, name="replay"),
+    path("matches/<match:match_id>/replay/frames.json", views.frames, name="replay_frames"),
     path("matches/<match:match_id>/record.json", downloads.record, name="record"),
     path("replays/", archive.archive, name="archive"),
     path("replays/bots/", archive.bots_play, name="bots_play"),

@@ -53,7 +53,7 @@ def thinking(game, level, matches):
 def main(matches):
     print("| Game | Pairing | Won | Lost | No winner | Share of decided |\n|---|---|--:|--:|--:|--:|")
     for name, game in GAMES.items():
-        for first, second in PAIRINGS + ([("newcomer", "easy"), ("newcomer", "medium")] if game.races else []):
+        for first, second in PAIRINGS + ([("newcomer", "easy"), ("newcomer", "medium")] if game.real_time else []):
             won, lost, undecided = duel(with_newcomer(game), first, second, matches)
             print(f"| {name} | `{first}` v `{second}` | {won} | {lost} | {undecided} | {won / (won + lost):.0%} |")
     print("\n| Game | Level | Median µs | 99th percentile µs |\n|---|---|--:|--:|")

@@ -93,7 +93,7 @@ def _one_match(pair, standings, at, dice):
             opponent=pair[1 - seat],
             outcome=outcomes[seat],
             points=shift.points,
-            winning_ms=dice.randrange(15_000, 90_000) if game.races and seat == winner else None,
+            winning_ms=dice.randrange(15_000, 90_000) if game.real_time and seat == winner else None,
             game=game.name,
             listed=match.listed,
         )

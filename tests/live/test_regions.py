@@ -54,10 +54,10 @@ def test_a_match_that_is_called_off_says_why(begin, words):
 
 
 def test_only_a_silence_that_is_on_no_players_clock_is_warned_of():
-    assert clocks.called_off_at(both_can_play().state) == 120_000
-    assert clocks.called_off_at(both_can_play(timed=False).state) == 1_800_000
-    assert clocks.called_off_at(speed(("7H", "TD"), ("6D", "AH")).state) is None
-    assert clocks.called_off_at(Table("speed").state) is None
+    assert clocks.abandoned_at(both_can_play().state) == 120_000
+    assert clocks.abandoned_at(both_can_play(timed=False).state) == 1_800_000
+    assert clocks.abandoned_at(speed(("7H", "TD"), ("6D", "AH")).state) is None
+    assert clocks.abandoned_at(Table("speed").state) is None
 
 
 def test_before_ready_a_match_that_turned_casual_says_why():

@@ -15,7 +15,7 @@ from games.engine.scene import scene
 from games.live.regions import surroundings
 from games.live.screen import Screen
 from games.matches.terms import Sitter, Terms
-from games.replays.reel import Reel
+from games.replays.replay import Replay
 from games.rules import GAMES
 from tests.contract.matches import EVERY_SET_UP, play_out
 from tests.replays.pages import address, every_step
@@ -32,7 +32,7 @@ def swaps(frame):
 
 
 def on_the_table(regions):
-    return {name: contents for name, contents in regions.items() if not name.startswith("standing-")}
+    return {name: contents for name, contents in regions.items() if not name.startswith("seat-status-")}
 
 
 def cue_tags(markup):
@@ -50,7 +50,7 @@ def test_every_step_under_every_option(name, options):
     terms = TERMS._replace(game=record.game, options=record.options)
     for seat in SEATS:
         table = SimpleNamespace(terms=terms, outage=False)
-        screen, live, data = Screen(table, seat), {}, Reel(record, seat).as_data()
+        screen, live, data = Screen(table, seat), {}, Replay(record, seat).as_data()
         for (entry, table.state), replayed, frame in zip(record.steps(), every_step(data), data["frames"], strict=True):
             news = screen.changes([entry])
             live |= swaps(news)

@@ -75,3 +75,12 @@ def test_a_stored_match_of_an_unknown_version_is_never_folded(db):
     match = store(simulate(SECOND), imported=True, listed=True)
     with pytest.raises(UnknownRules, match="version 2 of the rules of dash; this release has version 1"):
         log.current_state(match)
+
+
+@pytest.mark.parametrize("page", ["", "replay/?step=1&view=all", "replay/frames.json", "record.json"])
+def test_its_pages_say_why_and_the_archive_still_lists_it(client, db, page):
+    match = store(simulate(SECOND), imported=True, listed=True)
+    client.raise_request_exception = False
+    response = client.get(f"/matches/{match.id}/{page}", follow=True)
+    assert (response.status_code, "This match has newer rules" in response.text) == (500, True)
+    assert match.id in client.get("/replays/").text

@@ -19,9 +19,9 @@ from games.engine.record import Record
 from games.engine.simulate import simulate
 from games.lifecycle import operations
 from games.matches.models import Match
-from games.replays import viewer
+from games.replays import views
 from games.replays.records import record_of, store
-from games.replays.reel import LONGEST_WAIT, Reel
+from games.replays.replay import LONGEST_WAIT, Replay
 from games.rules import GAMES, find_game
 from tests.contract.matches import play_out
 from tests.replays.pages import address, link, words
@@ -98,8 +98,8 @@ def test_without_scripts_playback_reloads_in_rhythm_and_stops_at_the_end(client,
 
 def test_playback_keeps_short_waits_and_cuts_long_ones():
     record = play_out("speed", {}, dice=1, careless=0, sleepy=0.1, outages=0).record()
-    reel = Reel(record, "all")
-    stops = [reel[step] for step in reel.stops]
+    replay = Replay(record, "all")
+    stops = [replay[step] for step in replay.stops]
     waits = [(b.at - a.at, b.time - a.time) for a, b in pairwise(stops)]
     assert all(shown == min(real, LONGEST_WAIT) for real, shown in waits)
     assert any(real > LONGEST_WAIT for real, _ in waits)
@@ -107,8 +107,8 @@ def test_playback_keeps_short_waits_and_cuts_long_ones():
 
 def test_a_record_without_times_plays_a_step_a_second():
     record = simulate(GAMES["dash"])
-    reel = Reel(replace(record, entries=tuple(entry._replace(at=0) for entry in record.entries)), "all")
-    assert [reel[step].time for step in reel.stops] == list(range(0, 1000 * len(reel.stops), 1000))
+    replay = Replay(replace(record, entries=tuple(entry._replace(at=0) for entry in record.entries)), "all")
+    assert [replay[step].time for step in replay.stops] == list(range(0, 1000 * len(replay.stops), 1000))
 
 
 def test_pings_are_shown_but_not_stepped_through(client, ada, bob):
@@ -177,8 +177,8 @@ async def test_a_replay_address_during_play_reveals_nothing_and_disturbs_nobody(
 
 def test_only_very_long_replays_are_rationed(client, finish, monkeypatch):
     short, long = finish("dash"), finish("speed")
-    monkeypatch.setattr(viewer, "LONG_MATCH", long.events.count())
-    monkeypatch.setattr(viewer, "LONG_REQUESTS_AN_HOUR", 1)
+    monkeypatch.setattr(views, "LONG_MATCH", long.events.count())
+    monkeypatch.setattr(views, "LONG_REQUESTS_AN_HOUR", 1)
     assert [client.get(address(match)).status_code for match in (long, long, short)] == [200, 429, 200]
 
 

@@ -63,7 +63,7 @@ class MatchAdmin(Pages[Match]):
 
     @admin.display(description="Game")
     def played(self, match: Match) -> str:
-        return match.rulebook.title
+        return match.game_title
 
     def state(self, match: Match) -> str:
         marks = {"rated": match.rated, "imported": match.imported, "voided": match.voided}

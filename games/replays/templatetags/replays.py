@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from games.engine.cards import SEATS, Pair, Seat
 from games.matches.models import Match
-from games.replays.reel import Reel
+from games.replays.replay import Replay
 
 register = template.Library()
 
@@ -73,25 +73,25 @@ def winner_name(match: Match, plain: bool) -> str:
 @register.simple_tag(takes_context=True)
 def clock_at(context: template.Context, step: int) -> str:
     """Minutes and seconds since the deal, or the step's number if the record has no times."""
-    reel: Reel = context["reel"]
-    if not reel.has_times:
+    replay: Replay = context["replay"]
+    if not replay.has_times:
         return str(step)
-    minutes, seconds = divmod(max(reel[step].at - reel[reel.deal].at, 0) // 1000, 60)
+    minutes, seconds = divmod(max(replay[step].at - replay[replay.deal].at, 0) // 1000, 60)
     return f"{minutes}:{seconds:02}"
 
 
 @register.simple_tag(takes_context=True)
 def spans(context: template.Context, rows: Sequence[Any]) -> list[Span]:
-    """Rows laid along the scrubber, for a drawing whose x runs from 0 to `reel.length`."""
-    reel: Reel = context["reel"]
-    times = [*(reel[row.seq].time for row in rows), reel.length]
+    """Rows laid along the scrubber, for a drawing whose x runs from 0 to `replay.length`."""
+    replay: Replay = context["replay"]
+    times = [*(replay[row.seq].time for row in rows), replay.length]
     return [Span(row, start, end - start) for row, (start, end) in zip(rows, pairwise(times), strict=True)]
 
 
 @register.simple_tag(takes_context=True)
 def time_at(context: template.Context, step: int) -> int:
-    reel: Reel = context["reel"]
-    return reel[step].time
+    replay: Replay = context["replay"]
+    return replay[step].time
 
 
 @register.simple_tag

@@ -1,8 +1,9 @@
 """The regions of the board, and the cues that go with each event."""
 
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
-from games.engine.cards import RANKS, SEATS, Card, Cards, Pair, Seat
+from games.engine.cards import RANKS, SEATS, Card, Cards, Seat
 from games.engine.events import Ended, Event, Started
 from games.engine.game import Phase
 from games.engine.parts import Part, Regions, part
@@ -14,6 +15,15 @@ from games.rules.dash.view import View
 
 SLOT_NUMBERS = range(1, ev.SLOTS + 1)
 SUITS_IN_HAND = "SHCD12"
+
+
+class Explanation(NamedTuple):
+    """Why a turn went as it did, with the two cards in the order in which the sentence names them."""
+
+    turn: int
+    why: str
+    first: Card
+    second: Card
 
 
 def _part(name: str, **context: Hashable) -> Part:
@@ -61,7 +71,7 @@ def cue(view: View, event: Event) -> Part | None:
             # After a catch-up the view may be turns ahead, with another Target.
             return _part("cue", type=event.type, card=None if view.turn else view.target)
         case ev.Revealed():
-            return _part("cue", type=event.type, seat=event.winner, **_reveal(view, event))
+            return _part("cue", type=event.type, seat=event.winner, **_explain(view, event)._asdict())
         case ev.TargetReplaced():
             return _part("cue", type=event.type, card=event.card)
         case ev.EdgeTaken():
@@ -82,7 +92,7 @@ def _strip(view: View, seat: Seat) -> Regions:
             facing="up" if slot <= view.turn else "down",
             seen=card in view.seen,
             switched=card is None and slot in switched,
-            duel=_duel(view, seat) if slot == view.turn else "",
+            duel=_reveal_outcome(view, seat) if slot == view.turn else "",
             matching=slot == ev.SLOTS and _last_card_matches(view, seat),
         )
         for slot, card in enumerate(view.strips[seat] or view.drafts[seat], 1)
@@ -90,7 +100,7 @@ def _strip(view: View, seat: Seat) -> Regions:
     }
 
 
-def _duel(view: View, seat: Seat) -> str:
+def _reveal_outcome(view: View, seat: Seat) -> str:
     winner = view.reveals[-1].winner
     if view.turn == ev.SLOTS:
         return "won" if _last_card_matches(view, seat) else "tied"
@@ -102,7 +112,7 @@ def _hand(view: View, seat: Seat) -> Regions:
     # Sorted only while there are fifteen to search. After that a switched card takes the other's place.
     if hand and not view.strips[seat]:
         hand = _sorted(hand)
-    cards: ev.Gappy = (None,) * view.hand_sizes[seat] if hand is None else hand
+    cards: ev.PartialStrip = (None,) * view.hand_sizes[seat] if hand is None else hand
     return {
         f"hand-{seat}-{place}": _part(
             "place", filled=True, card=card, seen=card in view.seen, drafted=bool(card) and card in view.drafts[seat]
@@ -139,21 +149,19 @@ def _outlook(view: View) -> Part:
     return _part("outlook", matches=_last_card_matches(view, view.viewer), suit=view.target[1])
 
 
-def _reveal(view: View, reveal: ev.Revealed) -> dict[str, Hashable]:
-    """Why a turn went as it did, with the two cards in the order in which the sentence names them."""
-    cards: Pair[Card] = reveal.cards
+def _explain(view: View, reveal: ev.Revealed) -> Explanation:
+    cards = reveal.cards
     if reveal.turn == ev.SLOTS:
         matching = [card for card in cards if view.target and matches(card, view.target)]
         why, swap = ("neither_matches", "one_matches", "both_match")[len(matching)], matching == [cards[1]]
     else:
         winner, why = compare(*cards)
         swap = winner == 1 or (why == "unsuited_number" and is_face(cards[0]))
-    first, second = cards[::-1] if swap else cards
-    return {"turn": reveal.turn, "why": why, "first": first, "second": second}
+    return Explanation(reveal.turn, why, *(cards[::-1] if swap else cards))
 
 
 def _turns(view: View, reveals: Sequence[ev.Revealed]) -> Part:
-    return _part("turns", turns=tuple(tuple(_reveal(view, reveal).values()) for reveal in reveals))
+    return _part("turns", turns=tuple(_explain(view, reveal) for reveal in reveals))
 
 
 def _commentary(view: View, result: Ended | None) -> Part:
@@ -164,7 +172,7 @@ def _commentary(view: View, result: Ended | None) -> Part:
     edge = view.edges[-1] if view.edges and view.edges[-1].turn == view.turn else None
     seat = result.winner if result else reveal.winner
     told = {"seat": seat, "viewer": view.viewer, "edge": edge, "result": result}
-    return _part("commentary", **told, **_reveal(view, reveal))
+    return _part("commentary", **told, **_explain(view, reveal)._asdict())
 
 
 def _choices(view: View, seat: Seat) -> Part:

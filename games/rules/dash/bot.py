@@ -5,10 +5,10 @@ from random import Random
 
 from games.engine.cards import SUITS, Cards, Seat, without
 from games.engine.game import Plan, RandomFor
-from games.rules.dash.compare import is_face, matches
+from games.rules.dash.compare import is_face
 from games.rules.dash.events import SLOTS
 from games.rules.dash.moves import SetStrip, TakeEdge
-from games.rules.dash.odds import Lane, strength, worth
+from games.rules.dash.odds import Position, strength, worth
 from games.rules.dash.state import switched
 from games.rules.dash.strip import suggest
 from games.rules.dash.view import View, legal
@@ -20,7 +20,7 @@ EASY_OVERLOOKS = 0.35
 # Always blocking in slot 9 would be too easy to read.
 HARD_BLOCKS = 0.8
 # How far an edge that touched the Target or slot 10 is believed to have made the opponent match.
-TELL = 0.9
+BELIEF = 0.9
 # An unknown card is worth a little, and this settles ties in favour of drawing.
 DRAW_BONUS = 0.005
 
@@ -42,12 +42,12 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
 
 def best_edge(view: View, seat: Seat) -> TakeEdge:
     """What `hard` does. It takes no chance, so a review can say it."""
-    lane, their_suit = _lane(view, seat), _their_suit(view, seat)
-    return max(_edges(view, seat), key=lambda edge: _worth_after(edge, lane, their_suit))
+    position, their_suit = _position(view, seat), _their_suit(view, seat)
+    return max(_edges(view, seat), key=lambda edge: _worth_after(edge, position, their_suit))
 
 
 def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
-    return _worth_after(edge, _lane(view, seat), _their_suit(view, seat))
+    return _worth_after(edge, _position(view, seat), _their_suit(view, seat))
 
 
 def _strip(level: str, hand: Cards, rng: Random) -> Cards:
@@ -61,10 +61,10 @@ def _strip(level: str, hand: Cards, rng: Random) -> Cards:
 
 def _matching_edge(view: View, seat: Seat, target_first: bool) -> TakeEdge:
     """Any edge that makes the last card match, without a thought for the turns to come."""
-    lane, draw = _lane(view, seat), TakeEdge(view.turn, "draw")
-    if matches(lane.strip[-1], lane.target):
+    position, draw = _position(view, seat), TakeEdge(view.turn, "draw")
+    if position.matching:
         return draw
-    matching = [edge for edge in _edges(view, seat) if matches((after := _after(edge, lane)).strip[-1], after.target)]
+    matching = [edge for edge in _edges(view, seat) if _after(edge, position).matching]
     return max(matching, key=lambda edge: (edge.kind == "target") == target_first, default=draw)
 
 
@@ -72,21 +72,21 @@ def _edges(view: View, seat: Seat) -> Iterator[TakeEdge]:
     return (move for move in legal(view, seat) if isinstance(move, TakeEdge))
 
 
-def _lane(view: View, seat: Seat) -> Lane:
-    return Lane(view.hands[seat] or (), tuple(card for card in view.strips[seat] if card), view.target or "")
+def _position(view: View, seat: Seat) -> Position:
+    return Position(view.hands[seat] or (), tuple(card for card in view.strips[seat] if card), view.target or "")
 
 
-def _after(edge: TakeEdge, lane: Lane) -> Lane:
-    return Lane(*switched(*lane, edge.kind, edge.slot, edge.slots, edge.card))
+def _after(edge: TakeEdge, position: Position) -> Position:
+    return Position(*switched(*position, edge.kind, edge.slot, edge.slots, edge.card))
 
 
-def _worth_after(edge: TakeEdge, lane: Lane, their_suit: dict[str, float]) -> float:
-    return worth(_after(edge, lane), edge.turn, their_suit) + (DRAW_BONUS if edge.kind == "draw" else 0)
+def _worth_after(edge: TakeEdge, position: Position, their_suit: dict[str, float]) -> float:
+    return worth(_after(edge, position), edge.turn, their_suit) + (DRAW_BONUS if edge.kind == "draw" else 0)
 
 
 def _their_suit(view: View, seat: Seat) -> dict[str, float]:
     """For each suit, the chance that the opponent's last card is a face of it, going by their latest telling edge."""
     for edge in reversed(view.edges):
         if edge.seat != seat and (edge.kind == "target" or SLOTS in edge.slots):
-            return {suit: TELL if suit == edge.target[1] else (1 - TELL) / len(SUITS) for suit in SUITS}
+            return {suit: BELIEF if suit == edge.target[1] else (1 - BELIEF) / len(SUITS) for suit in SUITS}
     return dict.fromkeys(SUITS, 1 / len(SUITS))

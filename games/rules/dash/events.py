@@ -10,7 +10,7 @@ SLOTS = 10
 Slot: TypeAlias = Annotated[int, Meta(ge=1, le=SLOTS)]
 EdgeKind: TypeAlias = Literal["from_hand", "in_strip", "target", "draw"]
 # A strip in which some slots are still empty, or not to be seen.
-Gappy: TypeAlias = tuple[Card | None, ...]
+PartialStrip: TypeAlias = tuple[Card | None, ...]
 
 
 class Dealt(Deal, frozen=True, tag="dealt"):
@@ -23,7 +23,7 @@ class Arranged(Event, frozen=True, tag="arranged"):
     """A strip in the making. It is what the clock lays if time runs out."""
 
     seat: Seat
-    cards: Gappy
+    cards: PartialStrip
 
 
 class StripSet(PlayerEvent, frozen=True, tag="strip_set"):

@@ -4,7 +4,7 @@ from msgspec import Meta
 
 from games.engine.cards import Card, Cards, Pair
 from games.engine.moves import Move
-from games.rules.dash.events import SLOTS, EdgeKind, Gappy, Slot
+from games.rules.dash.events import SLOTS, EdgeKind, PartialStrip, Slot
 
 
 class SetStrip(Move, frozen=True, tag="set_strip"):
@@ -12,7 +12,7 @@ class SetStrip(Move, frozen=True, tag="set_strip"):
 
 
 class Arrange(Move, frozen=True, tag="arrange"):
-    cards: Annotated[Gappy, Meta(min_length=SLOTS, max_length=SLOTS)]
+    cards: Annotated[PartialStrip, Meta(min_length=SLOTS, max_length=SLOTS)]
 
 
 class TakeEdge(Move, frozen=True, tag="edge"):

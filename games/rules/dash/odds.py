@@ -18,12 +18,16 @@ NO_WINNER = -0.1
 LUCKY_TARGET = 0.18
 
 
-class Lane(NamedTuple):
+class Position(NamedTuple):
     """What an edge can change."""
 
     hand: Cards
     strip: Cards
     target: Card
+
+    @property
+    def matching(self) -> bool:
+        return matches(self.strip[-1], self.target)
 
 
 @cache
@@ -45,14 +49,14 @@ def strength(card: Card) -> float:
     return wins - losses
 
 
-def worth(lane: Lane, turn: int, their_suit: Mapping[str, float]) -> float:
+def worth(position: Position, turn: int, their_suit: Mapping[str, float]) -> float:
     """`their_suit` is, for each suit, the chance that the opponent's last card is a face of it."""
-    hand, strip, target = lane
+    hand, strip, target = position
     last = strip[-1]
     face_suits = {card[1] for card in hand + strip if is_face(card)}
     if is_face(last):
-        keys = sum(card[1] == last[1] for card in hand)
-        turn_it = WE_TURN_IT[min(keys, len(WE_TURN_IT) - 1)] * (1 - their_suit[last[1]] / 2)
+        kept = sum(card[1] == last[1] for card in hand)
+        turn_it = WE_TURN_IT[min(kept, len(WE_TURN_IT) - 1)] * (1 - their_suit[last[1]] / 2)
     else:
         turn_it = 0.0
     can_crash = len(face_suits) / len(SUITS)
@@ -72,6 +76,6 @@ def worth(lane: Lane, turn: int, their_suit: Mapping[str, float]) -> float:
             level + ours * (ahead - level) + theirs * (behind - level),
         )
     they_match = their_suit.get(target[1], 0.0)
-    if matches(last, target):
+    if position.matching:
         return ahead + they_match * (level - ahead)
     return level + they_match * (behind - level)

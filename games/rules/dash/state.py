@@ -10,7 +10,7 @@ from games.engine.events import Event, Started
 from games.engine.game import Options, Phase
 from games.rules.dash import events as ev
 
-EMPTY_STRIP: ev.Gappy = (None,) * ev.SLOTS
+EMPTY_STRIP: ev.PartialStrip = (None,) * ev.SLOTS
 
 
 class Edge(NamedTuple):
@@ -32,7 +32,7 @@ class Board(Struct, frozen=True):
     pile: Cards
     clock_from: int
     strips: Pair[Cards] = ((), ())
-    drafts: Pair[ev.Gappy] = (EMPTY_STRIP, EMPTY_STRIP)
+    drafts: Pair[ev.PartialStrip] = (EMPTY_STRIP, EMPTY_STRIP)
     draft_counts: Pair[int] = (0, 0)
     started: bool = False
     reveals: tuple[ev.Revealed, ...] = ()
@@ -94,14 +94,14 @@ def switched(
     card: Card | None,
 ) -> tuple[Cards, Cards, Card]:
     """A player's hand and strip, and the Target, after an edge. A draw switches nothing."""
-    held, laid = list(hand), list(strip)
+    in_hand, laid = list(hand), list(strip)
     if kind == "from_hand" and slot and card:
-        held[hand.index(card)], laid[slot - 1] = strip[slot - 1], card
+        in_hand[hand.index(card)], laid[slot - 1] = strip[slot - 1], card
     elif kind == "in_strip" and slots:
         laid[slots[0] - 1], laid[slots[1] - 1] = strip[slots[1] - 1], strip[slots[0] - 1]
     elif kind == "target" and card:
-        held[hand.index(card)], target = target, card
-    return tuple(held), tuple(laid), target
+        in_hand[hand.index(card)], target = target, card
+    return tuple(in_hand), tuple(laid), target
 
 
 def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:

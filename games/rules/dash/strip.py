@@ -2,11 +2,11 @@
 
 from games.engine.cards import Card, Cards, is_joker, without
 from games.rules.dash.compare import is_face
-from games.rules.dash.events import SLOTS, Gappy
+from games.rules.dash.events import SLOTS, PartialStrip
 from games.rules.dash.odds import strength
 
 # Hand cards of the last card's suit: each can make it the Target's suit once.
-KEYS = 3
+KEPT_OF_SUIT = 3
 
 
 def suggest(hand: Cards, block: bool = True) -> Cards:
@@ -21,11 +21,11 @@ def suggest(hand: Cards, block: bool = True) -> Cards:
     spare_faces = sorted(without(faces, [last]), key=lambda face: face[1] == last[1])
     ending = (*spare_faces[: int(block)], last)
     rest = without(cards, ending)
-    keys = _same_suit(rest, last)[:KEYS]
-    return (*without(rest, keys), *ending)[-SLOTS:]
+    kept = _same_suit(rest, last)[:KEPT_OF_SUIT]
+    return (*without(rest, kept), *ending)[-SLOTS:]
 
 
-def complete(draft: Gappy, hand: Cards) -> Cards:
+def complete(draft: PartialStrip, hand: Cards) -> Cards:
     """Keep every card that the player placed, and fill the gaps as the suggestion would."""
     suggested = suggest(hand)
     kept = [card or (hint if hint not in draft else None) for card, hint in zip(draft, suggested, strict=True)]

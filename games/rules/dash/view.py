@@ -21,9 +21,9 @@ class View(Struct, frozen=True):
     options: Options
     hands: Pair[Cards | None]
     hand_sizes: Pair[int]
-    strips: Pair[ev.Gappy]
+    strips: Pair[ev.PartialStrip]
     """Empty until laid. A card that the viewer may not see is None."""
-    drafts: Pair[ev.Gappy]
+    drafts: Pair[ev.PartialStrip]
     target: Card | None
     pile_size: int
     started: bool
@@ -60,7 +60,7 @@ def view(board: Board, viewer: Viewer) -> View:
     )
 
 
-def _strip(board: Board, seat: Seat, own: bool) -> ev.Gappy:
+def _strip(board: Board, seat: Seat, own: bool) -> ev.PartialStrip:
     return tuple(card if own or slot <= board.turn else None for slot, card in enumerate(board.strips[seat], 1))
 
 

@@ -29,7 +29,7 @@ PACES = {
 SPREAD = 0.25
 SECOND_LOOK = 2.0
 # Going on with one's own run takes less looking, and so does each further card of a batch.
-FOLLOW_UP = 0.7
+OWN_RUN = 0.7
 PER_EXTRA_CARD = 0.3
 # No person is quicker, and any slower and the clock would move for the bot.
 QUICKEST, SLOWEST = 300, 8_000
@@ -46,14 +46,14 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
             rng = random_for(f"{since}:{move.cards[0]}:{move.onto}")
             usual = pace.notice * (SECOND_LOOK if rng.random() < pace.overlooks else 1)
             if topped_at == acted_at and view.centre_sizes[move.pile] > 1:
-                usual *= FOLLOW_UP
+                usual *= OWN_RUN
             noticed.append(Plan(max(since + _delay(usual, rng), view.locked_until[seat]), move))
         else:
             noticed.append(Plan(acted_at + _delay(pace.draw, random_for(f"{acted_at}:draw")), move))
     first = min(noticed, key=lambda option: option.at, default=None)
     if first and isinstance(first.move, Play) and first.move.onto and pace.batch > 1 and view.options["batches"]:
-        held = tuple(card for card in view.hands[seat] or () if card)
-        run = longest_run(held, first.move.onto, view.options["doubles"])[: pace.batch]
+        in_hand = tuple(card for card in view.hands[seat] or () if card)
+        run = longest_run(in_hand, first.move.onto, view.options["doubles"])[: pace.batch]
         picking = round((len(run) - 1) * pace.notice * PER_EXTRA_CARD)
         return Plan(first.at + picking, Play(first.move.pile, run, first.move.onto))
     return first

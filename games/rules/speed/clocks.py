@@ -38,8 +38,8 @@ def step(board: Board, shuffle: Shuffle) -> list[Event]:
     if free := awaited(board):
         return [Hinted(free[0])] if len(free) == 1 else []
     centre = board.centre[0] + board.centre[1]
-    held = board.hands[0] + board.hands[1]
-    if not any(any_fits(held, card, board.options["doubles"]) for card in centre + board.sides[0] + board.sides[1]):
+    in_hand = board.hands[0] + board.hands[1]
+    if not any(any_fits(in_hand, card, board.options["doubles"]) for card in centre + board.sides[0] + board.sides[1]):
         return [Ended(None, "deadlock")]
     if board.sides[0]:
         return [Flipped((board.sides[0][0], board.sides[1][0]))]

@@ -4,16 +4,16 @@ import "../countdown.js";
 import { isTyping, keyOf } from "../keys.js";
 import { still } from "../motion.js";
 import { toast } from "../site.js";
-import { WAYS, address, follow, mark, markTime, scrubber } from "./marks.js";
-import { Projector } from "./projector.js";
-import { fetchReel, get } from "./reel.js";
+import { JUMPS, address, follow, mark, markTime, scrubber } from "./marks.js";
+import { FrameRenderer } from "./renderer.js";
+import { fetchReplay, get } from "./replay.js";
 
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
 const TURN_KEYS = { ArrowLeft: "turn_back", ArrowRight: "turn_next" };
 const VIEWS = ["0", "1", "all"];
 const OF_ONE_VIEW = ["stage", "moves"];
 
-const replay = document.getElementById("replay");
+const root = document.getElementById("replay");
 const query = new URLSearchParams(location.search);
 const byId = (id) => document.getElementById(id);
 
@@ -26,17 +26,17 @@ follow(byId("moves"), Number(query.get("step")));
 
 let failed;
 let loading = load();
-if (query.get("play") === "1") playWhenLoaded((projector) => projector.step < projector.reel.last && projector.play());
+if (query.get("play") === "1") playWhenLoaded((renderer) => renderer.step < renderer.replay.last && renderer.play());
 
 function load() {
   failed = false;
-  const attempt = fetchReel(replay.dataset.frames, view).then((reel) => {
-    views.set(view, Promise.resolve({ reel, pieces: OF_ONE_VIEW.map(byId) }));
-    const projector = new Projector(reel, Number(query.get("step")), () => changed(projector));
-    projector.setPace(Number(replay.querySelector("[data-pace][aria-current]").dataset.pace));
-    projector.go(projector.step);
-    replay.dataset.loaded = "";
-    return projector;
+  const attempt = fetchReplay(root.dataset.frames, view).then((replay) => {
+    views.set(view, Promise.resolve({ replay, pieces: OF_ONE_VIEW.map(byId) }));
+    const renderer = new FrameRenderer(replay, Number(query.get("step")), () => changed(renderer));
+    renderer.setPace(Number(root.querySelector("[data-pace][aria-current]").dataset.pace));
+    renderer.go(renderer.step);
+    root.dataset.loaded = "";
+    return renderer;
   });
   attempt.catch(() => (failed = true)).then(() => (byId("no-frames").hidden = !failed));
   return attempt;
@@ -51,51 +51,51 @@ function whenLoaded(act, otherwise = () => {}) {
 async function playWhenLoaded(act) {
   if (failed) loading = load();
   const button = byId("play");
-  if (!("loaded" in replay.dataset)) Object.assign(button, { ariaLabel: "Play", ariaBusy: "true" });
+  if (!("loaded" in root.dataset)) Object.assign(button, { ariaLabel: "Play", ariaBusy: "true" });
   await whenLoaded(act);
   button.ariaBusy = null;
 }
 
-function changed(projector) {
-  mark(projector, view);
+function changed(renderer) {
+  mark(renderer, view);
   cancelAnimationFrame(animation);
-  const sweep = () => {
-    markTime(projector);
-    animation = requestAnimationFrame(sweep);
+  const tick = () => {
+    markTime(renderer);
+    animation = requestAnimationFrame(tick);
   };
-  if (projector.playing) animation = requestAnimationFrame(sweep);
+  if (renderer.playing) animation = requestAnimationFrame(tick);
 }
 
-function move(projector, way) {
-  projector.pause();
-  const step = WAYS[way](projector);
-  if (step !== projector.step) projector.go(step, { animated: way.endsWith("next") });
+function move(renderer, jump) {
+  renderer.pause();
+  const step = JUMPS[jump](renderer);
+  if (step !== renderer.step) renderer.go(step, { animated: jump.endsWith("next") });
 }
 
 function toggle() {
   // While the button still says Play, a second press must not mean Pause.
   if (byId("play").ariaBusy) return;
-  playWhenLoaded((projector) => (projector.playing ? projector.pause() : projector.play()));
+  playWhenLoaded((renderer) => (renderer.playing ? renderer.pause() : renderer.play()));
 }
 
 async function fetchView(name) {
   const page = get(address(1, name)).then((response) => response.text());
-  const [reel, html] = await Promise.all([fetchReel(replay.dataset.frames, name), page]);
+  const [replay, html] = await Promise.all([fetchReplay(root.dataset.frames, name), page]);
   const other = new DOMParser().parseFromString(html, "text/html");
-  return { reel, pieces: OF_ONE_VIEW.map((id) => other.getElementById(id)) };
+  return { replay, pieces: OF_ONE_VIEW.map((id) => other.getElementById(id)) };
 }
 
-async function lookFrom(projector, name) {
-  const link = replay.querySelector(`[data-view="${name}"]`);
+async function switchView(renderer, name) {
+  const link = root.querySelector(`[data-view="${name}"]`);
   wanted = name;
   if (!views.has(name)) views.set(name, fetchView(name));
   link.ariaBusy = "true";
   try {
-    const { reel, pieces } = await views.get(name);
+    const { replay, pieces } = await views.get(name);
     if (wanted !== name || view === name) return;
     for (const piece of pieces) byId(piece.id).replaceWith(piece);
     view = name;
-    projector.load(reel);
+    renderer.load(replay);
   } catch {
     views.delete(name);
     wanted = view;
@@ -107,20 +107,20 @@ async function lookFrom(projector, name) {
 
 const viewFor = ({ needs }) => (needs === undefined || wanted === "all" ? wanted : needs);
 
-function press(projector, link) {
-  const { way, step, view: name, pace } = link.dataset;
-  if (way) return move(projector, way);
-  if (name) return lookFrom(projector, name);
-  if (pace) return projector.setPace(Number(pace));
-  projector.pause();
-  projector.go(Number(step));
-  lookFrom(projector, viewFor(link.dataset));
-  if (byId("stage").getBoundingClientRect().top < 0) replay.scrollIntoView({ behavior: still() ? "auto" : "smooth" });
+function press(renderer, link) {
+  const { jump, step, view: name, pace } = link.dataset;
+  if (jump) return move(renderer, jump);
+  if (name) return switchView(renderer, name);
+  if (pace) return renderer.setPace(Number(pace));
+  renderer.pause();
+  renderer.go(Number(step));
+  switchView(renderer, viewFor(link.dataset));
+  if (byId("stage").getBoundingClientRect().top < 0) root.scrollIntoView({ behavior: still() ? "auto" : "smooth" });
 }
 
 /** Does what this control does, by its link if there are no frames. */
 function use(link) {
-  if (link) whenLoaded((projector) => press(projector, link), () => location.assign(link.getAttribute("href")));
+  if (link) whenLoaded((renderer) => press(renderer, link), () => location.assign(link.getAttribute("href")));
 }
 
 document.addEventListener("click", (event) => {
@@ -133,30 +133,30 @@ document.addEventListener("click", (event) => {
 
 // Links to steps were written for the view that the page opened with. This serves "open in a new tab".
 document.addEventListener("pointerdown", ({ target }) => {
-  const link = target.closest("a[data-step]:not([data-way])");
+  const link = target.closest("a[data-step]:not([data-jump])");
   link?.setAttribute("href", address(link.dataset.step, viewFor(link.dataset)));
 });
 
-const useWay = (way) => use(replay.querySelector(`[data-way="${way}"]`));
+const useJump = (jump) => use(root.querySelector(`[data-jump="${jump}"]`));
 const nextView = () => VIEWS[(VIEWS.indexOf(wanted) + 1) % VIEWS.length];
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (isTyping(event) || target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = keyOf(event);
-  const way = (event.shiftKey ? TURN_KEYS : KEYS)[key];
-  if (way) useWay(way);
+  const jump = (event.shiftKey ? TURN_KEYS : KEYS)[key];
+  if (jump) useJump(jump);
   else if (key === " " && !target.closest("button, summary, [type=checkbox], [type=radio]")) event.repeat || toggle();
-  else if (key === "v") whenLoaded((projector) => lookFrom(projector, nextView()), () => replay.querySelector(`[data-view="${nextView()}"]`).click());
-  else if (target === scrubber && /^(Arrow|Page)/.test(key)) useWay(/Up|Right/.test(key) ? "next" : "back");
+  else if (key === "v") whenLoaded((renderer) => switchView(renderer, nextView()), () => root.querySelector(`[data-view="${nextView()}"]`).click());
+  else if (target === scrubber && /^(Arrow|Page)/.test(key)) useJump(/Up|Right/.test(key) ? "next" : "back");
   else return;
   event.preventDefault();
 });
 
 function scrubTo(time) {
-  whenLoaded((projector) => {
-    projector.pause();
-    projector.go(time > 0 ? projector.reel.stepAt(time) : 1);
+  whenLoaded((renderer) => {
+    renderer.pause();
+    renderer.go(time > 0 ? renderer.replay.stepAt(time) : 1);
   });
 }
 

@@ -1,6 +1,6 @@
 // Keeps everything around the board in step with it: the address, the controls, the move list and the graphs.
 
-import { after, before, countWhile } from "./reel.js";
+import { after, before, countWhile } from "./replay.js";
 
 // Safari refuses more than 100 changes of address in 10 seconds.
 const ADDRESS_EVERY = 150;
@@ -11,31 +11,31 @@ export const scrubber = byId("scrub").elements.time;
 
 let addressTimer, addressedAt = -Infinity;
 
-export const WAYS = {
+export const JUMPS = {
   first: () => 1,
-  turn_back: ({ reel, step }) => before(reel.turns, step),
-  back: ({ reel, step }) => before(reel.stops, step),
-  next: ({ reel, step }) => after(reel.stops, step),
-  turn_next: ({ reel, step }) => after(reel.turns, step),
-  last: ({ reel }) => reel.last,
+  turn_back: ({ replay, step }) => before(replay.turns, step),
+  back: ({ replay, step }) => before(replay.stops, step),
+  next: ({ replay, step }) => after(replay.stops, step),
+  turn_next: ({ replay, step }) => after(replay.turns, step),
+  last: ({ replay }) => replay.last,
 };
 
 export const address = (step, view, pace = 1) => `?step=${step}&view=${view}${pace === 1 ? "" : `&pace=${pace}`}`;
 
-export function mark(projector, view) {
-  const { reel, step, pace } = projector;
-  for (const link of all("[data-way]")) {
-    const to = WAYS[link.dataset.way](projector);
+export function mark(renderer, view) {
+  const { replay, step, pace } = renderer;
+  for (const link of all("[data-jump]")) {
+    const to = JUMPS[link.dataset.jump](renderer);
     link.href = address(to, view, pace);
     link.ariaDisabled = to === step ? "true" : null;
   }
   for (const link of all("[data-view]")) choose(link, address(step, link.dataset.view, pace), link.dataset.view === view);
   for (const link of all("[data-pace]")) choose(link, address(step, view, +link.dataset.pace), +link.dataset.pace === pace);
-  Object.assign(byId("play"), { ariaLabel: projector.playing ? "Pause" : "Play", href: `${address(step, view, pace)}&play=1` });
-  scrubber.ariaValueText = `Step ${step} of ${reel.last}`;
+  Object.assign(byId("play"), { ariaLabel: renderer.playing ? "Pause" : "Play", href: `${address(step, view, pace)}&play=1` });
+  scrubber.ariaValueText = `Step ${step} of ${replay.last}`;
   byId("moment").value = new URL(address(step, view), location);
   for (const list of all("[data-follows]")) follow(list, step);
-  markTime(projector);
+  markTime(renderer);
 
   clearTimeout(addressTimer);
   const rewrite = () => {
@@ -47,10 +47,10 @@ export function mark(projector, view) {
   else rewrite();
 }
 
-export function markTime({ reel, time, matchTime }) {
+export function markTime({ replay, time, matchTime }) {
   scrubber.value = time;
   for (const line of all(".playhead")) line.setAttribute("transform", `translate(${scrubber.value})`);
-  const seconds = Math.floor(Math.max(matchTime - reel.frame(reel.deal).at, 0) / 1000);
+  const seconds = Math.floor(Math.max(matchTime - replay.frame(replay.deal).at, 0) / 1000);
   byId("elapsed").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 

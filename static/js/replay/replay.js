@@ -9,7 +9,7 @@ export async function get(url) {
   return response;
 }
 
-export async function fetchReel(url, view) {
+export async function fetchReplay(url, view) {
   const response = await get(`${url}?view=${view}`);
   const { frames, parts, deal, stops, turns } = await response.json();
   let regions = {};

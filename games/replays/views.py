@@ -12,13 +12,13 @@ from django.views.decorators.http import require_safe
 from games.accounts import limits
 from games.boards.render import board_context
 from games.engine.scene import scene
+from games.engine.state import MatchState, fold
 from games.matches.models import Match
-from games.replays import reel
 from games.replays.address import PACES, VIEWS, Address, nearest, number
 from games.replays.models import Upload
 from games.replays.receipt import receipt
 from games.replays.records import record_of, with_seats
-from games.replays.reel import Reel
+from games.replays.replay import Replay, after, before, deal_step, regions
 
 # Many times the events of a real match. Drawing so many takes long enough to be felt at the live tables.
 LONG_MATCH = 1_000
@@ -45,26 +45,26 @@ def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Cal
 
 
 @of_finished_match
-def replay(request: HttpRequest, match: Match) -> HttpResponse:
+def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
     record, seats = record_of(match), list(match.seats.all())
     own = [seat.number for seat in seats if seat.player_id and seat.player_id == request.user.pk]
-    here = nearest(request.GET, Address(reel.deal_step(record), own[0] if own else "all"), len(record.entries))
+    here = nearest(request.GET, Address(deal_step(record), own[0] if own else "all"), len(record.entries))
     # The scrubber's own value, which is all that its form can send without scripts.
     if (time := number(request.GET.get("time", ""))) is not None:
-        here = here._replace(step=Reel(record, here.view).step_at(time))
+        here = here._replace(step=Replay(record, here.view).step_at(time))
     if time is not None or (request.GET.get("step"), request.GET.get("view")) != (str(here.step), str(here.view)):
         return redirect(f"{request.path}{here}")
-    steps, film = list(record.steps()), Reel(record, here.view)
-    seen = scene(steps[here.step - 1][1], here.view)
+    replay = Replay(record, here.view)
+    seen = scene(fold(MatchState(record.game, record.options), record.entries[: here.step]), here.view)
     context = {
         "match": match,
         "seats": seats,
         "names": [seat.name for seat in seats],
         "playable": False,
         "here": here,
-        "reel": film,
-        "frame": film[here.step],
-        "moves": [frame for frame in film.frames if frame.cues],
+        "replay": replay,
+        "frame": replay[here.step],
+        "moves": [frame for frame in replay.frames if frame.cues],
         "review": record.review(),
         "receipt": receipt(record),
         "played": bool(own),
@@ -72,32 +72,33 @@ def replay(request: HttpRequest, match: Match) -> HttpResponse:
         "link": request.build_absolute_uri(str(Address(here.step, here.view))),
         "paces": [here._replace(pace=pace) for pace in PACES],
         "views": [here._replace(view=view) for view in VIEWS.values()],
+        **_controls(replay, here),
     }
-    return render(request, "replays/replay.html", context | _ways(film, here) | board_context(seen, reel.regions(seen)))
+    return render(request, "replays/replay.html", context | board_context(seen, regions(seen)))
 
 
 @of_finished_match
 def frames(request: HttpRequest, match: Match) -> HttpResponse:
-    film = Reel(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"))
-    return JsonResponse(film.as_data(), json_dumps_params={"separators": (",", ":")})
+    replay = Replay(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"))
+    return JsonResponse(replay.as_data(), json_dumps_params={"separators": (",", ":")})
 
 
-def _ways(film: Reel, here: Address) -> dict[str, Any]:
+def _controls(replay: Replay, here: Address) -> dict[str, Any]:
     """Where each control leads. Without scripts, playback is a page that loads the next one."""
-    step, following = here.step, reel.after(film.stops, here.step)
-    ways = {
+    step, following = here.step, after(replay.stops, here.step)
+    jumps = {
         "first": 1,
-        "turn_back": reel.before(film.turns, step),
-        "back": reel.before(film.stops, step),
+        "turn_back": before(replay.turns, step),
+        "back": before(replay.stops, step),
         "next": following,
-        "turn_next": reel.after(film.turns, step),
-        "last": film.last.seq,
+        "turn_next": after(replay.turns, step),
+        "last": replay.last.seq,
     }
     playing = here.playing and following != step
     return {
-        "ways": ways,
+        "jumps": jumps,
         "playing": playing,
         "play": here._replace(step=1 if following == step else step, playing=not playing),
         "upcoming": here._replace(step=following),
-        "wait": round((film[following].time - film[step].time) / float(here.pace) / 1000),
+        "wait": round((replay[following].time - replay[step].time) / float(here.pace) / 1000),
     }

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from django.utils.safestring import SafeString
 
@@ -32,7 +32,25 @@ class Frame(NamedTuple):
     """Set where a numbered turn begins."""
 
 
-class Reel:
+class FrameData(TypedDict):
+    at: int
+    time: int
+    changes: dict[str, int]
+    """A region's contents recur, so each is sent once, in `parts`, and named here by its number."""
+    cues: str
+
+
+class ReplayData(TypedDict):
+    """frames.json, for static/js/replay/replay.js."""
+
+    frames: list[FrameData]
+    parts: list[SafeString]
+    deal: int
+    stops: list[int]
+    turns: list[int]
+
+
+class Replay:
     def __init__(self, record: Record, viewer: Viewer) -> None:
         self.frames = list(_frames(record, viewer))
         self.stops = [frame.seq for frame in self.frames if frame.is_stop]
@@ -49,10 +67,9 @@ class Reel:
     def step_at(self, time: int) -> int:
         return self.stops[max(bisect_right(self.stops, time, key=lambda step: self[step].time) - 1, 0)]
 
-    def as_data(self) -> dict[str, Any]:
-        """For static/js/replay/reel.js. A region's contents recur, so each is sent once and then named by number."""
+    def as_data(self) -> ReplayData:
         numbers: dict[Part, int] = {}
-        frames = [
+        frames: list[FrameData] = [
             {
                 "at": frame.at,
                 "time": frame.time,
@@ -66,7 +83,7 @@ class Reel:
 
 
 def regions(seen: Scene) -> Regions:
-    return seen.regions() | clocks(seen) | _standings(seen)
+    return seen.regions() | clocks(seen) | _seat_statuses(seen)
 
 
 def deal_step(record: Record) -> int:
@@ -84,11 +101,10 @@ def after(steps: Sequence[int], step: int) -> int:
     return steps[place] if place < len(steps) else step
 
 
-def _standings(seen: Scene) -> Regions:
+def _seat_statuses(seen: Scene) -> Regions:
     winner = seen.result.winner if seen.result else None
-    return {
-        f"standing-{seat}": part("replays/standing.html", ping=seen.pings[seat], won=seat == winner) for seat in SEATS
-    }
+    template = "replays/seat_status.html"
+    return {f"seat-status-{seat}": part(template, ping=seen.pings[seat], won=seat == winner) for seat in SEATS}
 
 
 def _has_times(record: Record) -> bool:
