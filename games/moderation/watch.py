@@ -1,7 +1,7 @@
 """Looks at each finished match, and puts what stands out into the queue. It never sanctions anybody."""
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Max
 from django.utils import timezone
@@ -18,25 +18,37 @@ NEW_FOR = timedelta(weeks=1)
 SETTLED_AFTER = 3
 
 
-def take_samples(match: Match) -> list[Sample]:
-    """One for each person who played, not yet saved. It folds the whole log, so it must hold no lock."""
+class Taken(NamedTuple):
+    sample: Sample
+    stands_out: bool
+    """Together with the player's earlier samples, up to `previous_id`."""
+    previous_id: int
+
+
+def take_samples(match: Match) -> list[Taken]:
+    """One for each person who played, not yet saved. This is the slow part, and holds no lock."""
     game, seats = match.rulebook, list(match.seats.select_related("player"))
     measured = patterns.measure(game, game.options(match.options), log.read(match.id, game))
-    samples = []
+    taken = []
     for seat, other, sample in zip(seats, reversed(seats), measured, strict=True):
         if seat.player and not seat.is_bot:
             sample.match, sample.player = match, seat.player
             if match.rated and other.player:
                 sample.rated_against, sample.against_newcomer = other.player, _is_new(other.player, seat.player.pk)
-            samples.append(sample)
-    return samples
+            earlier = _latest(seat.player.pk)
+            taken.append(Taken(sample, bool(_findings([sample, *earlier])), earlier[0].pk if earlier else 0))
+    return taken
 
 
-def keep_samples(samples: list[Sample]) -> None:
-    """In a transaction. Another process may be keeping a sample of the same player, and one must see the other's."""
-    lock_players(*(sample.player_id for sample in samples))
-    for sample in Sample.objects.bulk_create(samples):
-        _raise_signals(sample)
+def keep_samples(taken: list[Taken]) -> None:
+    """In a transaction."""
+    lock_players(*(each.sample.player_id for each in taken))
+    for sample, stands_out, previous_id in taken:
+        # Another process may have followed up another of this player's matches meanwhile.
+        overtaken = Sample.objects.filter(player=sample.player_id, pk__gt=previous_id).exists()
+        sample.save()
+        if stands_out or overtaken:
+            _raise_signals(sample)
         if sample.against_newcomer and sample.was_handed:
             _look_for_feeders(sample.player_id)
 
@@ -59,18 +71,23 @@ def _is_new(player: Player, opponent_id: int) -> bool:
     return player.results.exclude(opponent=opponent_id)[:SETTLED_AFTER].count() < SETTLED_AFTER
 
 
-def _findings(player_id: int) -> dict[str, patterns.Finding]:
-    latest = list(Sample.objects.filter(player=player_id).order_by("-id")[: patterns.WINDOW])
-    used = dict(Signal.objects.filter(case__player=player_id).values_list("kind").annotate(Max("last_sample")))
+def _latest(player_id: int) -> list[Sample]:
+    return list(Sample.objects.filter(player=player_id).order_by("-id")[: patterns.WINDOW])
+
+
+def _findings(samples: list[Sample]) -> dict[str, patterns.Finding]:
+    """Given one player's, newest first. The newest need not have been saved."""
+    newest, *earlier = samples[: patterns.WINDOW]
+    used = dict(Signal.objects.filter(case__player=newest.player_id).values_list("kind").annotate(Max("last_sample")))
     return {
         kind: finding
         for kind, look_for in patterns.PATTERNS.items()
-        if (finding := look_for([sample for sample in latest if sample.pk > used.get(kind, 0)]))
+        if (finding := look_for([newest, *(sample for sample in earlier if sample.pk > used.get(kind, 0))]))
     }
 
 
 def _raise_signals(newest: Sample) -> None:
-    for kind, finding in _findings(newest.player_id).items():
+    for kind, finding in _findings(_latest(newest.player_id)).items():
         case = Case.open_for(newest.player_id)
         if not case.signals.filter(kind=kind, beneficiary=finding.beneficiary_id).exists():
             signal = case.signals.create(

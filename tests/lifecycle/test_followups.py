@@ -8,6 +8,7 @@ from channels.db import database_sync_to_async as sync
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
+from games.engine.events import Ended
 from games.lifecycle import followups, operations
 from games.lobby import aborts, withdrawals
 from games.matches.models import FollowUp, Match
@@ -81,7 +82,7 @@ def test_pages_are_told_after_the_commit_and_a_fault_in_that_is_no_failed_write(
     assert "no pages today" in caplog.text
 
 
-@pytest.mark.parametrize("dies_in", ["take_samples", "_raise_signals"])
+@pytest.mark.parametrize("dies_in", ["take_samples", "keep_samples"])
 def test_what_a_dead_process_had_claimed_is_done_once_by_the_next(ada, bob, monkeypatch, later, dies_in):
     finished(ada, bob)
     with monkeypatch.context() as patch:
@@ -119,6 +120,30 @@ def test_workers_that_race_do_each_follow_up_once_and_do_not_deadlock(ada, bob, 
     together(follow_up, follow_up, follow_up)
     assert sorted(computed) == sorted(match.id for match in matches)
     assert (waiting(), Sample.objects.count(), "failed" in caplog.text) == ([], 12, False)
+
+
+def test_a_pattern_is_found_across_two_samples_that_were_taken_at_once(ada, bob, monkeypatch):
+    monkeypatch.setattr(patterns, "TIMEOUTS", 2)
+    matches = [make_match(ada, bob) for _ in range(2)]
+    for match in matches:
+        play(match, until=lambda state: state.phase == "playing")
+        operations.act(match, lambda state: [Ended(0, "timeout")])
+    for taken in [watch.take_samples(match) for match in matches]:
+        watch.keep_samples(taken)
+    assert set(Signal.objects.get(kind="timeouts", case__player=bob).matches.all()) == set(matches)
+
+
+def test_a_step_that_fails_half_way_leaves_nothing_behind(ada, bob, monkeypatch):
+    finished(ada, bob)
+    keep_samples = watch.keep_samples
+
+    def fail_at_the_end(taken):
+        keep_samples(taken)
+        raise ValueError("nearly")
+
+    monkeypatch.setattr(watch, "keep_samples", fail_at_the_end)
+    follow_up()
+    assert (waiting(), Sample.objects.count()) == (["samples"], 0)
 
 
 def test_a_failing_step_waits_ever_longer_and_holds_up_nothing_else(ada, bob, monkeypatch, later, caplog):
