@@ -13,7 +13,7 @@ from cardgames import database
 from cardgames.routing import router
 from games.accounts import cleanup
 from games.api import revocations
-from games.lifecycle.followups import FollowUpWorker
+from games.lifecycle import followups
 from games.live import registry
 from games.live.clock import Clock
 from games.lobby import ticker
@@ -54,7 +54,7 @@ class Runtime:
             every(revocations.CHECK_EVERY, revocations.close_revoked_sockets),
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
             every(cleanup.EVERY, cleanup.clear_all),
-            FollowUpWorker(self.topics).run(),
+            followups.work(),
             database.keep_connections(),
         ]
         return [self.topics.cluster.run(), self.presence.run(), *work] if cluster.is_shared() else work

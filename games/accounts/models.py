@@ -96,13 +96,16 @@ class Player(AbstractUser):
         return tidy(username) if isinstance(username, str) else username
 
     @transaction.atomic
+    def rename(self, name: str, barred_shape: str = "") -> None:
+        """Raises IntegrityError if somebody else has the name."""
+        hooks.call(hooks.PLAYER_RENAMING, self)
+        self.username, self.barred_shape = name, barred_shape
+        self.save(update_fields=["username", "barred_shape"])
+
     def lose_name(self, action_id: int | None = None) -> None:
         """The name goes at once, until this action is lifted. They play on under a placeholder, or pick another."""
-        hooks.call(hooks.PLAYER_RENAMING, self)
         HeldName.hold(self, {self.folded_name, self.name_shape}, action_id=action_id)
-        self.barred_shape = self.barred_shape or self.name_shape
-        self.username = Player.objects.unused_name("Player")
-        self.save(update_fields=["barred_shape", "username"])
+        self.rename(Player.objects.unused_name("Player"), self.barred_shape or self.name_shape)
 
     @property
     def must_rename(self) -> bool:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from games.accounts import limits, personal_data, renames
+from games.accounts import limits, personal_data
 from games.accounts.decorators import signed_up
 from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
 from games.accounts.models import Player
@@ -46,7 +46,7 @@ def rename(request: HttpRequest, player: Player) -> HttpResponse:
     form = NameForm(Player.objects.get(pk=player.pk), request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            renames.rename(form.player, form.cleaned_data["username"])
+            form.player.rename(form.cleaned_data["username"])
         except IntegrityError:
             form.add_error("username", "Somebody has just taken that name.")
         else:

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from games import hooks
 from games.engine.events import ABANDONED, Ended, Entry
-from games.engine.state import MatchState
 from games.lifecycle import followups
 from games.matches import blame, log
 from games.matches.models import Match
@@ -31,8 +30,10 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     match.has_replay = match.events.filter(type="dealt").exists()
     match.save(update_fields=["status", "ended_at", "wake_at", "winner", "reason", "has_replay"])
 
-    if ended == ABANDONED and not match.has_replay and _mark_who_aborted(match):
-        followups.schedule(match, "cooldown", "aborting")
+    if ended == ABANDONED and not match.has_replay:
+        at_fault = blame.aborted_by(match.blank_state(), log.read(match_id, match.rulebook))
+        if match.seats.filter(number__in=at_fault).update(aborted=True):
+            followups.schedule(match, "cooldown", "aborting")
     prefetch_related_objects([match], "seats")
     if match.has_replay:
         results.count(match)
@@ -41,12 +42,6 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
 
     # Robust, or a fault in a page's refresh would pass for a failed write.
     transaction.on_commit(lambda: _announce(match), robust=True)
-
-
-def _mark_who_aborted(match: Match) -> bool:
-    game = match.rulebook
-    at_fault = blame.aborted_by(MatchState(game, game.options(match.options)), log.read(match.id, game))
-    return bool(match.seats.filter(number__in=at_fault).update(aborted=True))
 
 
 def _announce(match: Match) -> None:

@@ -32,26 +32,21 @@ def schedule(match: Match, *steps: str) -> None:
     topics.publish(TOPIC, Changed())
 
 
-class FollowUpWorker:
-    """Every process of a site runs one."""
-
-    def __init__(self, site_topics: topics.Topics) -> None:
-        self._topics = site_topics
-
-    async def run(self) -> None:
-        woken = asyncio.Event()
-        self._topics.follow(TOPIC, lambda message: woken.set())
-        while True:
-            woken.clear()
-            try:
-                # Not on the thread that every socket's reads share.
-                for follow_up in await database_sync_to_async(due, thread_sensitive=False)():
-                    await database_sync_to_async(attempt, thread_sensitive=False)(follow_up)
-            except Exception as error:
-                logger.error("Cannot work on follow-ups: %r", error)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(woken.wait(), POLL_EVERY)
-                await asyncio.sleep(HEAD_START)
+async def work() -> None:
+    """The worker. Every process of a site runs one."""
+    woken = asyncio.Event()
+    topics.current.get().follow(TOPIC, lambda message: woken.set())
+    while True:
+        woken.clear()
+        try:
+            # Not on the thread that every socket's reads share.
+            for follow_up in await database_sync_to_async(due, thread_sensitive=False)():
+                await database_sync_to_async(attempt, thread_sensitive=False)(follow_up)
+        except Exception as error:
+            logger.error("Cannot work on follow-ups: %r", error)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(woken.wait(), POLL_EVERY)
+            await asyncio.sleep(HEAD_START)
 
 
 def due() -> list[FollowUp]:

@@ -47,13 +47,13 @@ def hosted(matches: QuerySet[Match]) -> list[Hosted]:
 def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:
     """Takes what it returned last time. Each process counts for itself, so an outage starts the count afresh."""
     now, missing = timezone.now(), {}
-    for table in hosted(Match.objects.all()):
-        if table.attended(now):
+    for offer in hosted(Match.objects.all()):
+        if offer.attended(now):
             continue
-        missing[table.match_id] = missing_since.get(table.match_id, monotonic())
-        away = timedelta(seconds=monotonic() - missing[table.match_id])
+        missing[offer.match_id] = missing_since.get(offer.match_id, monotonic())
+        away = timedelta(seconds=monotonic() - missing[offer.match_id])
         # A link is sent from some other app, and answered whenever the friend sees it.
-        by_link = not table.listed and table.invited_id is None
-        if away > CANCEL_AFTER and (not by_link or now - table.created_at > LINK_LASTS):
-            services.cancel(Match.objects.get(pk=table.match_id))
+        by_link = not offer.listed and offer.invited_id is None
+        if away > CANCEL_AFTER and (not by_link or now - offer.created_at > LINK_LASTS):
+            services.cancel(Match.objects.get(pk=offer.match_id))
     return missing

@@ -70,9 +70,10 @@ def offer(
         if alike(match) and match.invited_id == (invited and invited.pk):
             return match
     if invited:
+        both_free = not playing.against_somebody(host.pk, invited.pk)
         # Those that have filled as well, or the second half of a double click would send a new challenge.
         for match in (*seating.invitations(invited, host), *awaiting(host).filter(seats__player=invited)):
-            if alike(match) and match.invited_id == host.pk and _both_free(match, host, invited):
+            if alike(match) and match.invited_id == host.pk and (match.status == Match.Status.RUNNING or both_free):
                 join(match, host)
                 return match
     return open_for(host, game, options, listed=listed, rated=rated, invited=invited)
@@ -97,10 +98,6 @@ def check_cooldown(player: Player) -> None:
 def may_invite(host: Player, rival: Player) -> bool:
     able = rival.is_active and not rival.is_suspended
     return able and rival != host and rival.pk not in Block.estranged_from(host.pk)
-
-
-def _both_free(match: Match, host: Player, rival: Player) -> bool:
-    return match.status == Match.Status.RUNNING or not playing.against_somebody(host.pk, rival.pk)
 
 
 def _clear_way(host: Player, rival: Player) -> None:

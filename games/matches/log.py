@@ -38,8 +38,7 @@ def read(match_id: str, game: AnyGame, after: int = 0) -> list[Entry]:
 
 
 def current_state(match: Match) -> MatchState:
-    game = match.rulebook
-    return fold(MatchState(game, game.options(match.options)), read(match.id, game))
+    return fold(match.blank_state(), read(match.id, match.rulebook))
 
 
 def rows(match_id: str, entries: Sequence[Entry]) -> list[Row]:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.engine import shuffle
 from games.engine.game import AnyGame
+from games.engine.state import MatchState
 from games.rules import GAMES, find_game
 
 M = TypeVar("M", bound=models.Model)
@@ -84,6 +85,9 @@ class Match(models.Model):
     @property
     def rulebook(self) -> AnyGame:
         return find_game(self.game, self.rules)
+
+    def blank_state(self) -> MatchState:
+        return MatchState(self.rulebook, self.rulebook.options(self.options))
 
     @property
     def game_title(self) -> str:

@@ -27,7 +27,7 @@ def admit(player: Player) -> None:
         raise CannotSit("too_many")
 
 
-def sitting_at(player: Player, *statuses: str) -> QuerySet[Match]:
+def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
     """Found through the few unfinished matches. A join would walk through every seat that the player ever had."""
     return Match.objects.filter(Exists(Seat.objects.filter(match=OuterRef("pk"), player=player)), status__in=statuses)
 

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from games.accounts import held_names, renames
+from games.accounts import held_names
 from games.accounts.models import Player
 from games.accounts.spelling import shape
 from games.chat import talk
@@ -93,7 +93,7 @@ def _lift(sanction: Sanction, lifting: Action) -> bool:
         Match.objects.filter(pk=action.match_id or "").update(has_replay=True)
     elif action.kind == Kind.RENAME and player.barred_shape == shape(action.name_taken.name):
         # They have picked no other, and nobody else can have taken a name that is barred.
-        renames.rename(player, action.name_taken.name)
+        player.rename(action.name_taken.name)
     if action.kind in (Kind.SUSPEND, Kind.RENAME):
         # An open socket knows the player as they were when it connected.
         close_sockets(player_topic(player.pk))

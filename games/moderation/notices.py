@@ -44,7 +44,8 @@ def context(player: object, table: str = "") -> dict[str, Any]:
 
 
 def tell_what_waited(match: Match) -> None:
-    for reporter_id in set(_unread_outcomes().filter(reporter__seats__match=match).values_list("reporter", flat=True)):
+    people = [seat.player_id for seat in match.seats.all() if not seat.is_bot]
+    for reporter_id in set(_unread_outcomes().filter(reporter__in=people).values_list("reporter", flat=True)):
         tell(reporter_id)
 
 

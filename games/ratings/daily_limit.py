@@ -2,10 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from games.matches.models import Match, Seat
+from games.matches.models import Match
+from games.matches.seating import sitting_at
 from games.ratings.models import Result
 from games.ratings.results import UNDECIDED
 
@@ -15,7 +15,7 @@ RATED_A_DAY = 10
 def reached(first: int, second: int) -> bool:
     """Whether these two players have had today's rated matches, counting those under way."""
     midnight = day_ends() - timedelta(days=1)
-    running = Match.objects.filter(_seats(first), _seats(second), status=Match.Status.RUNNING, rated=True)
+    running = sitting_at(first, Match.Status.RUNNING).filter(rated=True) & sitting_at(second, Match.Status.RUNNING)
     played = Result.objects.filter(player=first, opponent=second, match__rated=True, match__ended_at__gte=midnight)
     # One query, so that a match which ends meanwhile is counted once.
     return (
@@ -25,7 +25,3 @@ def reached(first: int, second: int) -> bool:
 
 def day_ends() -> datetime:
     return timezone.now().replace(hour=0, minute=0, second=0, microsecond=0) + timedelta(days=1)
-
-
-def _seats(player_id: int) -> Exists:
-    return Exists(Seat.objects.filter(match=OuterRef("pk"), player=player_id))

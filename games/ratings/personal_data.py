@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from games.accounts.models import Player
-from games.ratings.models import RatingChange, Standing
+from games.ratings.models import RatingChange
 
 
 def standings(player: Player) -> Iterable[Any]:
-    fields = ("game", "rating", "uncertainty", "provisional", "rated_matches", "wins", "losses", "draws")
-    return Standing.objects.filter(player=player).order_by("game").values(*fields)
+    return player.standings.order_by("game").values(
+        "game", "rating", "uncertainty", "provisional", "rated_matches", "wins", "losses", "draws"
+    )
 
 
 def changes(player: Player) -> Iterable[Any]:

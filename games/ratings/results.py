@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from games.engine.events import ABANDONED, STOPPED, Paused
-from games.engine.state import MatchState, evolve
+from games.engine.state import evolve
 from games.matches import log
 from games.matches.models import Match
 from games.push import pages
@@ -95,15 +95,14 @@ def _outcome(match: Match, seat: int) -> Outcome:
 
 def _winning_ms(match: Match) -> int | None:
     """The time in play: no countdown, and no pause."""
-    game = match.rulebook
-    if not game.real_time or match.reason in FORFEITS:
+    if not match.rulebook.real_time or match.reason in FORFEITS:
         return None
     # Every table waits for an ending, so the log is folded only if it has a pause.
     times = dict(match.events.filter(type__in=("started", "paused", "ended")).values_list("type", "at"))
     if times.keys() == {"started", "ended"}:
         return times["ended"] - times["started"]
-    state, played = MatchState(game, game.options(match.options)), 0
-    for entry in log.read(match.id, game):
+    state, played = match.blank_state(), 0
+    for entry in log.read(match.id, match.rulebook):
         # An outage is logged only when it is over, so the gap before a pause belongs to the pause.
         if state.phase == "playing" and not isinstance(entry.event, Paused):
             played += entry.at - state.at

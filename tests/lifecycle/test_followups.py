@@ -202,7 +202,7 @@ def test_a_match_can_end_while_a_step_computes(ada, bob, monkeypatch):
 
 
 @pytest.fixture
-async def worker(runtime, registry, monkeypatch):
+async def worker(registry, monkeypatch):
     """Never polls. Gives the threads on which it has looked for work."""
     looks, due = [], followups.due
 
@@ -214,7 +214,7 @@ async def worker(runtime, registry, monkeypatch):
 
     monkeypatch.setattr(followups, "POLL_EVERY", None)
     monkeypatch.setattr(followups, "due", look)
-    task = asyncio.create_task(followups.FollowUpWorker(runtime.topics).run())
+    task = asyncio.create_task(followups.work())
     await until(lambda: looks)
     yield looks
     task.cancel()
