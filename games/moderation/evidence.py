@@ -1,7 +1,6 @@
 """What a moderator is shown. Until a match has ended, that is what a spectator sees and no more."""
 
 import json
-from collections import Counter
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
@@ -30,6 +29,18 @@ class LogRow(NamedTuple):
     """Stands in where there are no words for the event."""
 
 
+class Outcomes(NamedTuple):
+    upheld: int
+    dismissed: int
+    open: int
+
+
+class ReportEvidence(NamedTuple):
+    report: Report
+    chat: list[Line]
+    other_reports: Outcomes | None
+
+
 def readable_chat(viewer: Player) -> QuerySet[Line]:
     """A player in mid-match does not read its spectators' chat, whatever their rank."""
     playing = list(seating.sitting_at(viewer, Match.Status.OPEN, Match.Status.RUNNING).values_list("pk", flat=True))
@@ -42,7 +53,7 @@ def chat_around(viewer: Player, match_id: str, earlier: Q) -> list[Line]:
     return [*reversed(before), *lines.exclude(earlier).order_by("id")[:LINES_AROUND]]
 
 
-def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[str, Any]:
+def board_context(match: Match, step: int | None, *, with_log: bool = False) -> dict[str, Any]:
     """The board at that step or the nearest to it, and the event log if wanted."""
     terms, viewer = terms_of(match), _viewer(match)
     states = list(steps(terms.blank_state(), log.read(match.id, terms.game)))
@@ -66,11 +77,11 @@ def moment(match: Match, step: int | None, *, with_log: bool = False) -> dict[st
     }
 
 
-def history(player: Player, viewer: Player) -> dict[str, Any]:
+def player_context(player: Player, viewer: Player) -> dict[str, Any]:
     return {
         "player": player,
         "sanctions": Sanction.objects.filter(player=player).on_record().in_full(),
-        "cases": Counter(player.cases.exclude(player=viewer).values_list("outcome", flat=True)),
+        "cases": _outcomes(player.cases.exclude(player=viewer)),
         "standings": player.standings.order_by("game"),
         "results": player.results.select_related("match", "opponent").order_by("-id")[:RECENT],
         "playing": seating.sitting_at(player, Match.Status.RUNNING)[:RECENT],
@@ -78,10 +89,19 @@ def history(player: Player, viewer: Player) -> dict[str, Any]:
     }
 
 
-def track_record(reporter: Player, apart_from: Case | None = None) -> Counter[str]:
-    """How their reports turned out, by outcome. Those still open count as `open`."""
-    others = Report.objects.filter(reporter=reporter).exclude(case=apart_from).order_by()
-    return Counter({outcome or "open": n for outcome, n in others.values_list("outcome").annotate(Count("id"))})
+def report_outcomes(reporter: Player, apart_from: Case | None = None) -> Outcomes:
+    return _outcomes(Report.objects.filter(reporter=reporter).exclude(case=apart_from))
+
+
+def around_report(viewer: Player, report: Report) -> ReportEvidence:
+    earlier = Q(pk__lte=report.line_id) if report.line_id else Q(created_at__lte=report.created_at)
+    chat = chat_around(viewer, report.match_id, earlier) if report.match_id else []
+    return ReportEvidence(report, chat, report_outcomes(report.reporter, report.case) if report.reporter else None)
+
+
+def _outcomes(rows: QuerySet[Report] | QuerySet[Case]) -> Outcomes:
+    counts = dict(rows.order_by().values_list("outcome").annotate(Count("id")))
+    return Outcomes(counts.get(Case.Outcome.UPHELD, 0), counts.get(Case.Outcome.DISMISSED, 0), counts.get("", 0))
 
 
 def _viewer(match: Match) -> Viewer:

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
@@ -10,8 +10,10 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.chat.text import clean
+from games.matches.models import Match
+from games.moderation import decisions, roles
 from games.moderation.decisions import OVERTAKEN
-from games.moderation.models import FOR_GOOD, MAX_TEXT, Kind, Report
+from games.moderation.models import FOR_GOOD, MAX_TEXT, Action, Case, Kind, Report
 from games.moderation.proposals import Proposal
 
 LENGTHS = {
@@ -70,6 +72,33 @@ def _length(label: str, initial: str) -> forms.ChoiceField:
     )
 
 
+@dataclass(frozen=True)
+class DecisionOptions:
+    """What a page puts to the moderator, and what that is about."""
+
+    verdicts: Sequence[Proposal] = ()
+    extras: Sequence[Proposal] = ()
+    player: Player | None = None
+    case: Case | None = None
+    match: Match | None = None
+    suspects: Sequence[Player] = ()
+    """Those of whom the moderator may say that it was their fault."""
+    objections: Sequence[str] = ()
+    revision: int = 0
+
+    def open_to(self, moderator: Player) -> "DecisionOptions":
+        """Without what this moderator may not do, and with the reasons."""
+        barred = {each: roles.objection(moderator, each) for each in (*self.verdicts, *self.extras)}
+        objections = (why for each, why in barred.items() if why and each.kind not in roles.FOR_ADMINISTRATORS)
+        return replace(
+            self,
+            verdicts=[each for each in self.verdicts if not barred[each]],
+            extras=[each for each in self.extras if not barred[each]],
+            objections=list(dict.fromkeys(objections)),
+            revision=decisions.revision(self.player, self.case, self.match),
+        )
+
+
 class DecisionForm(forms.Form):
     """One button for each verdict, and a tick box for each proposal that can go along with it."""
 
@@ -79,17 +108,10 @@ class DecisionForm(forms.Form):
     at_fault = forms.ChoiceField(required=False, error_messages={"invalid_choice": OVERTAKEN})
     seen = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": OVERTAKEN, "invalid": OVERTAKEN})
 
-    def __init__(
-        self,
-        verdicts: Sequence[Proposal],
-        extras: Sequence[Proposal],
-        data: QueryDict | None,
-        suspects: Sequence[Player] = (),
-    ) -> None:
+    def __init__(self, options: DecisionOptions, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.suspects = {str(player.pk): player for player in suspects}
+        self.options, self.suspects = options, {str(player.pk): player for player in options.suspects}
         self.fields["at_fault"].choices = [(pk, pk) for pk in self.suspects]  # type: ignore[attr-defined]
-        self.verdicts, self.extras = verdicts, extras
         self.pressed, self.ticked = (data.get("do"), data.getlist("also")) if data else (None, [])
         self.proposals: list[Proposal] = []
         self.until: datetime | None = None
@@ -100,9 +122,10 @@ class DecisionForm(forms.Form):
         return sha256(ascii(sent).encode()).hexdigest()
 
     def clean(self) -> None:
-        extras = [proposal for proposal in self.extras if proposal.key in self.ticked]
-        verdict = [proposal for proposal in self.verdicts if proposal.key == self.pressed]
-        if len(extras) != len(set(self.ticked)) or not (verdict or (self.extras and self.pressed == TICKED_ONLY)):
+        extras = [proposal for proposal in self.options.extras if proposal.key in self.ticked]
+        verdict = [proposal for proposal in self.options.verdicts if proposal.key == self.pressed]
+        ticked_only = self.options.extras and self.pressed == TICKED_ONLY
+        if len(extras) != len(set(self.ticked)) or not (verdict or ticked_only):
             raise forms.ValidationError(OVERTAKEN)
         if at_fault := self.suspects.get(self.cleaned_data.get("at_fault", "")):
             verdict = [replace(proposal, player=at_fault) for proposal in verdict]
@@ -116,3 +139,14 @@ class DecisionForm(forms.Form):
                 raise forms.ValidationError("Choose for how long.")
             length = LENGTHS[chosen][1]
             self.until = timezone.now() + length if length else FOR_GOOD
+
+    def save(self, moderator: Player, digest: str) -> list[Action]:
+        """Empty if nothing was done, and then the errors say why."""
+        if self.is_valid():
+            reason, seen = self.cleaned_data["reason"], self.cleaned_data["seen"]
+            case, match = self.options.case, self.options.match
+            try:
+                return decisions.decide(moderator, self.proposals, reason, self.until, case, seen, match, digest)
+            except decisions.Refused as refusal:
+                self.add_error(None, str(refusal))
+        return []

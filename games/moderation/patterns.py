@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from games.engine.cards import SEATS, Pair
 from games.engine.events import Ended, Entry, PlayerEvent
@@ -31,8 +31,19 @@ FAR_AHEAD = 15
 LEAD_OF_TWO, LEAD_OF_SEVERAL = 6, 4
 
 
+class Figures(TypedDict, total=False):
+    """Stored with a signal, and put into words by admin/case.html."""
+
+    count: int
+    of: int
+    reactions: int
+    median: int
+    low: int
+    high: int
+
+
 class Finding(NamedTuple):
-    figures: dict[str, int]
+    figures: Figures
     samples: Sequence[Sample]
     beneficiary_id: int | None = None
 

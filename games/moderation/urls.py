@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.moderation.admin import site
+from games.moderation.admin.sites import site
 from games.moderation.views import account_status, reports
 
 urlpatterns = [

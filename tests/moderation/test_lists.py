@@ -1,17 +1,18 @@
 import pytest
+from django.contrib.auth.models import Permission
 
 from games.accounts.models import Player
 from games.accounts.personal_data import delete_account
 from games.chat import talk
 from games.moderation import reports
-from games.moderation.admin import site
+from games.moderation.admin.sites import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import done, read
 from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
 
-SECTIONS = list(site._registry.values())
+SECTIONS = site.sections
 
 
 def found(viewer, section, **query):
@@ -24,6 +25,15 @@ def test_the_front_page_holds_the_four_lists(mia, eve, case, running):
     page = read(mia, "/admin/")
     for shown in (f"/case/{case.pk}/", "Why me", f"/match/{running.id}/", f"/action/{Action.objects.get().pk}/"):
         assert shown in page
+
+
+def test_staff_see_only_the_lists_that_they_may_view(case, running):
+    clerk = make_player("clerk", is_staff=True)
+    clerk.user_permissions.add(Permission.objects.get(codename="view_match"))
+    page = read(clerk, "/admin/")
+    assert (f"/match/{running.id}/" in page, "/moderation/case/" in page) == (True, False)
+    for path in ("", "?o=1", f"{case.pk}/change/"):
+        assert browser_of(clerk).get(f"/admin/moderation/case/{path}").status_code == 403
 
 
 def test_searches_and_filters_find_what_they_should(mia, boss, ada, bob, eve, running, finished, insult, case):

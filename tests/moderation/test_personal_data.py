@@ -11,7 +11,7 @@ from games.accounts.models import Player
 from games.accounts.personal_data import delete_account
 from games.chat import talk
 from games.moderation import reports
-from games.moderation.admin import site
+from games.moderation.admin.sites import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import done, read
@@ -37,8 +37,8 @@ def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_sti
     tables = [*apps.get_app_config("moderation").get_models(), LogEntry]
     kept = str([list(model.objects.values()) for model in tables]).lower()
     assert not [word for word in ("zoë", "zz@example.org", "turnip", "my own story") if word in kept]
-    for model, section in site._registry.items():
-        for page in [section.list_url, *model.objects.all()]:
+    for section in site.sections:
+        for page in [section.list_url, *section.model.objects.all()]:
             assert "zoë" not in read(mia, page).lower()
     assert "Egged Deleted player on" in read(mia, "/admin/moderation/action/")
     assert "Egged Deleted player on" in read(eve, "/standing/")

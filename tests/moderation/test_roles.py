@@ -5,7 +5,7 @@ from django.core.management import call_command
 from games.accounts.models import Player
 from games.chat import talk
 from games.moderation import reports
-from games.moderation.admin import site
+from games.moderation.admin.sites import site
 from games.moderation.models import Action, Kind, Sanction
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import done, press, read
@@ -40,7 +40,7 @@ def test_the_group_is_ready_made_and_put_right_by_an_upgrade(db):
         return set(group.permissions.values_list("codename", flat=True))
 
     group = Group.objects.get(name="Moderators")
-    expected = {"add_action", *(f"view_{model._meta.model_name}" for model in site._registry)}
+    expected = {"add_action", *(f"view_{section.opts.model_name}" for section in site.sections)}
     assert rights() == expected
     group.permissions.set(Permission.objects.filter(codename="change_player"))
     call_command("migrate", verbosity=0, skip_checks=True)

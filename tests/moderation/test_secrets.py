@@ -15,7 +15,7 @@ from games.lifecycle import operations
 from games.matches import log
 from games.matches.models import Event, Match, Unalterable
 from games.moderation import reports
-from games.moderation.admin import site
+from games.moderation.admin.sites import site
 from games.moderation.models import Action
 from games.moderation.templatetags.moderation import admin_page
 from games.rules import GAMES
@@ -87,8 +87,8 @@ def test_no_search_finds_and_no_page_shows_a_seed_a_hash_or_a_token(boss, mia, b
     bot = make_player("robby", kind=Player.Kind.BOT)
     secrets = [running.seed, bob.password, tokens.issue(bot), Player.objects.get(pk=bot.pk).token.digest]
     done(mia, case, "warn")
-    for model, section in site._registry.items():
-        for page in [section.list_url, *model.objects.all()]:
+    for section in site.sections:
+        for page in [section.list_url, *section.model.objects.all()]:
             text = read(boss, page)
             assert not any(secret in text for secret in secrets)
         for secret in secrets:
@@ -112,8 +112,8 @@ def test_nothing_edits_or_deletes_the_audit_log_or_the_events(boss, mia, bob, ru
 
     done(mia, case, "warn")
     before, client = logs(), browser_of(boss)
-    for model, section in site._registry.items():
-        row = model.objects.first()
+    for section in site.sections:
+        row = section.model.objects.first()
         bulk = {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
         assert client.post(section.list_url, bulk).status_code == 405
         assert client.post(f"{section.list_url}{row.pk}/delete/", bulk).status_code == 404

@@ -9,33 +9,32 @@ from django.shortcuts import redirect
 from django.utils.text import Truncator
 
 from games.moderation import evidence, mentions, proposals, roles
-from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
+from games.moderation.admin.details import DecisionAdmin, viewer
+from games.moderation.admin.lists import Choice, choice_filter, values_of
 from games.moderation.admin.matches import match_named
 from games.moderation.decisions import SANCTIONS
 from games.moderation.former_names import ever_named
+from games.moderation.forms import DecisionOptions
 from games.moderation.models import Action, Kind, Sanction
 from games.moderation.templatetags.moderation import admin_link
 
 
-class ActionAdmin(Pages[Action]):
-    title, page_template = "Audit log", "admin/action.html"
+class ActionAdmin(DecisionAdmin[Action]):
+    title, change_form_template = "Audit log", "admin/action.html"
     search_help_text = "Words of a reason, a whole name, or a match's ID"
-    list_display = ["what", "about", "by", "why", "when"]
-    list_filter = [choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Kind.choices})]
+    list_display = ["kind", "about", "by", "why", "when"]
+    list_filter = [choice_filter("kind", *values_of("kind", Kind.choices))]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
         actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player=viewer(request))
         return actions.select_related("moderator", "player", "match")
 
-    def search(self, request: HttpRequest, term: str) -> Q:
+    def search_condition(self, request: HttpRequest, term: str) -> Q:
         named = ever_named(term.removeprefix("@"))
         wanted = Q(reason__icontains=term) | Q(player__in=named) | Q(moderator__in=named) | Q(match=match_named(term))
         for player in named:
             wanted |= Q(reason__contains=mentions.key(player.pk))
         return wanted
-
-    def what(self, action: Action) -> str:
-        return action.get_kind_display()
 
     def about(self, action: Action) -> str:
         return admin_link(action.player or action.match)
@@ -46,23 +45,23 @@ class ActionAdmin(Pages[Action]):
     def why(self, action: Action) -> str:
         return Truncator(action.reason_with_names).chars(80)
 
-    def facts(self, request: HttpRequest, row: Action) -> dict[str, Any]:
+    def get_context_data(self, request: HttpRequest, row: Action) -> dict[str, Any]:
         return {"action": row, "line": evidence.readable_chat(viewer(request)).filter(pk=row.line_id or 0).first()}
 
 
-class SanctionAdmin(Pages[Sanction]):
-    title, page_template = "Sanctions", "admin/sanction.html"
+class SanctionAdmin(DecisionAdmin[Sanction]):
+    title, change_form_template = "Sanctions", "admin/sanction.html"
     search_help_text = "Words of a reason, or a player's whole name"
-    list_display = ["sanction", "state", "why", "when"]
-    dated_by = "action.created_at"
+    list_display = ["__str__", "state", "why", "when"]
+    date_field = "action.created_at"
     list_filter = [
         choice_filter(
             "state",
-            appealed=("Appeal waiting", lambda: Q(pk__in=Sanction.objects.appealed())),
-            in_force=("In force", lambda: Q(pk__in=Sanction.objects.in_force())),
-            lifted=("Lifted", Q(lifted__isnull=False)),
+            Choice("appealed", "Appeal waiting", lambda: Q(pk__in=Sanction.objects.appealed())),
+            Choice("in_force", "In force", lambda: Q(pk__in=Sanction.objects.in_force())),
+            Choice("lifted", "Lifted", Q(lifted__isnull=False)),
         ),
-        choice_filter("kind", **{kind.value: (str(kind.label), Q(action__kind=kind)) for kind in SANCTIONS}),
+        choice_filter("kind", *values_of("action__kind", ((kind.value, kind.label) for kind in SANCTIONS))),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Sanction]:
@@ -75,11 +74,8 @@ class SanctionAdmin(Pages[Sanction]):
         listed = queryset.filter(Q(action__player=F("player")) | Q(appealed_at__isnull=False))
         return super().get_search_results(request, listed, term)
 
-    def search(self, request: HttpRequest, term: str) -> Q:
+    def search_condition(self, request: HttpRequest, term: str) -> Q:
         return Q(action__reason__icontains=term) | Q(player__in=ever_named(term))
-
-    def sanction(self, sanction: Sanction) -> str:
-        return str(sanction)
 
     def state(self, sanction: Sanction) -> str:
         marks = {"In force": sanction.is_in_force, "Appeal waiting": sanction.awaits_answer, "Lifted": sanction.lifted}
@@ -89,12 +85,12 @@ class SanctionAdmin(Pages[Sanction]):
     def why(self, sanction: Sanction) -> str:
         return Truncator(sanction.action.reason_with_names).chars(80)
 
-    def offer(self, request: HttpRequest, row: Sanction) -> Offer:
-        return Offer(proposals.for_sanction(row), player=row.player)
+    def get_options(self, request: HttpRequest, row: Sanction) -> DecisionOptions:
+        return DecisionOptions(proposals.for_sanction(row), player=row.player)
 
-    def done(self, request: HttpRequest, row: Sanction, actions: Sequence[Action]) -> HttpResponse:
-        return redirect("admin:index") if row.awaits_answer else super().done(request, row, actions)
+    def response_decided(self, request: HttpRequest, row: Sanction, actions: Sequence[Action]) -> HttpResponse:
+        return redirect("admin:index") if row.awaits_answer else super().response_decided(request, row, actions)
 
-    def facts(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
+    def get_context_data(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
         line = evidence.readable_chat(viewer(request)).filter(pk=row.action.line_id or 0).first()
-        return evidence.history(row.player, viewer(request)) | {"action": row.action, "line": line}
+        return evidence.player_context(row.player, viewer(request)) | {"action": row.action, "line": line}

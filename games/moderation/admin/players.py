@@ -11,32 +11,34 @@ from games.accounts import passwords, repeats
 from games.accounts.models import Player
 from games.boards.templatetags.times import moment
 from games.moderation import evidence, proposals
-from games.moderation.admin.base import Offer, Pages, choice_filter, viewer
+from games.moderation.admin.details import DecisionAdmin, viewer
+from games.moderation.admin.lists import Choice, choice_filter, values_of
 from games.moderation.former_names import ever_named_like
+from games.moderation.forms import DecisionOptions
 from games.moderation.models import Action, Kind
 
 
-class PlayerAdmin(Pages[Player]):
-    title, page_template = "Players", "admin/player.html"
+class PlayerAdmin(DecisionAdmin[Player]):
+    title, change_form_template = "Players", "admin/player.html"
     search_help_text = "Part of a name, or of a former one"
     list_display = ["player", "kind", "state", "joined"]
     list_filter = [
-        choice_filter("kind", **{key: (str(label), Q(kind=key)) for key, label in Player.Kind.choices}),
+        choice_filter("kind", *values_of("kind", Player.Kind.choices)),
         choice_filter(
             "state",
-            muted=("Muted", lambda: Q(muted_until__gt=timezone.now())),
-            suspended=("Suspended", lambda: Q(suspended_until__gt=timezone.now())),
-            staff=("Staff", Q(is_staff=True)),
+            Choice("muted", "Muted", lambda: Q(muted_until__gt=timezone.now())),
+            Choice("suspended", "Suspended", lambda: Q(suspended_until__gt=timezone.now())),
+            Choice("staff", "Staff", Q(is_staff=True)),
         ),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return super().get_queryset(request).prefetch_related("former_names")
 
-    def of_player(self, player: Player) -> Q:
+    def player_condition(self, player: Player) -> Q:
         return Q(pk=player.pk)
 
-    def search(self, request: HttpRequest, term: str) -> Q:
+    def search_condition(self, request: HttpRequest, term: str) -> Q:
         by_name = Q(pk__in=ever_named_like(term))
         return by_name | Q(email__iexact=term) if viewer(request).is_superuser else by_name
 
@@ -53,21 +55,21 @@ class PlayerAdmin(Pages[Player]):
         marks = {"Staff": player.is_staff, "Suspended": player.is_suspended, "Muted": player.is_muted}
         return ", ".join(mark for mark, applies in marks.items() if applies)
 
-    def offer(self, request: HttpRequest, row: Player) -> Offer:
-        return Offer([*proposals.against(row), *proposals.for_account(row)], player=row)
+    def get_options(self, request: HttpRequest, row: Player) -> DecisionOptions:
+        return DecisionOptions([*proposals.against(row), *proposals.for_account(row)], player=row)
 
-    def facts(self, request: HttpRequest, row: Player) -> dict[str, Any]:
-        return evidence.history(row, viewer(request)) | {
+    def get_context_data(self, request: HttpRequest, row: Player) -> dict[str, Any]:
+        return evidence.player_context(row, viewer(request)) | {
             "open_case": row.cases.filter(outcome="").exclude(player=viewer(request)).first(),
             "formerly": self.formerly(row),
-            "record": evidence.track_record(row),
+            "outcomes": evidence.report_outcomes(row),
         }
 
-    def done(self, request: HttpRequest, row: Player, actions: Sequence[Action]) -> HttpResponse:
+    def response_decided(self, request: HttpRequest, row: Player, actions: Sequence[Action]) -> HttpResponse:
         if actions[-1].kind != Kind.RESET_LINK:
-            return super().done(request, row, actions)
+            return super().response_decided(request, row, actions)
         # In this one answer only. A redirect or a message would leave it in an address or a cookie.
         path = passwords.reset_path(row)
         link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-        page = render(request, "admin/reset_link.html", self._frame(request) | {"row": row, "link": link})
+        page = render(request, "admin/reset_link.html", self.base_context(request) | {"row": row, "link": link})
         return repeats.answer_repeats(page)

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Exists, OuterRef
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.shortcuts import render
 from django.urls import URLPattern, URLResolver, include, path, reverse
 from django.views.decorators.cache import never_cache
@@ -15,12 +15,23 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.auth_views import LogIn
 from games.accounts.models import Player
+from games.chat.models import Line
 from games.matches.models import Match
+from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
+from games.moderation.admin.cases import CaseAdmin
+from games.moderation.admin.matches import LineAdmin, MatchAdmin
+from games.moderation.admin.players import PlayerAdmin
 from games.moderation.models import Action, Case, Report, Sanction
 from games.replays.records import with_seats
 
-SHOWN = 15
-SHOWN_BESIDE = 6
+SECTIONS: dict[Any, Any] = {
+    Case: CaseAdmin,
+    Sanction: SanctionAdmin,
+    Player: PlayerAdmin,
+    Match: MatchAdmin,
+    Line: LineAdmin,
+    Action: ActionAdmin,
+}
 
 
 class ModerationSite(admin.AdminSite):
@@ -42,32 +53,32 @@ class ModerationSite(admin.AdminSite):
         return [
             path("", self.admin_view(require_safe(self.index)), name="index"),
             path("login/", LogIn.as_view(next_page="admin:index"), name="login"),
-            *(
-                path(f"{pages.opts.app_label}/{pages.opts.model_name}/", include(pages.urls))
-                for pages in self._registry.values()
-            ),
+            *(path(f"{each.opts.app_label}/{each.opts.model_name}/", include(each.urls)) for each in self.sections),
         ]
 
+    @property
+    def sections(self) -> list[Any]:
+        return [self.get_model_admin(model) for model in SECTIONS]
+
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        sections = [pages for pages in self._registry.values() if pages.has_view_permission(request)]
-        return {"sections": sections}
+        return {"sections": [section for section in self.sections if section.has_view_permission(request)]}
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> Any:
-        response: HttpResponse = render(request, "admin/index.html", self.each_context(request) | self._queue(request))
-        return response
-
-    def _queue(self, request: HttpRequest) -> dict[str, Any]:
         reported = Exists(Report.objects.filter(case=OuterRef("pk")))
         cases = self.get_model_admin(Case).get_queryset(request).filter(outcome="")
         lists = {
             # What people have reported comes before what was only noticed, and then whatever has waited longest.
-            "cases": (cases.order_by(reported.desc(), "id"), SHOWN),
-            "appeals": (Sanction.objects.appealed().in_full().order_by("appealed_at"), SHOWN),
-            "running": (with_seats(Match.objects.filter(status="running")).order_by("-created_at"), SHOWN_BESIDE),
-            "actions": (self.get_model_admin(Action).get_queryset(request), SHOWN_BESIDE),
+            "cases": cases.order_by(reported.desc(), "id"),
+            "appeals": Sanction.objects.appealed().in_full().order_by("appealed_at"),
+            "running": with_seats(Match.objects.filter(status="running")).order_by("-created_at"),
+            "actions": self.get_model_admin(Action).get_queryset(request),
         }
-        return {
-            name: {"rows": rows[:most], "count": None if name == "actions" else rows.count()}
-            for name, (rows, most) in lists.items()
-            if self.get_model_admin(rows.model).has_view_permission(request)
-        }
+        context = self.each_context(request)
+        visible = {section.model for section in context["sections"]}
+        context |= {name: rows for name, rows in lists.items() if rows.model in visible}
+        return render(request, "admin/index.html", context)
+
+
+site = ModerationSite()
+for model, model_admin in SECTIONS.items():
+    site.register(model, model_admin)
