@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
 
 from games.engine import clocks, codec
-from games.engine.cards import Pair
+from games.engine.cards import Pair, T
 from games.engine.events import Entry
 from games.engine.game import AnyGame, FindGame, Options, Review, UnknownRules
 from games.engine.review import review
 from games.engine.state import MatchState, steps
-
-T = TypeVar("T")
 
 FORMAT = "cardgames-match"
 VERSION = 1
@@ -127,7 +125,13 @@ def from_dict(fields: object, find_game: FindGame) -> Record:
     if version != VERSION:
         raise Unsupported(f"record version {version}; this release reads version {VERSION}")
     kind = _shaped(fields, _Kind)
-    game, options = _game_and_options(kind, find_game)
+    try:
+        game = find_game(kind.game, kind.rules)
+        options = game.options(kind.options)
+    except UnknownRules as error:
+        raise Unsupported(str(error)) from None
+    except ValueError as error:
+        raise (Fault if kind.options.keys() <= game.defaults.keys() else Unsupported)(str(error)) from None
     body = _shaped(fields, _Body)
     if len(body.events) > MAX_EVENTS:
         raise Fault(f"more than {MAX_EVENTS:,} events")
@@ -143,16 +147,6 @@ def from_dict(fields: object, find_game: FindGame) -> Record:
         fairness=body.fairness,
         entries=tuple(_entries(game, body.events)),
     )
-
-
-def _game_and_options(kind: _Kind, find_game: FindGame) -> tuple[AnyGame, Options]:
-    try:
-        game = find_game(kind.game, kind.rules)
-        return game, game.options(kind.options)
-    except UnknownRules as error:
-        raise Unsupported(str(error)) from None
-    except ValueError as error:
-        raise (Fault if kind.options.keys() <= game.defaults.keys() else Unsupported)(str(error)) from None
 
 
 def _entries(game: AnyGame, events: list[Any]) -> Iterator[Entry]:

@@ -77,7 +77,7 @@ def _position(view: View, seat: Seat) -> Position:
 
 
 def _after(edge: TakeEdge, position: Position) -> Position:
-    return Position(*switched(*position, edge.kind, edge.slot, edge.slots, edge.card))
+    return Position(*switched(*position, edge))
 
 
 def _worth_after(edge: TakeEdge, position: Position, their_suit: dict[str, float]) -> float:

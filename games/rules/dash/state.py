@@ -9,6 +9,7 @@ from games.engine.cards import Card, Cards, Pair, Seat, put, without
 from games.engine.events import Event, Started
 from games.engine.game import Options, Phase
 from games.rules.dash import events as ev
+from games.rules.dash.moves import TakeEdge
 
 EMPTY_STRIP: ev.PartialStrip = (None,) * ev.SLOTS
 
@@ -66,7 +67,7 @@ def evolve(board: Board, event: Event, at: int) -> Board:
         case ev.StripSet(seat=seat, cards=cards):
             hands = put(board.hands, seat, without(board.hands[seat], cards))
             strips = put(board.strips, seat, cards)
-            # The first strip must not wind up the other player's set-up clock.
+            # The first strip must not restart the other player's set-up clock.
             clock_from = at if all(strips) else board.clock_from
             drafts = put(board.drafts, seat, EMPTY_STRIP)
             return replace(board, hands=hands, strips=strips, drafts=drafts, clock_from=clock_from)
@@ -84,31 +85,22 @@ def evolve(board: Board, event: Event, at: int) -> Board:
     return replace(board, clock_from=at, seen=board.seen | face_up)
 
 
-def switched(
-    hand: Cards,
-    strip: Cards,
-    target: Card,
-    kind: ev.EdgeKind,
-    slot: int | None,
-    slots: Pair[int] | None,
-    card: Card | None,
-) -> tuple[Cards, Cards, Card]:
+def switched(hand: Cards, strip: Cards, target: Card, edge: ev.EdgeTaken | TakeEdge) -> tuple[Cards, Cards, Card]:
     """A player's hand and strip, and the Target, after an edge. A draw switches nothing."""
     in_hand, laid = list(hand), list(strip)
-    if kind == "from_hand" and slot and card:
-        in_hand[hand.index(card)], laid[slot - 1] = strip[slot - 1], card
-    elif kind == "in_strip" and slots:
-        laid[slots[0] - 1], laid[slots[1] - 1] = strip[slots[1] - 1], strip[slots[0] - 1]
-    elif kind == "target" and card:
-        in_hand[hand.index(card)], target = target, card
+    if edge.kind == "from_hand" and edge.slot and edge.card:
+        in_hand[hand.index(edge.card)], laid[edge.slot - 1] = strip[edge.slot - 1], edge.card
+    elif edge.kind == "in_strip" and edge.slots:
+        one, other = edge.slots
+        laid[one - 1], laid[other - 1] = strip[other - 1], strip[one - 1]
+    elif edge.kind == "target" and edge.card:
+        in_hand[hand.index(edge.card)], target = target, edge.card
     return tuple(in_hand), tuple(laid), target
 
 
 def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
     seat, drawn = edge.seat, int(edge.kind == "draw")
-    hand, strip, target = switched(
-        board.hands[seat], board.strips[seat], board.target, edge.kind, edge.slot, edge.slots, edge.card
-    )
+    hand, strip, target = switched(board.hands[seat], board.strips[seat], board.target, edge)
     touched = (edge.slot,) if edge.slot else edge.slots or ()
     return replace(
         board,
