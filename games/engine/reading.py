@@ -23,9 +23,9 @@ ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le",
 _TOO_DEEP = f"nested more than {MAX_NESTING} deep"
 # The word that every record has once, in any encoding. The bytes after it keep a flood of them cheap.
 _FORMAT_WORD = re.compile("\0{0,3}".join(FORMAT).encode() + b".{0,80}", re.DOTALL)
-# Joining files leaves their byte-order marks between the records.
+# Joining files leaves byte-order marks between the records. After one in Windows-1252, a mark reads as three letters.
 _GAP = re.compile(r"[\s\ufeffï»¿]*")
-_NEXT_RECORD = re.compile(r'[\r\n]\ufeff?(?=\{(?!\s*"(?:seq|at|type|name)"))')
+_NEXT_RECORD = re.compile(r'[\r\n][\ufeffï»¿]*(?=\{(?!\s*"(?:seq|at|type|name)"))')
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 

@@ -149,8 +149,9 @@ def test_files_in_different_encodings_may_be_joined():
     assert names_in(data) == ["Zoë"] * 4
 
 
-def test_a_line_cut_inside_a_letter_spoils_no_other():
-    line = named("李").replace('H"', '♥"').encode()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_line_cut_inside_a_letter_spoils_no_other(encoding):
+    line = named("李").replace('H"', '♥"').encode(encoding)
     cut = line[: line.index("李".encode()) + 1]
     assert names_in(b"\n".join([line, cut, line])) == ["李", "the record is cut off", "李"]
 
