@@ -1,5 +1,6 @@
 """Players who have not signed up."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib import auth
@@ -36,7 +37,5 @@ def clear_unused() -> None:
     unused = Player.objects.filter(kind=Player.Kind.GUEST, date_joined__lt=timezone.now() - UNUSED_FOR, seats=None)
     # Newest first, or those that something protects, such as a report, would fill the batch for ever.
     for guest in unused.order_by("-date_joined")[:CLEARED_AT_ONCE]:
-        try:
+        with suppress(ProtectedError):
             guest.delete()
-        except ProtectedError:
-            continue

@@ -54,13 +54,10 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
             template, context = cue
             seat = dict(context).get("seat")
             if isinstance(seat, int):
-                context += (("name", _isolated(names[seat])) if by_name else ("mine", seat == scene.viewer),)
+                who = ("name", format_html("<bdi>{}</bdi>", names[seat])) if by_name else ("mine", seat == scene.viewer)
+                context += (who,)
             told.append(html((template, context)))
     return told
-
-
-def _isolated(name: str) -> SafeString:
-    return format_html("<bdi>{}</bdi>", name)
 
 
 def _cue(scene: Scene, event: Event) -> Part | None:

@@ -6,8 +6,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts.models import Player
-from games.chat import talk
-from games.chat.forms import LineForm
+from games.chat import talk, topics
+from games.chat.forms import PHRASES, LineForm
 from games.matches.models import Match
 
 
@@ -15,7 +15,7 @@ from games.matches.models import Match
 @never_cache
 def log(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id, imported=False)
-    return render(request, "chat/_log.html", log_context(request, match))
+    return render(request, "chat/_log.html", _log_context(request, match))
 
 
 @require_POST
@@ -34,7 +34,24 @@ def say(request: HttpRequest, match_id: str) -> HttpResponse:
     return HttpResponse()
 
 
-def log_context(request: HttpRequest, match: Match) -> dict[str, Any]:
+def panel_context(request: HttpRequest, match: Match, playable: bool) -> dict[str, Any]:
+    """For a page that includes chat/_chat.html."""
+    followed = [topics.everybody(match.id)]
+    if request.user.pk:
+        followed.append(topics.one_player(match.id, request.user.pk))
+    # A visitor's socket has no name to be left out by, and its browser may yet take the seat as a new guest.
+    may_yet_sit_unseen = not request.user.pk and match.status == Match.Status.OPEN
+    if not playable and not may_yet_sit_unseen:
+        followed.append(topics.spectators(match.id))
+    return _log_context(request, match) | {
+        "followed": followed,
+        "misses_spectators": may_yet_sit_unseen,
+        "closed": talk.is_closed(match),
+        "phrases": PHRASES,
+    }
+
+
+def _log_context(request: HttpRequest, match: Match) -> dict[str, Any]:
     viewer_id = request.user.pk
     blocked_here = match.seats.filter(player__blocks_received__blocker=viewer_id).select_related("player")
     return {

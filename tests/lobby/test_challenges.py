@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from django.template.loader import render_to_string
 
 from games.accounts.models import Block
 from games.lobby import services
@@ -62,11 +61,10 @@ def test_somebody_who_keeps_declining_is_left_alone_for_a_while(browser_of, ada,
     assert Match.objects.filter(status="open").count() == 2
 
 
-def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(rf, browser_of, ada, bob):
+def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(browser_of, ada, bob):
     def button(viewer, player):
-        request = rf.get("/")
-        request.user = viewer
-        return render_to_string("lobby/_challenge_button.html", {"player": player, "request": request}).strip()
+        page = browser_of(viewer).get(f"/players/{player.username}/").text
+        return "".join(re.findall(r'href="([^"]*/challenge/[^"]*)"', page))
 
     assert "/challenge/bob/" in button(ada, bob)
     challenge(browser_of(ada))

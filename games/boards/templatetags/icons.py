@@ -8,8 +8,6 @@ register = template.Library()
 
 OUTLINES = {
     "chat": "M4 5h16v11h-9l-4 4v-4H4z",
-    "check": "m5 13 4 4L19 7",
-    "clock": "M12 3a9 9 0 1 0 .01 0M12 7v5l3 2",
     "close": "M6 6l12 12M18 6 6 18",
     "copy": "M9 9h11v11H9zM5 15H4V4h11v1",
     "flag": "M5 21V4h14l-3 4.5 3 4.5H5",

@@ -5,15 +5,13 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.lifecycle.start import why_casual
-from games.lobby import playing, services
+from games.lobby import playing
 from games.lobby.guests import known_player
 from games.matches.models import Match, Seat
-from games.rules import GAMES
 
 register = template.Library()
 
@@ -41,12 +39,3 @@ def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
     """The page has its own sentence for a guest, who may yet log in."""
     could_be_rated = match.rated and viewer and viewer.is_person and viewer != host.player
     return why_casual(host.player or host.label, viewer) if could_be_rated else ""
-
-
-@register.simple_tag
-def challenge_url(request: HttpRequest, rival: Player) -> str:
-    """Empty if this viewer cannot challenge that player. A visitor is asked to log in on the way."""
-    player = known_player(request)
-    if not (rival.is_person or rival.is_bot) or (player and not services.may_invite(player, rival)):
-        return ""
-    return reverse("challenge", args=[next(iter(GAMES)), rival.username])

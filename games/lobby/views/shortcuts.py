@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
@@ -111,4 +112,4 @@ def digest(html: str) -> str:
 
 
 def stamped(html: str) -> str:
-    return render_to_string("lobby/_stamped.html", {"html": html, "digest": digest(html)})
+    return format_html('{}<input type="hidden" name="have" value="{}">', html, digest(html))

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.decorators import signed_up
 from games.accounts.models import Block, Player
+from games.lobby.services import may_invite
 from games.matches.models import Match, Seat
 from games.ratings import profiles
 
@@ -20,6 +21,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "is_own": viewer == player,
         "is_other": is_other,
         "is_blocked": is_other and Block.objects.filter(blocker=viewer, blocked=player).exists(),
+        # A visitor is asked to log in on the way.
+        "may_challenge": viewer is None or may_invite(viewer, player),
         "playing": Match.objects.filter(seated, status=Match.Status.RUNNING, listed=True).order_by("created_at").last(),
         "summaries": profiles.summaries(player, viewer),
         "page": profiles.history(request, player, viewer),

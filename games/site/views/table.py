@@ -4,6 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.boards.render import board_context
+from games.chat.views import panel_context
 from games.engine.scene import scene
 from games.live import registry
 from games.live.regions import all_regions, room
@@ -23,11 +24,12 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
     seat = terms.seat_of(request.user.pk)
     seen = scene(state, seat)
     regions = all_regions(seen, terms, presence.members(room(match.id)))
-    context = {
+    context: dict[str, object] = {
         "match": match,
         "seat": seat,
         "sitters": terms.sitters,
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }
-    return render(request, "site/table.html", context | board_context(seen, regions))
+    context |= board_context(seen, regions) | panel_context(request, match, playable=seat is not None)
+    return render(request, "site/table.html", context)
