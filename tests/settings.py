@@ -12,8 +12,9 @@ for name in ("REDIS_URL", "EMAIL_URL", "CARDGAMES_URL", "CARDGAMES_PROXIES"):
     os.environ.pop(name, None)
 
 from cardgames.settings import *  # noqa: E402, F403
-from cardgames.settings import DATA_DIR, DATABASES  # noqa: E402
+from cardgames.settings import DATA_DIR, DATABASES, INSTALLED_APPS  # noqa: E402
 
+INSTALLED_APPS = [*INSTALLED_APPS, "tests.support"]  # For its quicker `flush`.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, since the in-memory database locks differently and the race tests use threads.

@@ -1,5 +1,6 @@
 """Which tests a run takes, and on how many workers: the pytest option `--slow`."""
 
+import gc
 from pathlib import Path
 
 import pytest
@@ -26,8 +27,19 @@ def _leaves_out_slow_tests(config):
     return not (option.slow or option.postgres or option.file_or_dir or option.keyword or option.markexpr)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported here lives to the end. Looking through it again and again took a tenth of a run."""
+    gc.set_threshold(50_000)
+    collected = yield
+    gc.freeze()
+    return collected
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
+    # Workers take whole files, in this order. The long ones go first, so that no worker is left with one at the end.
+    items.sort(key=lambda item: not starts_servers(item))
     if _leaves_out_slow_tests(config):
         deselect(config, items, lambda item: starts_servers(item) and not item.get_closest_marker("smoke"))
 
@@ -51,4 +63,4 @@ def pytest_xdist_auto_num_workers(config):
     if only_files or config.option.capture == "no" or config.option.trace:
         return 0
     # A test with a real server spends much of its time waiting for the game's clocks.
-    return min(cores + 1, MOST_WORKERS)
+    return min(cores * 2 if config.option.slow else cores + 1, MOST_WORKERS)

@@ -5,15 +5,17 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 PASSWORD = "correct horse battery"
 ROOT = Path(__file__).resolve().parents[2]
 OWN_VARIABLES = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE")
+_migrated = bytearray()
 
 
 class Server:
@@ -114,7 +116,15 @@ class Server:
 
 @contextmanager
 def faultless_server(folder, **variables):
-    """One that must log no traceback."""
-    with Server(folder, **variables) as server:
+    """One that must log no traceback. Only the first in a process migrates SQLite, which is most of a start."""
+    server, database = Server(folder, **variables), Path(folder, "data", "cardgames.sqlite3")
+    on_sqlite = "DATABASE_URL" not in variables
+    if on_sqlite and _migrated:
+        database.parent.mkdir()
+        database.write_bytes(_migrated)
+    with server:
+        if on_sqlite and not _migrated:
+            with closing(sqlite3.connect(database)) as new:
+                _migrated.extend(new.serialize())
         yield server
     assert "Traceback" not in server.log, server.log
