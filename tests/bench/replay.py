@@ -30,7 +30,7 @@ from games.matches.models import Match, Seat  # noqa: E402
 from games.replays.records import store  # noqa: E402
 from games.rules import GAMES  # noqa: E402
 from games.rules.speed.moves import Play  # noqa: E402
-from tests.rules.table import Table  # noqa: E402
+from tests.support.table import Table  # noqa: E402
 
 ROUNDS = 9
 client = Client(headers={"Host": "localhost"})

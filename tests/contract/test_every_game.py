@@ -19,10 +19,10 @@ from games.engine.record import Record, to_json
 from games.engine.scene import legal_moves, scene
 from games.engine.state import MatchState, fold
 from games.rules import GAMES
-from tests.contract.matches import EVERY_SET_UP, TEMPERS, play_out
 from tests.contract.places import cards_on, with_hidden_cards_changed
-from tests.engine.records import outcomes, splice
-from tests.rules.table import Table
+from tests.support.careless import EVERY_SET_UP, TEMPERS, play_out
+from tests.support.records import outcomes, splice
+from tests.support.table import Table
 
 NAMES = ("ada", "bob")
 

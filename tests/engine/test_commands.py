@@ -10,8 +10,8 @@ import pytest
 from django.core.management import execute_from_command_line
 
 from games.rules import GAMES
-from tests.engine.records import first, played, verdict
 from tests.support.docs import documented
+from tests.support.records import first, played, verdict
 
 ROOT = Path(__file__).parents[2]
 

@@ -7,7 +7,7 @@ import pytest
 from games.engine import reading
 from games.engine.record import MAX_EVENTS, to_json
 from games.rules import find_game
-from tests.engine.records import outcomes, played, splice, verdict, verdicts
+from tests.support.records import outcomes, played, splice, verdict, verdicts
 
 RECORD = played("speed", jokers=True)
 LINE = json.dumps(RECORD)

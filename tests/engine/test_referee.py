@@ -7,7 +7,7 @@ from games.engine.events import ABANDONED, Aborted, Ended, Entry, Paused, Pinged
 from games.engine.moves import Refusal, Resign, SayReady
 from games.engine.state import MatchState, evolve, stamp
 from games.rules import GAMES
-from tests.rules.table import Table
+from tests.support.table import Table
 
 MINUTE = 60_000
 

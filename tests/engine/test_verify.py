@@ -5,7 +5,7 @@ import pytest
 from games.engine.events import Unknown
 from games.engine.record import to_json
 from games.rules import GAMES
-from tests.engine.records import first, outcomes, played, splice, verdict
+from tests.support.records import first, outcomes, played, splice, verdict
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -10,7 +10,7 @@ from games.engine.events import Pinged
 from games.engine.moves import Resign
 from games.live.regions import all_regions
 from games.matches.terms import Sitter, Terms
-from tests.rules.table import Table, speed
+from tests.support.table import Table, speed
 
 
 def shown(table, outage=False, casual_reason=""):

@@ -17,8 +17,8 @@ from games.live.screen import Screen
 from games.matches.terms import Sitter, Terms
 from games.replays.replay import Replay
 from games.rules import GAMES
-from tests.contract.matches import EVERY_SET_UP, play_out
 from tests.replays.pages import address, every_step
+from tests.support.careless import EVERY_SET_UP, play_out
 from tests.support.matches import make_match
 
 SWAP = re.compile(r'<div id="([^"]+)" hx-swap-oob="innerHTML">(.*?)</div>(?=<div id="[^"]+" hx-swap-oob|$)')

@@ -7,8 +7,8 @@ import pytest
 from games.engine.simulate import simulate
 from games.replays.records import store
 from games.rules import GAMES
-from tests.contract.matches import play_out
 from tests.replays.pages import address, words
+from tests.support.careless import play_out
 
 pytestmark = pytest.mark.django_db
 

@@ -13,8 +13,8 @@ from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.replays.records import store
-from tests.engine.records import outcomes, verdict
 from tests.support.matches import make_match
+from tests.support.records import outcomes, verdict
 
 FIRST = rules.GAMES["dash"]
 # Here the pile is turned over after the deal, so the same log leads to other boards.

@@ -23,8 +23,8 @@ from games.replays import views
 from games.replays.records import record_of, store
 from games.replays.replay import LONGEST_WAIT, Replay
 from games.rules import GAMES, find_game
-from tests.contract.matches import play_out
 from tests.replays.pages import address, link, words
+from tests.support.careless import play_out
 from tests.support.matches import make_match, play
 from tests.support.pages import cards_on_the_stage
 

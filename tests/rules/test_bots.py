@@ -6,7 +6,7 @@ from games.rules import GAMES
 from games.rules.dash.moves import TakeEdge
 from games.rules.dash.strip import suggest
 from tests.bench.bots import duel, with_newcomer
-from tests.rules.table import SEED, cards, dash, speed
+from tests.support.table import SEED, cards, dash, speed
 
 
 @pytest.mark.parametrize("game", GAMES)

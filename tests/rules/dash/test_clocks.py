@@ -4,7 +4,7 @@ from games.rules.dash.events import EdgeTaken, StripSet
 from games.rules.dash.moves import Arrange, SetStrip, TakeEdge
 from games.rules.dash.play import MAX_DRAFTS
 from games.rules.dash.strip import suggest
-from tests.rules.table import Table, dash
+from tests.support.table import Table, dash
 
 MINUTE = 60_000
 FOUR_WINS = ("AS AH AD AC . . . . . .", ". . . . . . . . . .")

@@ -6,7 +6,7 @@ from games.engine.moves import Refusal
 from games.engine.shuffle import shuffled
 from games.rules.dash.events import EdgeTaken, Revealed, TargetReplaced
 from games.rules.dash.moves import SetStrip, TakeEdge
-from tests.rules.table import SEED, Table, cards, dash
+from tests.support.table import SEED, Table, cards, dash
 
 TURN = 2_000
 TIES = ". . . . . . . . . ."

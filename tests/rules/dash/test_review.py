@@ -1,7 +1,7 @@
 from games.engine.events import Ended
 from games.engine.moves import Resign
 from games.rules.dash.moves import TakeEdge
-from tests.rules.table import Table, dash
+from tests.support.table import Table, dash
 
 
 def last_edge(edge, their_last="QC"):

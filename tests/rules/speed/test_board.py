@@ -11,8 +11,8 @@ from games.engine.simulate import simulate
 from games.live.consumers import explain
 from games.rules import GAMES
 from games.rules.speed.moves import Draw
-from tests.rules.table import Table, speed
 from tests.support.pages import cards_in, words
+from tests.support.table import Table, speed
 
 SPEED = GAMES["speed"]
 VIEWERS = (0, 1, None, "all")

@@ -2,7 +2,7 @@ from games.engine.events import ABANDONED, Ended, Paused, Resumed
 from games.engine.moves import Refusal
 from games.rules.speed.events import Drew, Hinted, Played, Restarted
 from games.rules.speed.moves import Draw, Play
-from tests.rules.table import speed
+from tests.support.table import speed
 
 MINUTE = 60_000
 

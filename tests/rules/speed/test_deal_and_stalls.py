@@ -7,7 +7,7 @@ from games.engine.shuffle import shuffled
 from games.rules.speed.deal import redeal
 from games.rules.speed.events import Flipped, Reshuffled
 from games.rules.speed.moves import Draw
-from tests.rules.table import SEED, Table, cards, speed
+from tests.support.table import SEED, Table, cards, speed
 
 
 @pytest.mark.parametrize(("jokers", "side"), [(False, 5), (True, 6)])

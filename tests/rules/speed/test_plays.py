@@ -6,7 +6,7 @@ from games.engine.moves import Refusal
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played
 from games.rules.speed.fit import fits, longest_run
 from games.rules.speed.moves import Draw
-from tests.rules.table import cards, speed
+from tests.support.table import cards, speed
 
 
 def ranks_that_fit(top, doubles=True):

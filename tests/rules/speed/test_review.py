@@ -2,7 +2,7 @@ from games.engine.events import Paused, Pinged
 from games.engine.moves import Resign
 from games.rules.speed.moves import Draw
 from games.rules.speed.review import Figures
-from tests.rules.table import Table, cards, speed
+from tests.support.table import Table, cards, speed
 
 
 def reaction_times(table, seat):

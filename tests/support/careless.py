@@ -13,7 +13,7 @@ from games.engine.game import LEVELS
 from games.engine.moves import Refusal, Resign
 from games.engine.scene import legal_moves
 from games.rules import GAMES
-from tests.rules.table import Table
+from tests.support.table import Table
 
 EVERY_SET_UP = [
     (name, dict(zip(game.defaults, values, strict=True)))
