@@ -4,13 +4,12 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
 from games.engine.game import FindGame
-from games.engine.record import FORMAT, Fault, Record, from_dict
+from games.engine.record import Fault, Record, from_dict
 from games.engine.verify import verify
 
 MAX_SIZE = 2_000_000
@@ -21,8 +20,8 @@ MAX_DAMAGED = 20
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252", "latin_1"]
 
 _TOO_DEEP = f"nested more than {MAX_NESTING} deep"
-# The word that every record has once, in any encoding. The bytes after it keep a flood of them cheap.
-_FORMAT_WORD = re.compile("\0{0,3}".join(FORMAT).encode() + b".{0,80}", re.DOTALL)
+# Decoded apart: a record on a line of its own, so that bad bytes elsewhere cannot spoil it, and blank lines at the top.
+_APART = re.compile(rb"(?m)(^[^\0\n]{500,}\}\s*$|\A\s\s+)")
 # Joining files leaves byte-order marks between the records. After one in Windows-1252, a mark reads as three letters.
 _GAP = re.compile(r"[\s\ufeffï»¿]*")
 _NEXT_RECORD = re.compile(r'[\r\n][\ufeffï»¿]*(?=\{(?!\s*"(?:seq|at|type|name)"))')
@@ -81,35 +80,16 @@ def _after_gap(text: str, at: int) -> int:
 
 
 def _chunks(file: IO[bytes]) -> Iterator[str]:
-    """The text, decoded a record at a time, so that one record's bad bytes spoil no other."""
-    data = b""
-    while block := file.read(MAX_SIZE):
-        data += block
-        cuts = [0, *_format_words(data)[1:]]
-        if len(data) - cuts[-1] >= 2 * MAX_SIZE:
-            cuts.append(len(data) // 4 * 4)
-        yield "".join(_decode(data[start:end]) for start, end in pairwise(cuts))
-        data = data[cuts[-1] :]
-    yield _decode(data)
-
-
-def _format_words(data: bytes) -> list[int]:
-    """Where each starts, as a multiple of four bytes: that falls between two characters in every encoding."""
-    return [word.start() // 4 * 4 for word in _FORMAT_WORD.finditer(data)]
+    while data := file.read(MAX_SIZE) + file.readline(MAX_SIZE):
+        # To a whole character of UTF-16 or UTF-32, even if the file was cut off.
+        data += file.read(-len(data) % 4)
+        yield "".join(map(_decode, _APART.split(data + b" " * (len(data) % 2))))
 
 
 def _decode(data: bytes) -> str:
-    # The sample is the format's name. The library expects prose, and indentation or a short name can mislead it.
-    at = min(_format_words(data), default=0)
-    guesses = from_bytes(
-        data[at:] + data[:at],
-        steps=1,
-        chunk_size=16,
-        threshold=math.inf,
-        cp_isolation=ENCODINGS,
-        preemptive_behaviour=False,
-    )
-    return data.decode(guesses[0].encoding, "replace")
+    """Judged by its start alone: the library expects prose, and a sample that holds a short name misleads it."""
+    options: dict[str, Any] = {"steps": 1, "chunk_size": 16, "threshold": math.inf, "preemptive_behaviour": False}
+    return str(from_bytes(data, cp_isolation=ENCODINGS, **options).best())
 
 
 def _damage(error: Exception, text: str, lines_before: int) -> Fault:
