@@ -13,7 +13,7 @@ from random import Random
 
 from tests.support import bots, endings
 from tests.support.server import Server
-from tests.support.services import Postgres, Redis, free_port
+from tests.support.services import Postgres, Redis, cluster_variables, free_port
 
 TABLES = 40
 ENDINGS_A_KILL = 23
@@ -103,7 +103,7 @@ def main():
         folder, variables = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
         if options.cluster:
             postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
-            variables = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k"}
+            variables = cluster_variables(postgres, redis)
         servers = [Server(folder / name, **variables) for name in ("ab" if options.cluster else "a")]
         for server in servers:
             server.port = free_port()

@@ -3,12 +3,11 @@
 import argparse
 import asyncio
 import json
-import re
 import tempfile
-from pathlib import Path
 
 from websockets.asyncio.client import connect
 
+from tests.bench.load.run import resident_kb
 from tests.support import bots
 from tests.support.server import Server
 
@@ -18,8 +17,7 @@ LONGEST_RUN = 30 * 60
 
 
 def resident_mib(server):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return round(int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024, 1)
+    return round(resident_kb([server.process.pid]) / 1024, 1)
 
 
 async def one_match(server, key, number):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import bots
 from tests.support.server import Server
-from tests.support.services import Postgres, Redis, free_port
+from tests.support.services import Postgres, Redis, cluster_variables, free_port
 
 # Dealt, and with the countdown behind it: the match's clock is set back by the time that would have taken.
 UNDER_WAY = """
@@ -55,7 +55,7 @@ def redis():
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory, postgres, redis):
     """Two processes, started at the same moment on an empty database."""
-    variables = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "CARDGAMES_SECRET_KEY": "k" * 50}
+    variables = cluster_variables(postgres, redis)
     servers = [new_server(tmp_path_factory.mktemp(name), **variables) for name in "ab"]
     with ExitStack() as stack:
         with ThreadPoolExecutor() as threads:

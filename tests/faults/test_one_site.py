@@ -1,44 +1,25 @@
 """Two processes are one site."""
 
-import asyncio
 import signal
 import subprocess
 import sys
 import urllib.parse
-import urllib.request
 
 import pytest
-from websockets.asyncio.client import connect
 
 from games.accounts.passwords import GUESSES_A_NAME_AND_ADDRESS
 from tests.support import bots
+from tests.support.bots import hear, post
 from tests.support.server import ROOT, Server
 
 pytestmark = pytest.mark.process
 
-CSRF = "c" * 32
-
-
-def post(server, path, login="", **fields):
-    headers = {"Cookie": f"sessionid={login}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
-    request = urllib.request.Request(server.url + path, urllib.parse.urlencode(fields).encode(), headers)
-    with bots.DIRECT.open(request) as reply:
-        return reply.read().decode()
-
 
 def page_socket(server, login, page=None):
     """The socket of that page, following what the page follows."""
-    html = bots.fetch(server.url + page, Cookie=f"sessionid={login}")[1] if page else ""
+    html = bots.fetch(server.url + page, login=login)[1] if page else ""
     topics = [("follow", piece.partition('"')[0]) for piece in html.split('data-follow="')[1:]]
-    url = f"ws://127.0.0.1:{server.port}/socket/?{urllib.parse.urlencode(topics)}"
-    return connect(url, proxy=None, origin=server.url, additional_headers={"Cookie": f"sessionid={login}"})
-
-
-async def hear(socket, text):
-    async with asyncio.timeout(60):
-        while text not in (frame := await socket.recv()):
-            pass
-    return frame
+    return bots.browser_socket(server, f"/socket/?{urllib.parse.urlencode(topics)}", login)
 
 
 def test_starting_together_migrates_once(cluster):

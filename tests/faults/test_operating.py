@@ -20,6 +20,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
 from tests.support import bots
+from tests.support.docs import documented
 from tests.support.server import PASSWORD, ROOT, Server
 from tests.support.services import Service, free_port, program
 
@@ -63,12 +64,9 @@ result = {
 """
 
 
-def documented(label):
-    return re.search(rf"```{label}\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
-
-
 def follow(label, server, **variables):
-    command = f'cardgames() {{ {shlex.join([sys.executable, str(ROOT / "manage.py")])} "$@"; }}\n{documented(label)}'
+    steps = documented("deployment.md", label)
+    command = f'cardgames() {{ {shlex.join([sys.executable, str(ROOT / "manage.py")])} "$@"; }}\n{steps}'
     subprocess.run(["bash", "-ec", command], cwd=server.folder, env=server.environment | variables, check=True)
 
 
@@ -107,26 +105,26 @@ def test_a_site_moves_to_postgresql_with_every_row_and_replay(lone, postgres, re
         for match_id in ids:
             assert bots.audit(moved, match_id, [])
             assert bots.fetch(f"{moved.url}/matches/{match_id}/replay/")[0] == 200
-        assert "/players/ada/" in bots.fetch(f"{moved.url}/", Cookie=f"sessionid={login}")[1]
+        assert "/players/ada/" in bots.fetch(f"{moved.url}/", login=login)[1]
         # New rows must not be given the ids of moved ones.
         assert bots.fetch(f"{moved.url}/api/v1/matches", lone.keys["north"], {"game": "dash", "bot": "easy"})[0] == 201
 
 
 def test_the_systemd_unit_keeps_restarting_and_can_see_its_home(tmp_path):
     unit = configparser.ConfigParser(interpolation=None)
-    unit.read_string(documented("systemd"))
+    unit.read_string(documented("deployment.md", "systemd"))
     assert unit["Unit"]["StartLimitIntervalSec"] == "0"
     assert unit["Service"]["Environment"] == f"HOME=/var/lib/{unit['Service']['StateDirectory']}"
-    assert f"--home-dir /var/lib/{unit['Service']['StateDirectory']} " in documented("sh")
+    assert f"--home-dir /var/lib/{unit['Service']['StateDirectory']} " in documented("deployment.md", "sh")
     if analyze := shutil.which("systemd-analyze"):
         file = tmp_path / "cardgames@8000.service"
-        file.write_text(documented("systemd").replace("/opt/cardgames/bin/cardgames", sys.executable))
+        file.write_text(documented("deployment.md", "systemd").replace("/opt/cardgames/bin/cardgames", sys.executable))
         run = subprocess.run([analyze, "verify", file], capture_output=True, text=True)
         assert (run.returncode, file.name in run.stderr) == (0, False), run.stderr
 
 
 def test_no_install_gets_the_openskill_that_rates_draws_wrongly():
-    assert "pip install -c constraints.txt" in documented("sh")
+    assert "pip install -c constraints.txt" in documented("deployment.md", "sh")
     required = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
     (openskill,) = (requirement for requirement in required if requirement.name == "openskill")
     assert list(openskill.specifier.filter(["6.1.0", "6.1.3", "6.2.0"])) == ["6.2.0"]
@@ -175,7 +173,7 @@ class Nginx(Service):
         certify += " -keyout privkey.pem -out fullchain.pem"
         subprocess.run([openssl, *certify.split()], cwd=self.folder, check=True, capture_output=True)
         self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
-        site = documented("nginx")
+        site = documented("deployment.md", "nginx")
         for theirs, ours in {
             "127.0.0.1:8000": f"127.0.0.1:{upstream_port}",
             "listen 80": f"listen 127.0.0.1:{free_port()}",

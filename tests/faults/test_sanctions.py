@@ -3,8 +3,6 @@
 import asyncio
 import json
 import time
-from urllib.parse import urlencode
-from urllib.request import Request
 
 import pytest
 
@@ -24,9 +22,8 @@ result = match.id, occupant("west").pk
 async def test_a_suspension_clears_a_table_in_another_process(cluster, record_property):
     east_key, west_key = (bots.token(cluster.a, name) for name in ("east", "west"))
     match_id, west_id = cluster.a.run(SET_UP)
-    form = {"do": "suspend", "suspend": "day", "reason": "Spam", "seen": 0, "csrfmiddlewaretoken": "x" * 32}
-    cookies = {"Cookie": f"sessionid={cluster.a.player('mia')}; csrftoken={'x' * 32}"}
-    press = Request(f"{cluster.a.url}/admin/accounts/player/{west_id}/change/", urlencode(form).encode(), cookies)
+    form = {"do": "suspend", "suspend": "day", "reason": "Spam", "seen": 0}
+    page, login = f"/admin/accounts/player/{west_id}/change/", cluster.a.player("mia")
     async with (
         asyncio.timeout(60),
         bots.socket(cluster.b, match_id, east_key) as east,
@@ -34,7 +31,7 @@ async def test_a_suspension_clears_a_table_in_another_process(cluster, record_pr
     ):
         await east.recv(), await west.recv()
         began = time.perf_counter()
-        pressing = asyncio.create_task(asyncio.to_thread(lambda: bots.DIRECT.open(press).close()))
+        pressing = asyncio.create_task(asyncio.to_thread(bots.post, cluster.a, page, login, **form))
         await west.wait_closed()
         while not (result := json.loads(await east.recv())["result"]):
             pass

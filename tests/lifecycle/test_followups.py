@@ -16,7 +16,7 @@ from games.moderation import patterns, watch
 from games.moderation.models import Sample, Signal
 from games.ratings import results
 from tests.support.bots import until
-from tests.support.matches import follow_up, make_match, make_player, play
+from tests.support.matches import follow_up, make_match, make_player, play, played_match
 from tests.support.races import together
 
 
@@ -29,11 +29,6 @@ def raising(error):
         raise error
 
     return fail
-
-
-def finished(*players, **terms):
-    play(match := make_match(*players, **terms))
-    return match
 
 
 def waiting():
@@ -51,9 +46,9 @@ def later(monkeypatch):
 
 def test_an_ending_leaves_only_the_work_that_it_needs(ada, bob):
     operations.cancel(make_match(ada)), operations.stop(make_match(ada, bob))
-    finished(make_player("robo", kind="bot"), "easy")
+    played_match(make_player("robo", kind="bot"), "easy")
     assert waiting() == []
-    finished(ada, "easy"), operations.resign(make_match(ada, bob), ada.pk)
+    played_match(ada, "easy"), operations.resign(make_match(ada, bob), ada.pk)
     assert waiting() == ["samples", "cooldown", "aborting"]
     follow_up()
     assert (waiting(), [sample.player for sample in Sample.objects.all()]) == ([], [ada])
@@ -78,13 +73,13 @@ def test_pages_are_told_after_the_commit_and_a_fault_in_that_is_no_failed_write(
         raise ValueError("no pages today")
 
     monkeypatch.setattr(results, "refresh_pages", refresh_pages)
-    assert (finished(ada, bob).status, in_transaction, waiting()) == (Match.Status.ENDED, [False], ["samples"])
+    assert (played_match(ada, bob).status, in_transaction, waiting()) == (Match.Status.ENDED, [False], ["samples"])
     assert "no pages today" in caplog.text
 
 
 @pytest.mark.parametrize("dies_in", ["take_samples", "keep_samples"])
 def test_what_a_dead_process_had_claimed_is_done_once_by_the_next(ada, bob, monkeypatch, later, dies_in):
-    finished(ada, bob)
+    played_match(ada, bob)
     with monkeypatch.context() as patch:
         patch.setattr(watch, dies_in, raising(Killed))
         with pytest.raises(Killed):
@@ -97,7 +92,7 @@ def test_what_a_dead_process_had_claimed_is_done_once_by_the_next(ada, bob, monk
 
 
 def test_a_worker_that_outlasts_its_claim_doubles_nothing(ada, bob, monkeypatch, later):
-    finished(ada, bob)
+    played_match(ada, bob)
     take_samples = watch.take_samples
 
     def overtaken(match):
@@ -114,7 +109,7 @@ def test_a_worker_that_outlasts_its_claim_doubles_nothing(ada, bob, monkeypatch,
 
 @pytest.mark.django_db(transaction=True)
 def test_workers_that_race_do_each_follow_up_once_and_do_not_deadlock(ada, bob, monkeypatch, caplog):
-    matches = [finished(*pair) for pair in [(ada, bob), (bob, ada)] * 3]
+    matches = [played_match(*pair) for pair in [(ada, bob), (bob, ada)] * 3]
     computed, take_samples = [], watch.take_samples
     monkeypatch.setattr(watch, "take_samples", lambda match: computed.append(match.id) or take_samples(match))
     together(follow_up, follow_up, follow_up)
@@ -134,7 +129,7 @@ def test_a_pattern_is_found_across_two_samples_that_were_taken_at_once(ada, bob,
 
 
 def test_a_step_that_fails_half_way_leaves_nothing_behind(ada, bob, monkeypatch):
-    finished(ada, bob)
+    played_match(ada, bob)
     keep_samples = watch.keep_samples
 
     def fail_at_the_end(taken):
@@ -151,7 +146,7 @@ def test_a_failing_step_waits_ever_longer_and_holds_up_nothing_else(ada, bob, mo
         patch.setattr(withdrawals, "after_abort", raising(ValueError("broken")))
         for _ in range(aborts.LIMIT):
             operations.resign(match := make_match(ada, bob), ada.pk)
-        finished(ada, bob)
+        played_match(ada, bob)
         follow_up()
         assert (set(waiting()), Signal.objects.filter(kind="aborting").count()) == ({"cooldown"}, 1)
         assert Sample.objects.count() == 2
@@ -171,17 +166,17 @@ def test_a_failing_step_waits_ever_longer_and_holds_up_nothing_else(ada, bob, mo
 
 
 def test_a_step_from_a_later_release_is_kept_for_a_process_that_knows_it(ada, bob, caplog):
-    followups.schedule(finished(ada, bob), "review")
+    followups.schedule(played_match(ada, bob), "review")
     follow_up()
     assert (waiting(), "review of match" in caplog.text) == (["review"], True)
 
 
 def test_setting_the_clock_back_strands_nothing(ada, bob, monkeypatch, later):
-    finished(ada, bob)
+    played_match(ada, bob)
     with monkeypatch.context() as patch:
         patch.setattr(patterns, "measure", raising(ValueError))
         follow_up()
-    finished(ada, bob)
+    played_match(ada, bob)
     later(timedelta(days=-1))
     follow_up()
     assert Sample.objects.count() == 4
@@ -189,7 +184,7 @@ def test_setting_the_clock_back_strands_nothing(ada, bob, monkeypatch, later):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_match_can_end_while_a_step_computes(ada, bob, monkeypatch):
-    finished(ada, bob)
+    played_match(ada, bob)
     other, measure, stopped = make_match(ada, bob), patterns.measure, []
 
     def measure_slowly(*log):
@@ -229,7 +224,7 @@ async def test_a_commit_wakes_the_worker_which_keeps_off_the_loop_and_the_socket
         transaction.on_commit(lambda: threads.append(threading.current_thread()))
 
     monkeypatch.setattr(watch, "keep_samples", keep)
-    await sync(finished)(ada, bob)
+    await sync(played_match)(ada, bob)
     await until(lambda: threads)
     assert await sync(Sample.objects.count)() == 2
     assert {*worker, *threads}.isdisjoint({threading.current_thread(), await sync(threading.current_thread)()})
@@ -238,10 +233,10 @@ async def test_a_commit_wakes_the_worker_which_keeps_off_the_loop_and_the_socket
 async def test_the_worker_outlives_an_outage(worker, ada, bob, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr(followups, "due", raising(OperationalError("database is locked")))
-        await sync(finished)(ada, bob)
+        await sync(played_match)(ada, bob)
         await until(lambda: "database is locked" in caplog.text)
     kept, keep_samples = [], watch.keep_samples
     monkeypatch.setattr(watch, "keep_samples", lambda samples: kept.append(keep_samples(samples)))
-    await sync(finished)(ada, bob)
+    await sync(played_match)(ada, bob)
     await until(lambda: len(kept) == 2)
     assert "Traceback" not in caplog.text

@@ -1,7 +1,6 @@
 """With seed 5, seat 0 holds 3H 8C 9C QH 3C, seat 1 holds 6C AH AC TD 4S, and KH and 5S are on top."""
 
 import json
-import re
 from unittest import mock
 
 import pytest
@@ -16,14 +15,11 @@ from games.push import consumers as limits
 from games.rules.speed.moves import Play
 from tests.support.bots import until
 from tests.support.matches import make_match
+from tests.support.pages import cards_in
 from tests.support.sockets import Browser, logged_in
 
 HANDS = {"3H", "8C", "9C", "QH", "3C"}, {"6C", "AH", "AC", "TD", "4S"}
 QUEEN = {"type": "play", "pile": 0, "cards": ["QH"], "onto": "KH"}
-
-
-def cards_in(html):
-    return set(re.findall(r'data-card="(\w\w)"', html))
 
 
 def path(table):
@@ -35,7 +31,7 @@ async def test_each_viewer_is_sent_their_own_cards_and_no_others(begin, connect,
     for viewer, hand in [(ada, HANDS[0]), (bob, HANDS[1]), (eve, set()), (None, set())]:
         browser = await connect(path(table), viewer)
         page = await database_sync_to_async((browser.client or Client()).get)(f"/matches/{table.terms.id}/")
-        assert cards_in(await browser.until("status")) == cards_in(page.text) == hand | {"KH", "5S"}
+        assert set(cards_in(await browser.until("status"))) == set(cards_in(page.text)) == hand | {"KH", "5S"}
         assert table.terms.seed not in page.text
 
 
@@ -57,7 +53,7 @@ async def test_a_move_reaches_every_tab_as_only_what_changed(begin, connect, ada
         await browser.until('id="status"')
     await browsers[0].send_json_to(QUEEN)
     for browser in browsers:
-        assert cards_in(await browser.until('id="pile-0"')) == {"QH"}
+        assert set(cards_in(await browser.until('id="pile-0"'))) == {"QH"}
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from django.test import Client
 from django.utils import timezone
 
 from games.lobby import hosts
 from games.push import topics
-
-
-@pytest.fixture
-def browser_of(db):
-    """`browser_of(player)` is a client with a new login."""
-
-    def browser_of(player):
-        client = Client()
-        client.force_login(player)
-        return client
-
-    return browser_of
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ from games.lobby.models import Seeker
 from games.matches import blame, log
 from games.matches.models import Match
 from games.rules import GAMES
-from tests.support.matches import follow_up, make_match, make_player, play
+from tests.support.matches import follow_up, is_dealt, make_match, make_player, play
+from tests.support.pages import browser_of
 
 
 def write(match, *events, after=0):
@@ -67,7 +68,7 @@ def test_nobody_is_to_blame_for_an_empty_table_an_outage_or_what_the_site_ends(a
         make_match(ada, eve),
     ]
     operations.cancel(cancelled), operations.stop(stopped), write(paused, Paused()), delete_account(eve)
-    play(dealt, until=lambda state: state.board is not None)
+    play(dealt, until=is_dealt)
     for match in (left, paused, dealt):
         operations.resign(match, ada.pk)
     assert all(log.current_state(match).result for match in matches)
@@ -102,7 +103,7 @@ def test_links_challenges_bots_and_empty_tables_neither_count_nor_wash_out(ada, 
     assert len(aborts.recent(ada.pk)) == 4
 
 
-def test_a_cooldown_closes_listed_tables_and_pairing_and_says_why(browser_of, ada, bob, eve, later):
+def test_a_cooldown_closes_listed_tables_and_pairing_and_says_why(ada, bob, eve, later):
     abort(ada, bob, 5)
     later(minutes=3)
     client, listed = browser_of(ada), make_match(eve)
@@ -117,7 +118,7 @@ def test_a_cooldown_closes_listed_tables_and_pairing_and_says_why(browser_of, ad
     assert client.post(f"/matches/{listed.id}/join/").url == listed.get_absolute_url()
 
 
-def test_a_cooldown_leaves_links_challenges_and_bots_open(browser_of, ada, bob, eve):
+def test_a_cooldown_leaves_links_challenges_and_bots_open(ada, bob, eve):
     abort(ada, bob, 5)
     client, robo = browser_of(ada), make_player("robo", kind="bot")
     seats = [make_match(eve, listed=False), make_match(bob, invited=ada), make_match(robo)]

@@ -7,7 +7,8 @@ from games.lobby import rematches
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.ratings import daily_limit
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import is_dealt, make_match, make_player, play
+from tests.support.pages import browser_of
 
 RATED = {"timed": "on", "rated": "on", "seen": "listed"}
 LIMIT = "limit of rated matches"
@@ -37,7 +38,7 @@ def test_the_reason_is_stored_only_if_rated_was_asked_for(db, host, joiner, time
     assert (terms.rated, terms.casual_reason, not_asked.casual_reason) == (not reason, reason, "")
 
 
-def test_a_challenge_at_the_daily_limit_says_so_wherever_it_shows(browser_of, ada, bob, last_rated):
+def test_a_challenge_at_the_daily_limit_says_so_wherever_it_shows(ada, bob, last_rated):
     assert LIMIT in browser_of(ada).get("/play/dash/challenge/bob/").text
     table, again = (browser_of(ada).post("/play/dash/challenge/bob/", RATED).url for _ in range(2))
     assert table == again
@@ -47,7 +48,7 @@ def test_a_challenge_at_the_daily_limit_says_so_wherever_it_shows(browser_of, ad
     assert "Casual (daily limit" in browser_of(bob).get("/lobby/notices/").text
 
 
-def test_a_rated_table_warns_only_the_player_it_would_be_casual_for(browser_of, ada, bob, eve, last_rated):
+def test_a_rated_table_warns_only_the_player_it_would_be_casual_for(ada, bob, eve, last_rated):
     table = make_match(ada, rated=True)
     for_bob, for_eve = (browser_of(player).get(table.get_absolute_url()).text for player in (bob, eve))
     assert (LIMIT in for_bob, "to a casual match" in for_bob) == (True, True)
@@ -57,12 +58,12 @@ def test_a_rated_table_warns_only_the_player_it_would_be_casual_for(browser_of, 
     assert (table.rated, table.casual_reason) == (False, "daily_limit")
 
 
-def test_rematches_are_casual_at_the_limit_and_rated_again_the_next_day(browser_of, ada, bob, last_rated, later):
+def test_rematches_are_casual_at_the_limit_and_rated_again_the_next_day(ada, bob, last_rated, later):
     rematches.ask(last_rated, ada)
     for player in (ada, bob):
         assert LIMIT in browser_of(player).get(f"/matches/{last_rated.id}/aftermath/").text
     casual = rematches.ask(last_rated, bob)
-    play(casual, until=lambda state: state.board is not None)
+    play(casual, until=is_dealt)
     operations.resign(casual, bob.pk)
     casual.refresh_from_db()
     later(days=1)
@@ -71,7 +72,7 @@ def test_rematches_are_casual_at_the_limit_and_rated_again_the_next_day(browser_
 
 
 @pytest.mark.parametrize("wish", [True, False])
-def test_the_rated_switch_stays_as_the_player_left_it(browser_of, ada, bob, wish):
+def test_the_rated_switch_stays_as_the_player_left_it(ada, bob, wish):
     make_player("robo", kind="bot")
     client = browser_of(ada)
     for path in ("/play/dash/table/", "/play/dash/challenge/bob/"):

@@ -6,6 +6,7 @@ from games.accounts.models import Block
 from games.lobby import services
 from games.matches.models import Match
 from tests.support.matches import make_player
+from tests.support.pages import browser_of
 
 TERMS = {"timed": "on", "rated": "on"}
 
@@ -14,7 +15,7 @@ def challenge(client, name="bob", **terms):
     return client.post(f"/play/dash/challenge/{name}/", TERMS | terms, follow=True)
 
 
-def test_only_the_challenged_player_is_told_and_can_accept(browser_of, ada, bob, eve, told):
+def test_only_the_challenged_player_is_told_and_can_accept(ada, bob, eve, told):
     challenge(browser_of(ada))
     match = Match.objects.get()
     assert (f"player:{bob.pk}", '{"type": "nudge", "name": "tables"}') in told
@@ -26,7 +27,7 @@ def test_only_the_challenged_player_is_told_and_can_accept(browser_of, ada, bob,
     assert (match.status, match.rated) == ("running", True)
 
 
-def test_notices_that_have_not_changed_are_not_sent_again(browser_of, ada, bob):
+def test_notices_that_have_not_changed_are_not_sent_again(ada, bob):
     client = browser_of(bob)
     have = re.search(r'name="have" value="(\w+)"', client.get("/lobby/notices/").text)[1]
     assert client.get("/lobby/notices/", {"have": have}).status_code == 204
@@ -34,7 +35,7 @@ def test_notices_that_have_not_changed_are_not_sent_again(browser_of, ada, bob):
     assert client.get("/lobby/notices/", {"have": have, "at": "\0"}).status_code == 200
 
 
-def test_the_challenger_hears_of_a_decline_but_not_of_their_own_withdrawal(browser_of, ada, bob):
+def test_the_challenger_hears_of_a_decline_but_not_of_their_own_withdrawal(ada, bob):
     client = browser_of(ada)
     for who, declined in ((ada, False), (bob, True)):
         challenge(client)
@@ -44,12 +45,12 @@ def test_the_challenger_hears_of_a_decline_but_not_of_their_own_withdrawal(brows
             assert ("declined your challenge" in client.get(path).text) is declined
 
 
-def test_a_new_challenge_replaces_the_last(browser_of, ada, bob):
+def test_a_new_challenge_replaces_the_last(ada, bob):
     challenge(browser_of(ada)), challenge(browser_of(ada), jokers="on")
     assert Match.objects.get(status="open").options["jokers"]
 
 
-def test_somebody_who_keeps_declining_is_left_alone_for_a_while(browser_of, ada, bob, eve, later):
+def test_somebody_who_keeps_declining_is_left_alone_for_a_while(ada, bob, eve, later):
     client = browser_of(ada)
     for _ in range(services.DECLINES):
         challenge(client)
@@ -61,7 +62,7 @@ def test_somebody_who_keeps_declining_is_left_alone_for_a_while(browser_of, ada,
     assert Match.objects.filter(status="open").count() == 2
 
 
-def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(browser_of, ada, bob):
+def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(ada, bob):
     def button(viewer, player):
         page = browser_of(viewer).get(f"/players/{player.username}/").text
         return "".join(re.findall(r'href="([^"]*/challenge/[^"]*)"', page))
@@ -75,7 +76,7 @@ def test_a_block_hides_the_button_and_the_challenge_and_stops_the_next(browser_o
     assert Match.objects.count() == 1
 
 
-def test_a_bot_account_is_challenged_casually_and_once(browser_of, ada):
+def test_a_bot_account_is_challenged_casually_and_once(ada):
     robo = make_player("robo", kind="bot")
     challenge(browser_of(ada), "robo"), challenge(browser_of(ada), "ROBO")
     match = Match.objects.get()
@@ -83,12 +84,12 @@ def test_a_bot_account_is_challenged_casually_and_once(browser_of, ada):
 
 
 @pytest.mark.parametrize("name", ["nobody", "passer", "gone", "%00", "easy"])
-def test_only_an_account_can_be_challenged(browser_of, ada, name):
+def test_only_an_account_can_be_challenged(ada, name):
     make_player("passer", kind="guest"), make_player("gone", kind="deleted")
     assert challenge(browser_of(ada), name).status_code == 404
 
 
-def test_visitors_guests_and_oneself_send_no_challenge(client, browser_of, bob):
+def test_visitors_guests_and_oneself_send_no_challenge(client, bob):
     for sender in (client, browser_of(make_player("passer", kind="guest"))):
         assert sender.post("/play/dash/challenge/bob/", TERMS).url.endswith("?next=/play/dash/challenge/bob/")
     challenge(browser_of(bob))

@@ -19,6 +19,7 @@ from games.matches.models import Match, Seat
 from games.push.pages import signer
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
+from tests.support.pages import browser_of
 
 
 @pytest.fixture(autouse=True)
@@ -44,13 +45,13 @@ def test_the_public_sees_only_listed_tables_and_matches(client, ada, bob):
     assert not any(match.id in everything for match in [*hidden, finished])
 
 
-def test_your_own_come_first_with_those_under_way_on_top(browser_of, ada, bob, eve):
+def test_your_own_come_first_with_those_under_way_on_top(ada, bob, eve):
     running, link, other = make_match(bob, ada), make_match(ada, listed=False), make_match(eve)
     page = browser_of(ada).get("/").text
     assert page.index(running.id) < page.index(link.id) < page.index(other.id)
 
 
-def test_tables_of_blocked_and_suspended_hosts_are_left_out(client, browser_of, ada, bob, eve):
+def test_tables_of_blocked_and_suspended_hosts_are_left_out(client, ada, bob, eve):
     blockers, _ = make_match(bob), make_match(eve)
     Block.objects.create(blocker=bob, blocked=ada)
     Player.objects.filter(pk=eve.pk).update(suspended_until=timezone.now() + timedelta(days=1))
@@ -126,7 +127,7 @@ def test_matches_with_their_players_present_are_offered_first(ada, bob, present)
     assert lists.running_ids() == [live.id, deserted.id]
 
 
-def test_lists_are_paged_in_a_fixed_number_of_queries(browser_of, ada, bob, present):
+def test_lists_are_paged_in_a_fixed_number_of_queries(ada, bob, present):
     client, paths = browser_of(ada), ["/", "/tables/", "/tables/playing/", "/tables/yours/", "/lobby/notices/"]
 
     def add(numbers):
@@ -152,7 +153,7 @@ def test_lists_are_paged_in_a_fixed_number_of_queries(browser_of, ada, bob, pres
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="counts the steps of SQLite's engine")
-def test_finished_matches_cost_the_lobby_nothing(browser_of, ada, bob):
+def test_finished_matches_cost_the_lobby_nothing(ada, bob):
     make_match(bob), make_match(ada, bob), make_match(bob, invited=ada)
     play(ended := make_match(ada, bob))
     client = browser_of(ada)

@@ -7,7 +7,7 @@ from games.lifecycle import operations
 from games.lobby import rematches
 from games.lobby.models import Rematch
 from games.matches.models import Match
-from tests.support.matches import make_match, play
+from tests.support.matches import is_dealt, make_match, play
 from tests.support.migrations import migrate
 
 
@@ -15,7 +15,7 @@ from tests.support.migrations import migrate
 def test_a_run_of_rematches_keeps_its_score_and_its_offer(ada, bob):
     run = [make_match(ada, bob) for _ in range(3)]
     for age, match in zip((3, 2, 1), run, strict=True):
-        play(match, until=lambda state: state.board is not None)
+        play(match, until=is_dealt)
         operations.resign(match, bob.pk)
         Match.objects.filter(pk=match.pk).update(ended_at=timezone.now() - timedelta(minutes=age))
     run.append(make_match(ada, invited=bob))

@@ -10,6 +10,7 @@ from games.matches.models import Match
 from games.ratings.models import Standing
 from games.rules import GAMES
 from tests.support.matches import make_player
+from tests.support.pages import browser_of
 
 
 def couples(*ratings, waited=0):
@@ -20,7 +21,7 @@ def couples(*ratings, waited=0):
 
 
 @pytest.fixture
-def queue(browser_of, present):
+def queue(present):
     def queue(player, game="speed"):
         client = browser_of(player)
         client.post(f"/play/{game}/pair/")
@@ -70,7 +71,7 @@ def test_a_visitor_is_paired_as_a_guest_and_casually(client, queue, ada):
     assert not Match.objects.get().rated
 
 
-def test_no_pairing_across_games_or_blocks_or_with_the_absent(browser_of, queue, ada, bob, eve):
+def test_no_pairing_across_games_or_blocks_or_with_the_absent(queue, ada, bob, eve):
     Block.objects.create(blocker=bob, blocked=ada)
     browser_of(make_player("gone")).post("/play/speed/pair/")
     queue(ada), queue(bob), queue(eve, "dash")
@@ -84,7 +85,7 @@ def test_somebody_suspended_while_waiting_holds_nobody_up(queue, ada, bob, eve):
     assert {seat.name for seat in Match.objects.get().seats.all()} == {"bob", "eve"}
 
 
-def test_leaving_or_playing_a_bot_ends_the_wait_in_every_tab(browser_of, queue, ada, bob, eve):
+def test_leaving_or_playing_a_bot_ends_the_wait_in_every_tab(queue, ada, bob, eve):
     waiting = queue(ada)
     browser_of(ada).post("/pairing/leave/")
     assert waiting.get("/pairing/").url == "/"

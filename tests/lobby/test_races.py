@@ -14,21 +14,21 @@ from games.lobby.models import Seeker
 from games.matches import log
 from games.matches.models import Match, Seat
 from games.rules import GAMES
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import make_match, make_player, play, played_match
+from tests.support.pages import browser_of
 from tests.support.races import together
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def click(browser_of):
+def click(db):
     return lambda player, path, **data: partial(browser_of(player).post, path, data)
 
 
 @pytest.fixture
 def ended(ada, bob):
-    play(match := make_match(ada, bob))
-    return match
+    return played_match(ada, bob)
 
 
 def test_of_those_who_reach_for_the_last_seat_one_gets_it(click, ada, bob, eve):
@@ -91,7 +91,7 @@ def test_a_challenge_sent_at_the_moment_of_a_block_does_not_outlive_it(click, ad
     assert not Match.objects.filter(status="open").exists()
 
 
-def test_a_reload_in_the_middle_of_an_offer_keeps_it(browser_of, click, ada, bob, ended):
+def test_a_reload_in_the_middle_of_an_offer_keeps_it(click, ada, bob, ended):
     path = f"/matches/{ended.id}/"
     reloads = [partial(browser_of(player).get, path + part) for player in (ada, bob) for part in ("", "aftermath/")]
     together(click(ada, path + "rematch/"), *reloads)

@@ -4,13 +4,14 @@ from games.accounts.models import Block, Player
 from games.lifecycle import operations
 from games.lobby import rematches
 from games.matches.models import Match
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import is_dealt, make_match, make_player, play
+from tests.support.pages import browser_of
 
 HTMX = {"HX-Request": "true"}
 
 
 def lost_by(player, match):
-    play(match, until=lambda state: state.board is not None)
+    play(match, until=is_dealt)
     operations.resign(match, player.pk)
     match.refresh_from_db()
     return match
@@ -29,7 +30,7 @@ def ended(ada, bob):
     return lost_by(bob, make_match(ada, bob, options={"jokers": True}, rated=True, listed=False))
 
 
-def test_an_offer_outlives_the_page_and_accepting_takes_both_there(browser_of, ada, bob, ended):
+def test_an_offer_outlives_the_page_and_accepting_takes_both_there(ada, bob, ended):
     assert press(browser_of(bob), ended).status_code == 204
     assert "Rematch offered" in panel(browser_of(bob), ended)
     assert "wants a rematch" in panel(browser_of(ada), ended)
@@ -43,7 +44,7 @@ def test_an_offer_outlives_the_page_and_accepting_takes_both_there(browser_of, a
     assert "Go to the rematch" in panel(browser_of(bob), ended)
 
 
-def test_a_link_only_rematch_is_not_given_away_to_spectators(client, browser_of, ada, bob, eve, ended):
+def test_a_link_only_rematch_is_not_given_away_to_spectators(client, ada, bob, eve, ended):
     rematches.ask(ended, ada)
     rematch = rematches.ask(ended, bob)
     for outsider in (client, browser_of(eve)):
@@ -51,7 +52,7 @@ def test_a_link_only_rematch_is_not_given_away_to_spectators(client, browser_of,
         assert press(outsider, ended).status_code == 403
 
 
-def test_a_declined_offer_can_be_made_again_by_either(browser_of, ada, bob, ended):
+def test_a_declined_offer_can_be_made_again_by_either(ada, bob, ended):
     browser_of(bob).post(f"/matches/{rematches.ask(ended, ada).id}/cancel/")
     assert "declined the rematch" in panel(browser_of(ada), ended)
     assert "declined" not in panel(browser_of(bob), ended)
@@ -88,7 +89,7 @@ def test_the_score_keeps_its_sides_whoever_offers(client, ada, bob, ended):
 
 
 @pytest.mark.parametrize("pages", [(0, 0), (0, 1), (1, 0), (1, 1)])
-def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(browser_of, ada, bob, ended, pages):
+def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(ada, bob, ended, pages):
     rematches.ask(ended, ada)
     operations.resign(called_off := rematches.ask(ended, bob), bob.pk)
     offered_on, accepted_on = ((ended, called_off)[page] for page in pages)
@@ -104,7 +105,7 @@ def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(b
 
 
 @pytest.mark.parametrize("why", ["blocked", "deleted"])
-def test_no_rematch_with_somebody_who_cannot_be_played(browser_of, ada, bob, ended, why):
+def test_no_rematch_with_somebody_who_cannot_be_played(ada, bob, ended, why):
     if why == "blocked":
         Block.objects.create(blocker=bob, blocked=ada)
     else:
@@ -114,5 +115,5 @@ def test_no_rematch_with_somebody_who_cannot_be_played(browser_of, ada, bob, end
     assert Match.objects.count() == 1
 
 
-def test_no_rematch_before_the_end(browser_of, ada, bob):
+def test_no_rematch_before_the_end(ada, bob):
     assert press(browser_of(ada), make_match(ada, bob)).status_code == 404

@@ -14,7 +14,8 @@ from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import is_dealt, make_match, make_player, play
+from tests.support.pages import browser_of
 
 STANDARD = {"doubles": "on", "batches": "on", "timed": "on"}
 RATED = STANDARD | {"seen": "listed", "rated": "on"}
@@ -58,15 +59,15 @@ def test_one_click_seats_a_visitor_against_a_bot_untimed(client, db, game):
     assert match.options == game.options({"timed": False})
 
 
-def test_a_bot_match_that_is_under_way_is_not_reused(browser_of, ada):
+def test_a_bot_match_that_is_under_way_is_not_reused(ada):
     client = browser_of(ada)
     first = client.post("/play/speed/bot/", {"level": "easy"}).url
     assert client.post("/play/speed/bot/", {"level": "easy"}).url == first
-    play(Match.objects.get(), until=lambda state: state.board is not None)
+    play(Match.objects.get(), until=is_dealt)
     assert client.post("/play/speed/bot/", {"level": "easy"}).url != first
 
 
-def test_a_table_has_the_chosen_terms_and_the_form_remembers_them(browser_of, ada):
+def test_a_table_has_the_chosen_terms_and_the_form_remembers_them(ada):
     client = browser_of(ada)
     client.post("/play/speed/table/", {"seen": "link", "jokers": "on", "timed": "on"})
     match = Match.objects.get()
@@ -86,7 +87,7 @@ def test_a_table_has_the_chosen_terms_and_the_form_remembers_them(browser_of, ad
         ("person", "guest", "on", False),
     ],
 )
-def test_only_timed_matches_between_people_are_rated(browser_of, host, joiner, timed, rated):
+def test_only_timed_matches_between_people_are_rated(host, joiner, timed, rated):
     url = browser_of(make_player("ada", kind=host)).post("/play/speed/table/", RATED | {"timed": timed}).url
     browser_of(make_player("bob", kind=joiner)).post(url + "join/")
     match = Match.objects.get()
@@ -106,7 +107,7 @@ def test_unknown_games_and_matches_are_not_found(client, db):
         assert client.post(path).status_code == 404
 
 
-def test_opening_an_invitation_takes_no_seat(client, browser_of, ada, bob):
+def test_opening_an_invitation_takes_no_seat(client, ada, bob):
     match = make_match(ada, listed=False)
     assert "Play as a guest" in client.get(match.get_absolute_url()).text
     assert "Take the seat" in browser_of(bob).get(match.get_absolute_url()).text
@@ -128,7 +129,7 @@ def test_too_many_guests_are_asked_to_sign_up(client, db, monkeypatch):
     assert "Sign up" in said(client.post("/play/speed/bot/", {"level": "easy"}, follow=True))
 
 
-def test_blocks_and_suspensions_keep_a_player_from_a_seat(browser_of, ada, bob, eve):
+def test_blocks_and_suspensions_keep_a_player_from_a_seat(ada, bob, eve):
     match = make_match(ada)
     Block.objects.create(blocker=ada, blocked=bob)
     assert "cannot play this" in said(browser_of(bob).post(f"/matches/{match.id}/join/", follow=True))
@@ -139,7 +140,7 @@ def test_blocks_and_suspensions_keep_a_player_from_a_seat(browser_of, ada, bob, 
     assert names(Match.objects.get()) == ["ada"]
 
 
-def test_only_the_host_cancels_and_only_while_the_seat_is_free(client, browser_of, ada, bob, eve):
+def test_only_the_host_cancels_and_only_while_the_seat_is_free(client, ada, bob, eve):
     free, filled = make_match(ada), make_match(ada, bob)
     assert client.post(f"/matches/{free.id}/cancel/").status_code == 403
     assert browser_of(eve).post(f"/matches/{free.id}/cancel/").status_code == 403
@@ -148,7 +149,7 @@ def test_only_the_host_cancels_and_only_while_the_seat_is_free(client, browser_o
     assert dict(Match.objects.values_list("pk", "status")) == {free.id: "ended", filled.id: "running"}
 
 
-def test_stale_tables_make_way_at_the_limit_and_fresh_ones_do_not(browser_of, ada, later, present):
+def test_stale_tables_make_way_at_the_limit_and_fresh_ones_do_not(ada, later, present):
     link = make_match(ada, listed=False)
     watched, *listed = (make_match(ada) for _ in range(seating.MAX_OPEN - 1))
     Match.objects.filter(pk=watched.pk).update(created_at=timezone.now() - timedelta(minutes=1))
@@ -161,7 +162,7 @@ def test_stale_tables_make_way_at_the_limit_and_fresh_ones_do_not(browser_of, ad
     assert Match.objects.filter(pk__in=[link.pk, watched.pk], status="open").count() == 2
 
 
-def test_a_host_is_fetched_from_the_lobby_and_told_anywhere_else(browser_of, ada, bob, told):
+def test_a_host_is_fetched_from_the_lobby_and_told_anywhere_else(ada, bob, told):
     match, client = make_match(ada), browser_of(ada)
     browser_of(bob).post(f"/matches/{match.id}/join/")
     assert any(topic == f"idle:{ada.pk}" and match.id in frame for topic, frame in told)
@@ -179,7 +180,7 @@ def test_a_page_loaded_as_a_visitor_still_works_once_they_are_a_guest(db):
 
 
 @pytest.mark.parametrize("what", ["table", "challenge/bob"])
-def test_a_double_click_opens_no_second_table_when_the_first_fills_at_once(browser_of, ada, bob, what):
+def test_a_double_click_opens_no_second_table_when_the_first_fills_at_once(ada, bob, what):
     client = browser_of(ada)
     form = RATED | {"csrfmiddlewaretoken": str(client.get("/").context["csrf_token"]), "page_view": "1"}
     table = client.post(f"/play/speed/{what}/", form).url

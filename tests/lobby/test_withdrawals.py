@@ -9,7 +9,8 @@ from games.lifecycle import operations
 from games.lobby import lists, pairing, rematches, services
 from games.matches.models import Match
 from games.rules import GAMES
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import is_dealt, make_match, make_player, played_match
+from tests.support.pages import browser_of
 
 HTMX = {"HX-Request": "true"}
 RATED = {"timed": "on", "rated": "on"}
@@ -20,13 +21,7 @@ def status(*matches):
 
 
 def dealt(*players, **terms):
-    play(match := make_match(*players, **terms), until=lambda state: state.board is not None)
-    return match
-
-
-def finished(*players):
-    play(match := make_match(*players))
-    return match
+    return played_match(*players, until=is_dealt, **terms)
 
 
 def join(client, match, **options):
@@ -34,9 +29,9 @@ def join(client, match, **options):
 
 
 @pytest.mark.parametrize("how", ["joins", "is joined", "bot", "bot rematch", "pairing", "rematch"])
-def test_starting_a_match_withdraws_every_offer_but_a_link(browser_of, ada, bob, eve, how):
-    zoe, with_bot, with_bob = make_player("zoe"), finished(ada, "easy"), finished(ada, bob)
-    offers = [make_match(ada), make_match(ada, invited=eve), rematches.ask(finished(ada, zoe), ada)]
+def test_starting_a_match_withdraws_every_offer_but_a_link(ada, bob, eve, how):
+    zoe, with_bot, with_bob = make_player("zoe"), played_match(ada, "easy"), played_match(ada, bob)
+    offers = [make_match(ada), make_match(ada, invited=eve), rematches.ask(played_match(ada, zoe), ada)]
     link, to_ada = make_match(ada, listed=False), make_match(make_player("max"), invited=ada)
     if how == "joins":
         join(browser_of(ada), make_match(bob))
@@ -57,7 +52,7 @@ def test_starting_a_match_withdraws_every_offer_but_a_link(browser_of, ada, bob,
     assert "ada</bdi> started another match" in browser_of(eve).get(f"/matches/{offers[1].id}/aftermath/").text
 
 
-def test_a_bot_account_keeps_its_tables_while_it_plays(browser_of, ada, bob):
+def test_a_bot_account_keeps_its_tables_while_it_plays(ada, bob):
     robo = make_player("robo", kind="bot")
     first, second, _ = make_match(robo), make_match(robo), dealt(robo, bob)
     join(browser_of(ada), first)
@@ -65,7 +60,7 @@ def test_a_bot_account_keeps_its_tables_while_it_plays(browser_of, ada, bob):
 
 
 @pytest.mark.parametrize("terms", ["listed", "link", "challenge"])
-def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, browser_of, ada, bob, eve, terms):
+def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, ada, bob, eve, terms):
     running = dealt(ada, bob)
     table = make_match(ada, listed=terms != "link", invited=eve if terms == "challenge" else None)
     assert list(lists.open_tables()) == []
@@ -77,7 +72,7 @@ def test_no_seat_is_taken_while_its_host_plays_somebody_else(client, browser_of,
     assert join(browser_of(eve), table).url == table.get_absolute_url()
 
 
-def test_a_bot_match_shuts_out_only_strangers_and_only_while_it_is_open(browser_of, present, ada, eve):
+def test_a_bot_match_shuts_out_only_strangers_and_only_while_it_is_open(present, ada, eve):
     practice = dealt(ada, "easy", options={"timed": False})
     listed, link = make_match(ada), make_match(ada, listed=False)
     assert list(lists.open_tables()) == [listed.id]
@@ -88,9 +83,9 @@ def test_a_bot_match_shuts_out_only_strangers_and_only_while_it_is_open(browser_
 
 @pytest.mark.parametrize("way", ["challenge", "table", "rematch", "pairing"])
 @pytest.mark.parametrize("headers", [{}, HTMX], ids=["form", "htmx"])
-def test_leaving_a_match_for_another_takes_a_second_answer(browser_of, ada, bob, eve, way, headers):
+def test_leaving_a_match_for_another_takes_a_second_answer(ada, bob, eve, way, headers):
     if way == "rematch":
-        rematches.ask(before := finished(ada, eve), eve)
+        rematches.ask(before := played_match(ada, eve), eve)
         path = f"/matches/{before.id}/rematch/"
     elif way == "pairing":
         path = "/play/speed/pair/"
@@ -109,7 +104,7 @@ def test_leaving_a_match_for_another_takes_a_second_answer(browser_of, ada, bob,
     assert went()
 
 
-def test_accepting_a_challenge_that_has_gone_leaves_the_player_where_they_are(browser_of, ada, bob, eve):
+def test_accepting_a_challenge_that_has_gone_leaves_the_player_where_they_are(ada, bob, eve):
     dealt(ada, bob)
     services.cancel(challenge := make_match(eve, invited=ada))
     answer = join(browser_of(ada), challenge, data={"stay": "on"}, headers=HTMX)
@@ -117,15 +112,15 @@ def test_accepting_a_challenge_that_has_gone_leaves_the_player_where_they_are(br
     assert json.loads(answer["HX-Trigger"])["lobby:refused"]["why"] == "That table has closed."
 
 
-def test_crossed_challenges_on_the_same_terms_are_one_match_however_often_sent(browser_of, ada, bob):
+def test_crossed_challenges_on_the_same_terms_are_one_match_however_often_sent(ada, bob):
     table = browser_of(ada).post("/play/dash/challenge/bob/", RATED).url
     assert [browser_of(bob).post("/play/dash/challenge/ada/", RATED).url for _ in range(2)] == [table] * 2
     assert list(Match.objects.values_list("status", "rated")) == [("running", True)]
 
 
 @pytest.mark.parametrize("difference", ["terms", "playing", "rematch"])
-def test_otherwise_the_later_of_two_crossed_offers_replaces_the_earlier(browser_of, ada, bob, eve, difference):
-    before = finished(ada, bob)
+def test_otherwise_the_later_of_two_crossed_offers_replaces_the_earlier(ada, bob, eve, difference):
+    before = played_match(ada, bob)
     table = browser_of(ada).post("/play/dash/challenge/bob/", RATED).url
     if difference == "playing":
         dealt(bob, eve)
@@ -139,8 +134,8 @@ def test_otherwise_the_later_of_two_crossed_offers_replaces_the_earlier(browser_
 
 @pytest.mark.parametrize("kind", ["challenge", "rematch"])
 @pytest.mark.parametrize("blocker", ["host", "invited"])
-def test_a_block_ends_the_offers_between_two_players_for_good(browser_of, ada, bob, eve, kind, blocker):
-    offer = make_match(ada, invited=bob) if kind == "challenge" else rematches.ask(finished(ada, bob), ada)
+def test_a_block_ends_the_offers_between_two_players_for_good(ada, bob, eve, kind, blocker):
+    offer = make_match(ada, invited=bob) if kind == "challenge" else rematches.ask(played_match(ada, bob), ada)
     others = [make_match(ada, invited=eve), make_match(ada), make_match(eve, invited=bob)]
     client, other = (browser_of(ada), bob) if blocker == "host" else (browser_of(bob), ada)
     client.post(f"/blocked/{other.pk}/add/")
@@ -150,7 +145,7 @@ def test_a_block_ends_the_offers_between_two_players_for_good(browser_of, ada, b
     assert offer.id not in browser_of(bob).get("/lobby/notices/").text
 
 
-def test_lifting_a_block_from_before_the_upgrade_revives_no_offer(browser_of, ada, bob):
+def test_lifting_a_block_from_before_the_upgrade_revives_no_offer(ada, bob):
     challenge = make_match(ada, invited=bob)
     client = browser_of(bob)
     client.post(f"/blocked/{ada.pk}/remove/")

@@ -7,7 +7,7 @@ from games.moderation.models import Sanction
 from games.replays.models import Upload
 from games.replays.records import store
 from games.rules import GAMES
-from tests.support.matches import make_match, make_player, play
+from tests.support.matches import make_player, played_match
 from tests.support.moderation import done, make_moderator
 from tests.support.pages import browser_of
 
@@ -29,16 +29,12 @@ def boss(db):
 
 @pytest.fixture
 def running(ada, bob):
-    match = make_match(ada, bob, seed=1)
-    play(match, until=lambda state: state.seq > 12)
-    return match
+    return played_match(ada, bob, seed=1, until=lambda state: state.seq > 12)
 
 
 @pytest.fixture
 def finished(ada, bob):
-    match = make_match(ada, bob, rated=True, seed=2)
-    play(match)
-    return match
+    return played_match(ada, bob, rated=True, seed=2)
 
 
 @pytest.fixture

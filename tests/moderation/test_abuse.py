@@ -12,7 +12,7 @@ from games.lobby import aborts
 from games.matches import log
 from games.moderation import patterns
 from games.moderation.models import Action, Case, Signal
-from tests.support.matches import follow_up, make_match, make_player, play
+from tests.support.matches import follow_up, is_dealt, make_match, make_player, play
 from tests.support.moderation import done, press, read
 
 
@@ -33,7 +33,7 @@ def feed(ada):
 
     def feed(feeder, moves=0, reason="resigned", **terms):
         match = make_match(ada, feeder, **{"rated": True} | terms)
-        state = play(match, until=lambda state: state.board is not None)
+        state = play(match, until=is_dealt)
         while moves_of_seat_1(match) < moves:
             state = play(match, until=lambda later, seq=state.seq: later.seq > seq, levels=("medium", "medium"))
         assert operations.act(match, lambda state: [Ended(0, reason)])

@@ -2,16 +2,14 @@ import pytest
 
 from games.engine.events import Ended
 from games.lifecycle import operations
-from tests.support.matches import make_match, play
+from tests.support.matches import played_match
 from tests.support.ratings import both_have_moved
 
 
 @pytest.fixture
 def dealt(db):
     def dealt(host, opponent, rated=True, until=both_have_moved, **terms):
-        match = make_match(host, opponent, rated=rated, **terms)
-        play(match, until=until)
-        return match
+        return played_match(host, opponent, rated=rated, until=until, **terms)
 
     return dealt
 

@@ -53,6 +53,16 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
     return state
 
 
+def played_match(*arguments, until=lambda state: False, **terms):
+    """`make_match`, and then `play`."""
+    play(match := make_match(*arguments, **terms), until)
+    return match
+
+
+def is_dealt(state):
+    return state.board is not None
+
+
 def follow_up():
     """What a server's worker would do now."""
     for row in followups.due():

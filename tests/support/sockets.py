@@ -4,17 +4,12 @@ import asyncio
 
 from channels.db import database_sync_to_async
 from channels.testing import WebsocketCommunicator
-from django.test import Client
 
 from cardgames import asgi
 from games.push.connection import EXTENSION
+from tests.support.pages import browser_of
 
-
-@database_sync_to_async
-def logged_in(player):
-    client = Client()
-    client.force_login(player)
-    return client
+logged_in = database_sync_to_async(browser_of)
 
 
 class Socket(WebsocketCommunicator):
