@@ -78,7 +78,6 @@ def test_the_database_opens_and_its_running_match_can_be_finished(folder, tmp_pa
 
 
 @pytest.mark.process
-@pytest.mark.smoke
 async def test_people_and_bots_carry_on_after_an_upgrade(tmp_path):
     """This site was stopped in mid-play, and its archive has its people's cookies and its bots' tokens."""
     folder = ARCHIVE / "format-1-e5ca49a"

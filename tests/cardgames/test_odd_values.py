@@ -34,6 +34,7 @@ def fields_read(monkeypatch):
     return names
 
 
+@pytest.mark.slow
 def test_no_value_is_a_server_error(bob, fields_read):
     admin = make_player("boss", is_staff=True, is_superuser=True)
     play(match := make_match(admin, bob))

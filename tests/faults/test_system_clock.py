@@ -17,6 +17,8 @@ from tests.support.matches import make_match
 from tests.support.server import Server
 from tests.support.services import free_port
 
+pytestmark = pytest.mark.slow
+
 STEPS = [-3_600_000, -120_000, -2_000, 2_000, 119_000, 3_600_000]
 
 

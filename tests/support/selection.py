@@ -9,11 +9,15 @@ MOST_WORKERS = 8
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the slow tests, which start servers and browsers")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests: faults, the cluster, browsers")
 
 
 def starts_servers(item):
     return bool(item.get_closest_marker("browser") or item.get_closest_marker("process"))
+
+
+def is_slow(item):
+    return starts_servers(item) or bool(item.get_closest_marker("slow"))
 
 
 def deselect(config, items, unwanted):
@@ -39,15 +43,15 @@ def pytest_collection():
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     # Workers take whole files, in this order. The long ones go first, so that no worker is left with one at the end.
-    items.sort(key=lambda item: not starts_servers(item))
+    items.sort(key=lambda item: not is_slow(item))
     if _leaves_out_slow_tests(config):
-        deselect(config, items, lambda item: starts_servers(item) and not item.get_closest_marker("smoke"))
+        deselect(config, items, lambda item: is_slow(item) and not item.get_closest_marker("smoke"))
 
 
 def pytest_terminal_summary(config, terminalreporter):
     if _leaves_out_slow_tests(config):
         terminalreporter.write_line(
-            "Left out: the slow tests, which start servers and browsers (faults, the cluster, most of tests/browser).\n"
+            "Left out: the slow tests (faults, the cluster, the sweep of odd values, most servers and browsers).\n"
             "Run everything with `scripts/test --slow`, or name a folder, a file or a test.",
             yellow=True,
         )
