@@ -87,7 +87,7 @@ def test_a_table_has_the_chosen_terms_and_the_form_remembers_them(ada):
         ("person", "guest", "on", False),
     ],
 )
-def test_only_timed_matches_between_people_are_rated(host, joiner, timed, rated):
+def test_only_timed_matches_between_people_are_rated(db, host, joiner, timed, rated):
     url = browser_of(make_player("ada", kind=host)).post("/play/speed/table/", RATED | {"timed": timed}).url
     browser_of(make_player("bob", kind=joiner)).post(url + "join/")
     match = Match.objects.get()
