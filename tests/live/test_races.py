@@ -115,7 +115,7 @@ async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkey
         moved.wait(10)
 
     monkeypatch.setattr(log, "insert", insert)
-    monkeypatch.setattr(log, "append", end)
+    monkeypatch.setattr("games.live.store.finish_match", end)
     move, stop = [Entry(1, 0, Pinged(0, 10))], [Entry(1, 0, STOPPED)]
     writes = [store.append("early", move), *(store.append(name, stop) for name in "abc")]
     queued.set()
