@@ -67,6 +67,7 @@ def answer(client, method, path, data):
     return door[1] if door else str(response.status_code)
 
 
+@pytest.mark.slow
 def test_every_route_answers_everybody_as_expected(names, ada, bob, mia, boss):
     guest = make_player("Guest1", kind=Player.Kind.GUEST)
     clients = [browser_of(player) for player in (None, guest, ada, bob, mia, boss)]

@@ -15,6 +15,7 @@ from tests.support.server import PASSWORD
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", Kind.values)
 @pytest.mark.parametrize("rank", ["mia", "boss"])
 def test_every_action_as_everybody(request, where, kind, rank, ada, bob):

@@ -51,7 +51,7 @@ def pytest_collection_modifyitems(config, items):
 def pytest_terminal_summary(config, terminalreporter):
     if _leaves_out_slow_tests(config):
         terminalreporter.write_line(
-            "Left out: the slow tests (faults, the cluster, the sweep of odd values, most servers and browsers).\n"
+            "Left out: the slow tests (faults, the cluster, most servers and browsers, the sweeps of every page).\n"
             "Run everything with `scripts/test --slow`, or name a folder, a file or a test.",
             yellow=True,
         )
