@@ -15,7 +15,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from games import hooks
 from games.accounts import limits
 from games.accounts.forms import LoginForm, SignupForm
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.push.consumers import close_sockets, player_topic
 
 SIGNUPS_AN_HOUR = 60
@@ -48,8 +48,8 @@ def _register(guest_id: int | None, form: SignupForm) -> Player | None:
     password = make_password(form.cleaned_data["password1"])
     try:
         with transaction.atomic():
-            guests = Player.objects.select_for_update().filter(kind=Player.Kind.GUEST)
-            player = (guests.filter(pk=guest_id).first() if guest_id else None) or Player()
+            lock_players(guest_id)
+            player = Player.objects.filter(pk=guest_id or 0, kind=Player.Kind.GUEST).first() or Player()
             if player.pk:
                 hooks.call(hooks.PLAYER_RENAMING, player)
             player.username, player.email = form.cleaned_data["username"], form.cleaned_data["email"]

@@ -32,7 +32,7 @@ class CannotSay(Exception):
 @transaction.atomic
 def say(match: Match, author: Player, text: str, key: str = "") -> Line:
     """Raises CannotSay. The text must be clean."""
-    # Read afresh and held: a sanction, a seat being taken or the match's end comes wholly before or after this.
+    # Read afresh and locked: a sanction, a seat being taken or the match's end comes wholly before or after this.
     lock_players(author.pk)
     author = Player.objects.get(pk=author.pk)
     match = Match.objects.select_for_update(no_key=True).get(pk=match.pk)

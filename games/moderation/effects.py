@@ -1,4 +1,4 @@
-"""What each action changes. The players' rows are held, and pages hear of it when the transaction commits."""
+"""What each action changes. The players' rows are locked, and pages hear of it when the transaction commits."""
 
 from django.contrib.auth.models import Group
 from django.db.models import Max

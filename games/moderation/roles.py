@@ -41,7 +41,7 @@ def set_up_group(using: str, apps: Any = installed, **_: Any) -> None:
 
 
 def is_party(moderator: Player, case: Case) -> bool:
-    """An administrator proposals back only from a case about themselves: a small site may have nobody else."""
+    """An administrator steps back only from a case about themselves: a small site may have nobody else."""
     if case.player_id == moderator.pk or moderator.is_superuser:
         return case.player_id == moderator.pk
     reported = Q(reporter=moderator) | Q(match__seats__player=moderator)

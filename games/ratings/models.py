@@ -46,7 +46,7 @@ class Standing(models.Model):
 
     @classmethod
     def locked(cls, player_id: int, game: str) -> "Standing":
-        """Held until the transaction ends. Take several in the order of their players' ids, or two may deadlock."""
+        """Locked until the transaction ends. Take several in the order of their players' ids, or two may deadlock."""
         return cls.objects.select_for_update().get_or_create(player_id=player_id, game=game)[0]
 
     @property

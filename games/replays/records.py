@@ -47,7 +47,7 @@ def played_by(player_id: int) -> Iterator[list[Record]]:
 
 @transaction.atomic
 def store(record: Record, *, imported: bool, listed: bool) -> Match:
-    """A verified record as a finished, casual match with a new ID. Nobody sat at it, so no signal is sent."""
+    """A verified record as a finished, casual match with a new ID. Nobody sat at it, so nothing follows from it."""
     ended = record.entries[-1].event
     assert isinstance(ended, Ended)
     match = Match.objects.create(
