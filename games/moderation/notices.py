@@ -56,7 +56,9 @@ def _unread_outcomes() -> QuerySet[Report]:
 def _notices(player: Player) -> list[Notice]:
     """Newest first, after the suspension that ends last, which stays for as long as it lasts."""
     wanted = Q(seen=False) | Q(action__kind=Kind.SUSPEND, action__until__gt=timezone.now(), lifted=None)
-    sanctions = list(Sanction.objects.filter(wanted, player=player).in_full())
+    found = Sanction.objects.filter(wanted, player=player)
+    # Nearly every page finds none, and the joins cost more to build than the rest of a small page.
+    sanctions = list(found.in_full()) if found.exists() else []
     suspensions = [one for one in sanctions if one.action.kind == Kind.SUSPEND and one.is_in_force]
     longest = max(suspensions, key=lambda one: one.action.until or timezone.now(), default=None)
     alike: dict[object, list[Sanction]] = {}
