@@ -106,7 +106,7 @@ async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkey
     queued, ending, moved = (threading.Event() for _ in range(3))
 
     def insert(rows):
-        order.append(rows[0].match_id)
+        order.append(rows[0][0])
         queued.wait(10)
 
     def end(match_id, entries):
