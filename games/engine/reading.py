@@ -17,11 +17,12 @@ MAX_SIZE = 2_000_000
 MAX_NESTING = 20
 MAX_DAMAGED = 20
 """Finding the next record after broken JSON is slow, so a file gets only so many tries."""
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252", "latin_1"]
+ENCODINGS = ["utf_8", "cp1252", "latin_1"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "latin_1"]
 
 _TOO_DEEP = f"nested more than {MAX_NESTING} deep"
-# Decoded apart: a record on a line of its own, so that bad bytes elsewhere cannot spoil it, and blank lines at the top.
-_APART = re.compile(rb"(?m)(^[^\0\n]{500,}\}\s*$|\A\s\s+)")
+# On one line, or indented. Each is decoded by itself, so that bad bytes elsewhere cannot spoil its names.
+_WHOLE_RECORD = re.compile(rb"((?:\A|\n)(?:[^\0\n]{500,}|(?:\xef\xbb\xbf)?\{\r?\n(?:[ \t].*\n){20,}+)\}(?=\r?\n|\Z))")
 # Joining files leaves byte-order marks between the records. After one in Windows-1252, a mark reads as three letters.
 _GAP = re.compile(r"[\s\ufeffï»¿]*")
 _NEXT_RECORD = re.compile(r'[\r\n][\ufeffï»¿]*(?=\{(?!\s*"(?:seq|at|type|name)"))')
@@ -81,15 +82,17 @@ def _after_gap(text: str, at: int) -> int:
 
 def _chunks(file: IO[bytes]) -> Iterator[str]:
     while data := file.read(MAX_SIZE) + file.readline(MAX_SIZE):
-        # To a whole character of UTF-16 or UTF-32, even if the file was cut off.
-        data += file.read(-len(data) % 4)
-        yield "".join(map(_decode, _APART.split(data + b" " * (len(data) % 2))))
+        data += file.read(-len(data) % 4)  # To a whole character of UTF-16 or UTF-32.
+        yield "".join(map(_decode, _WHOLE_RECORD.split(data)))
 
 
 def _decode(data: bytes) -> str:
-    """Judged by its start alone: the library expects prose, and a sample that holds a short name misleads it."""
-    options: dict[str, Any] = {"steps": 1, "chunk_size": 16, "threshold": math.inf, "preemptive_behaviour": False}
-    return str(from_bytes(data, cp_isolation=ENCODINGS, **options).best())
+    # The library drops an encoding at one bad byte, and expects prose: a sample that holds a short name misleads it.
+    sample, encodings = (data[:32], WIDE_ENCODINGS) if b"\0" in data[:256] else (data, ENCODINGS)
+    guesses = from_bytes(
+        sample, steps=1, chunk_size=16, threshold=math.inf, cp_isolation=encodings, preemptive_behaviour=False
+    )
+    return data.decode(guesses[0].encoding, "replace")
 
 
 def _damage(error: Exception, text: str, lines_before: int) -> Fault:

@@ -159,3 +159,17 @@ def test_a_line_cut_inside_a_letter_spoils_no_other(encoding):
 def test_a_file_cut_inside_a_utf_16_unit_loses_only_its_last_record():
     data = "\n".join([named("李")] * 3).encode("utf-16")[:-1001]
     assert names_in(data) == ["李", "李", "the record is cut off"]
+
+
+@pytest.mark.parametrize("junk", ["“x”".encode(), "# José".encode("cp1252"), b"\xff\x81", b"a\0b\0c"])
+@pytest.mark.parametrize("layout", [{}, {"indent": 2}], ids=["line", "indented"])
+def test_a_line_of_junk_spoils_no_record(junk, layout):
+    record = named("José", **layout).encode()
+    assert names_in(b"\n".join([junk, record, junk, record, junk]))[1::2] == ["José", "José"]
+
+
+@pytest.mark.parametrize("encoding", UTFS[2:])
+def test_stray_bytes_after_a_wide_file_lose_no_record(encoding):
+    text = "\n".join([named("李")] * 2)
+    for data in (text.encode(encoding) + b"\n", (text + '\n{"x": "\ud83d').encode(encoding, "surrogatepass")):
+        assert names_in(data)[:2] == ["李", "李"]
