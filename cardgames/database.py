@@ -63,6 +63,13 @@ def prepare_for_server() -> BaseFileLock | None:
     return lock
 
 
+def half_a_cluster() -> str:
+    if (connection.vendor == "postgresql") == bool(settings.REDIS_URL):
+        return ""
+    given, missing = ("REDIS_URL", "DATABASE_URL") if settings.REDIS_URL else ("DATABASE_URL", "REDIS_URL")
+    return f"{given} is set but {missing} is not. Set both, or neither for one process on SQLite."
+
+
 async def keep_connections() -> None:
     if connection.vendor == "sqlite":
         await _stay_connected()

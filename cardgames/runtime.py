@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from contextvars import Context
 from typing import Any
 
 from channels.db import database_sync_to_async
+from twisted.internet.defer import Deferred
 
 from cardgames import database
 from cardgames.routing import router
@@ -36,7 +38,7 @@ class Runtime:
         self.presence = presence.Presence(self.topics)
         self.registry = registry.TableRegistry(self.topics, Clock())
         self._context.run(self.activate)
-        self._prepared = False
+        self._prepared = self._stopping = False
         self._starting: asyncio.Task[None] | None = None
         self._background: list[asyncio.Task[None]] = []
         self._connections: set[asyncio.Task[None]] = set()
@@ -62,6 +64,8 @@ class Runtime:
     def prepare(self) -> None:
         """Migrate, and pause what the last process left running. Raises ImproperlyConfigured."""
         if not self._prepared:
+            if fault := database.half_a_cluster():
+                logger.warning(fault)
             # Kept, since a lock that is collected is released.
             self._server_lock = database.prepare_for_server()
             if not cluster.is_shared():
@@ -74,6 +78,7 @@ class Runtime:
         await asyncio.shield(self._starting)
 
     async def stop(self) -> None:
+        self._stopping = True
         logger.info("Stopping: pausing the matches played here")
         with suppress(TimeoutError):
             await asyncio.wait_for(self._spawn(self.registry.pause_all()), PAUSE_WITHIN)
@@ -92,7 +97,8 @@ class Runtime:
             return await self._lifespan(receive, send)
         # Daphne has no lifespan.
         await self.start()
-        return await self.handle(scope, receive, send)
+        # A request that began now would wait for ever on the stopped loop, and block the exit.
+        return None if self._stopping else await self.handle(scope, receive, send)
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         task = self._spawn(router(scope, receive, send))
@@ -107,6 +113,8 @@ class Runtime:
             self._starting = None
             raise
         self._background = [self._spawn(work) for work in self.background_work()]
+        if reactor := sys.modules.get("twisted.internet.reactor"):  # Daphne's, in place of the end of a lifespan.
+            reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromFuture(self._spawn(self.stop())))
 
     async def _lifespan(self, receive: Any, send: Any) -> None:
         for step in (self.start, self.stop):

@@ -44,7 +44,6 @@ class SiteServer(Server):  # type: ignore[misc]
             websocket_max_frame_size=MAX_MESSAGE,
             ready_callable=lambda: defer.Deferred.fromFuture(asyncio.ensure_future(self._start(ready))),
         )
-        self.stopping = False
         self._failure: OSError | None = None
 
     def run(self) -> None:
@@ -82,10 +81,9 @@ class SiteServer(Server):  # type: ignore[misc]
         if protocol in self.connections:
             super().protocol_disconnected(protocol)
 
-    def kill_all_applications(self) -> Any:
-        self.stopping = True
+    def kill_all_applications(self) -> None:
+        """The runtime ends them itself, once it has paused the matches."""
         self._port.stopListening()
-        return defer.Deferred.fromFuture(asyncio.ensure_future(self.application.stop()))
 
     async def _start(self, ready: Callable[[int], None]) -> None:
         await self.application.start()
@@ -124,8 +122,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
     def requestReceived(self, *line: bytes) -> None:
         # With this header, Daphne would let any client say under which path the site is served.
         self.requestHeaders.removeHeader(b"daphne-root-path")
-        # A request begun on a kept-alive connection now would wait for ever on the stopped loop, and block the exit.
-        if self._refused or self.server.stopping:
+        if self._refused:
             self.transport.loseConnection()
         else:
             super().requestReceived(*line)
@@ -169,6 +166,7 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
             super().handle_reply(message)
 
     def serverClose(self, code: int | None = None) -> None:
+        # Autobahn's `sendClose`, which Daphne calls, refuses 1012 and 1013.
         self.sendCloseFrame(code=code or 1000)
 
     def onMessage(self, *message: Any) -> None:

@@ -146,7 +146,7 @@ if REDIS_URL:
         },
     }
     CHANNEL_LAYERS = {
-        "cluster": {
+        "default": {
             "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
             # Redis shares its pub/sub channels between its numbered databases, which may be other sites.
             "CONFIG": {"hosts": [REDIS_URL], "prefix": f"cardgames{variables.redis_database(REDIS_URL)}"},

@@ -60,11 +60,11 @@ class ChallengeForm(VariationsForm):
     rated = switch("Rated", "Both ratings move with the result. Only timed matches can be rated.")
 
     def __init__(
-        self, request: HttpRequest, game: AnyGame, *, submitted: bool = False, rival: Player | None = None
+        self, request: HttpRequest, game: AnyGame, *, submitted: bool = False, opponent: Player | None = None
     ) -> None:
         super().__init__(request, game, submitted=submitted)
         player = known_player(request)
-        self.casual_reason = why_casual(player, rival) if player else Match.CasualReason.GUEST
+        self.casual_reason = why_casual(player, opponent) if player else Match.CasualReason.GUEST
         # At the daily limit the wish is still kept, so that a rematch tomorrow is rated.
         if self.casual_reason not in ("", Match.CasualReason.DAILY_LIMIT):
             del self.fields["rated"]

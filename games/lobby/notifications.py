@@ -26,7 +26,7 @@ def match_started(match: Match) -> None:
 
 
 def tell_spectators(rematch: Rematch) -> None:
-    # Some may have followed the players to an earlier rematch, which was then called off.
+    # Some may have followed the players to an earlier rematch, which was then abandoned.
     offers = Rematch.objects.filter(previous=rematch.previous_id).exclude(pk=rematch.pk)
     for match_id in (rematch.previous_id, *offers.values_list("match", flat=True)):
         pages.nudge(f"rematch:{match_id}", "rematch")

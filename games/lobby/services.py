@@ -57,7 +57,7 @@ def offer(
     rated: bool,
     invited: Player | None = None,
 ) -> Match:
-    """A new open table, or the host's own on these terms, or the rival's, accepted. Raises CannotSit or Refused."""
+    """A new open table, or the host's own on these terms, or the opponent's, accepted. Raises CannotSit or Refused."""
     lock_players(host.pk, invited.pk if invited else None)
     options = game.options(options)
 
@@ -95,21 +95,21 @@ def check_cooldown(player: Player) -> None:
         raise Refused("cooldown", ends)
 
 
-def may_invite(host: Player, rival: Player) -> bool:
-    able = rival.is_active and not rival.is_suspended
-    return able and rival != host and rival.pk not in Block.estranged_from(host.pk)
+def may_invite(host: Player, opponent: Player) -> bool:
+    able = opponent.is_active and not opponent.is_suspended
+    return able and opponent != host and opponent.pk not in Block.estranged_from(host.pk)
 
 
-def _clear_way(host: Player, rival: Player) -> None:
+def _clear_way(host: Player, opponent: Player) -> None:
     """Two players have one invitation between them at most, so a new one replaces the last. Raises Refused."""
-    if not may_invite(host, rival):
+    if not may_invite(host, opponent):
         raise Refused("blocked")
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
-    if sum(invited == rival.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
+    if sum(invited == opponent.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
-    for match in seating.invitations(host, rival):
+    for match in seating.invitations(host, opponent):
         cancel(match)
-    for match in seating.invitations(rival, host):
+    for match in seating.invitations(opponent, host):
         withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
 
 

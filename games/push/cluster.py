@@ -179,5 +179,4 @@ async def _send(envelope: Envelope) -> None:
 
 
 def _layer() -> Any:
-    # Not the default layer, to which Channels would subscribe every socket.
-    return get_channel_layer("cluster")
+    return get_channel_layer()

@@ -108,20 +108,21 @@ class SiteConsumer(AsyncWebsocketConsumer):
         self.call_on_close(partial(self.presence.leave, room, member))
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self._connect = partial(Connection, scope, send)
+        """Channels' own loop makes a task for each message, and first waits for the shared database thread."""
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(scope, receive, send)
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await self.dispatch(message)
+        except StopConsumer:
+            pass
         finally:
             self.hang_up(Close.TRY_AGAIN_LATER)
             if self._connection:
                 self._connection.stop()
 
     async def dispatch(self, message: Any) -> None:
-        """Channels' own would first wait for the shared database thread, on every message."""
         if message["type"] == "websocket.connect":
             await self.connect()
-        elif message["type"] == "websocket.disconnect":
-            raise StopConsumer
         elif self._connection and not self._close_code:
             if message["type"] == "websocket.receive":
                 self._limit_rate(message.get("text") or message.get("bytes") or "")
@@ -134,7 +135,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
             await self.close()
             raise StopConsumer
         await self.accept()
-        self._connection = self._connect()
+        self._connection = Connection(self.scope, self.base_send)
         if self._close_code:
             return self._connection.close(self._close_code)
         if self.user:

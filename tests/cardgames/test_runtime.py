@@ -41,6 +41,12 @@ async def test_stock_daphne_sets_up_a_new_folder_plays_a_match_and_does_the_back
         bots.token(daphne, "north")
         await asyncio.wait_for(socket.wait_closed(), 30)
         assert socket.close_code == 4003
+
+    running = daphne.match("north", "south", game="dash")
+    async with bots.socket(daphne, running, keys[1]) as socket:
+        await socket.recv()
+        assert await asyncio.to_thread(daphne.stop) == 0
+    assert daphne.events(running)[-1]["type"] == "paused"
     assert "Traceback" not in daphne.log
 
 

@@ -41,7 +41,11 @@ async def test_sigterm_pauses_the_match_tells_the_players_and_exits_0(lone, mid_
     assert "Traceback" not in lone.log
 
 
-def test_sigterm_exits_while_requests_keep_coming_on_open_connections(lone):
+@pytest.mark.parametrize("under_daphne", [False, True])
+def test_sigterm_exits_while_requests_keep_coming_on_open_connections(lone, under_daphne):
+    if under_daphne:
+        lone.stop()
+        lone.start_daphne()
     answered = Semaphore(0)
 
     def keep_asking():

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib.staticfiles.management.commands import runserver
 from django.core.management import call_command
 
@@ -12,4 +13,5 @@ class Command(runserver.Command):
     port: str
 
     def run(self, **options: Any) -> None:
+        settings.DEBUG = True
         call_command("serve", host=self.addr, port=int(self.port), reload=options["use_reloader"])

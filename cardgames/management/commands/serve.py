@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from cardgames import addresses, health
+from cardgames import addresses, database, health
 from cardgames.variables import bracketed
 from games.accounts.models import Player
 
@@ -50,7 +50,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, reload: bool, **options: Any) -> None:
         if reload:
             if RELOADED_PORT not in os.environ:
-                return _restart_on_changes(port)
+                return _restart_on_changes(host, port)
             settings.DEBUG, port = True, int(os.environ[RELOADED_PORT])
         _refuse_half_a_cluster()
         if not settings.SITE_URL:
@@ -67,9 +67,7 @@ class Command(BaseCommand):
         try:
             return SiteServer(application, host, port, partial(self._announce, has_administrator, host)).run()
         except OSError as error:
-            remedy = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
-            where = f"{bracketed(host)}:{port}"
-            raise CommandError(f"Cannot listen on {where} ({error.strerror}). Choose another {remedy}.") from None
+            raise _cannot_listen(host, port, error) from None
 
     def _announce(self, has_administrator: bool, host: str, port: int) -> None:
         lines = [f"Serving at http://{bracketed(host)}:{port}/"]
@@ -85,13 +83,19 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _restart_on_changes(port: int) -> None:
+def _cannot_listen(host: str, port: int, error: OSError) -> CommandError:
+    remedy = "--port" if error.errno in (errno.EADDRINUSE, errno.EACCES) else "--host"
+    return CommandError(f"Cannot listen on {bracketed(host)}:{port} ({error.strerror}). Choose another {remedy}.")
+
+
+def _restart_on_changes(host: str, port: int) -> None:
     import watchfiles
 
-    if not port:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-    os.environ[RELOADED_PORT] = str(port)
+    try:
+        with socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+            os.environ[RELOADED_PORT] = str(probe.getsockname()[1])
+    except OSError as error:
+        raise _cannot_listen(host, port, error) from None
     watched = [
         settings.PACKAGE,
         settings.PACKAGE.parent / "games",
@@ -107,9 +111,8 @@ def _own_command() -> str:
 
 
 def _refuse_half_a_cluster() -> None:
-    if (connection.vendor == "postgresql") != bool(settings.REDIS_URL):
-        given, missing = ("REDIS_URL", "DATABASE_URL") if settings.REDIS_URL else ("DATABASE_URL", "REDIS_URL")
-        raise CommandError(f"{given} is set but {missing} is not. Set both, or neither for one process on SQLite.")
+    if fault := database.half_a_cluster():
+        raise CommandError(fault)
     if settings.REDIS_URL and (fault := health.redis_fault()):
         raise CommandError(f"Cannot reach the Redis in REDIS_URL: {fault}")
 

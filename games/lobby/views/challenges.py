@@ -34,28 +34,28 @@ DECLINE_SHOWN_FOR = timedelta(seconds=6)
 def challenge(request: HttpRequest, player: Player, name: str, game: str) -> HttpResponse:
     """Not for guests, who cost nothing to make, so that a block would not keep one away."""
     rulebook = game_or_404(game)
-    rival = get_object_or_404(Player.objects.named(name), kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
+    opponent = get_object_or_404(Player.objects.named(name), kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
     if request.method == "POST":
-        return _send(request, player, rival, rulebook)
-    form = ChallengeForm(request, rulebook, rival=rival)
+        return _send(request, player, opponent, rulebook)
+    form = ChallengeForm(request, rulebook, opponent=opponent)
     context = {
-        "rival": rival,
+        "opponent": opponent,
         "form": form,
         "games": GAMES.values(),
-        "possible": services.may_invite(player, rival),
+        "possible": services.may_invite(player, opponent),
         "limit_ends": form.casual_reason == Match.CasualReason.DAILY_LIMIT and daily_limit.day_ends(),
-        "online": bool(presence.members(player_topic(rival.pk))),
+        "online": bool(presence.members(player_topic(opponent.pk))),
     }
     return render(request, "lobby/challenge.html", context)
 
 
 @action
-def _send(request: HttpRequest, player: Player, rival: Player, game: AnyGame) -> HttpResponse:
-    form = ChallengeForm(request, game, submitted=True, rival=rival)
+def _send(request: HttpRequest, player: Player, opponent: Player, game: AnyGame) -> HttpResponse:
+    form = ChallengeForm(request, game, submitted=True, opponent=opponent)
     if not form.is_valid():
         raise Refused("bad_form")
     pace(player)
-    match = services.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=rival)
+    match = services.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=opponent)
     form.remember()
     return go_to_new_table(request, match)
 

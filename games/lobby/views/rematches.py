@@ -15,7 +15,7 @@ from games.matches.models import Match
 
 @require_safe
 @never_cache
-def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
+def panel(request: HttpRequest, match_id: str) -> HttpResponse:
     match, player = _ended(match_id), known_player(request)
     seats = list(match.seats.select_related("player"))
     mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
