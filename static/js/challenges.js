@@ -21,15 +21,15 @@ function recall(key, value) {
 }
 
 box.addEventListener("htmx:afterSwap", () => {
-  let news = false;
+  let anyNew = false;
   for (const notice of box.querySelectorAll("[data-notice]")) {
     const known = recall(notice.dataset.notice);
     notice.hidden = known === "hidden";
     if ("passing" in notice.dataset) setTimeout(() => notice.remove(), PASSING_MS);
-    else news ||= !known;
+    else anyNew ||= !known;
     if (!known) recall(notice.dataset.notice, "seen");
   }
-  if (news) play("turn");
+  if (anyNew) play("turn");
 });
 
 box.addEventListener("click", ({ target }) => {
@@ -56,7 +56,7 @@ addEventListener("htmx:load", ({ target }) => {
   target.showModal();
 });
 
-// A button that is replaced between press and release gets no click, so news of tables waits for the release.
+// A button that is replaced between press and release gets no click, so a refresh waits for the release.
 let pressed = null;
 let postponed = false;
 addEventListener("pointerdown", ({ target }) => (pressed = target.closest("a, button")));

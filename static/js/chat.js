@@ -2,7 +2,6 @@
 
 import { toast } from "./site.js";
 
-const STORED_AS = "preference:chat";
 const MOST_LINES = 300;
 
 const [chat, log, lines, shown] = ["chat", "chat-log", "chat-lines", "chat-shown"].map((id) => document.getElementById(id));
@@ -43,24 +42,8 @@ lines.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
   if (idsIn(fetched).join() === idsIn(lines).join()) detail.shouldSwap = false;
 });
 
-function loadChoice() {
-  try {
-    shown.checked = localStorage.getItem(STORED_AS) !== "off";
-  } catch {
-    // Storage is blocked, so the choice lasts for this page only.
-  }
-  refresh();
-}
-shown.addEventListener("change", () => {
-  refresh();
-  try {
-    localStorage.setItem(STORED_AS, shown.checked ? "on" : "off");
-  } catch {
-    // As above.
-  }
-});
-addEventListener("storage", loadChoice);
-loadChoice();
+shown.addEventListener("change", refresh);
+addEventListener("storage", refresh);
 
 chat.addEventListener("htmx:beforeSend", ({ target }) => (atBottom ||= Boolean(target.closest(".chat-entry"))));
 

@@ -1,4 +1,5 @@
 // The socket that every page has. A fragment refreshes itself with hx-trigger="pushed:NAME from:body".
+// A region that many pages share is sent as HTML instead, which htmx swaps in.
 // "pushed:connected" fires on every connection, the first too, since anything may have been missed before it.
 
 import { connect } from "./socket.js";

@@ -1,7 +1,7 @@
-// Keeps this browser's preferences on <html> as data-theme, data-deck and data-sound.
+// Keeps this browser's preferences on <html> as data-theme, data-deck, data-sound and data-chat.
 // Any radio or checkbox with data-preference shows one and changes it.
 {
-  const DEFAULTS = { theme: "auto", deck: "two", sound: "on" };
+  const DEFAULTS = { theme: "auto", deck: "two", sound: "on", chat: "on" };
   const chosen = document.documentElement.dataset;
 
   const show = () => {

@@ -54,8 +54,8 @@ const SHOWS = {
     carry(one, other);
   },
   ended({ reason }) {
-    const auth_views = { delay: IMPACT, duration: 260, easing: "ease-out", fill: "backwards" };
-    animate(all(".banner")[0], { scale: [2.2, 1], opacity: [0, 1] }, auth_views);
+    const entrance = { delay: IMPACT, duration: 260, easing: "ease-out", fill: "backwards" };
+    animate(all(".banner")[0], { scale: [2.2, 1], opacity: [0, 1] }, entrance);
     if (reason === "brakes") impact = setTimeout(play, 300, "brakes");
     if (reason === "matched") impact = setTimeout(() => pop(place("target")), IMPACT);
     if (reason === "crash") impact = setTimeout(() => (play("crash"), shake(all(".track")[0])), IMPACT);
