@@ -99,8 +99,10 @@ def test_a_site_moves_to_postgresql_with_every_row_and_replay(lone, postgres, re
     assert all(rows[label] for label in ("matches.Event", "ratings.RatingChange", "moderation.Action", "auth.Group"))
     lone.start()
     variables = {"DATABASE_URL": database, "REDIS_URL": redis.url, "CARDGAMES_DATA_DIR": str(lone.folder / "data")}
-    with Server(tmp_path, **variables) as moved:
-        assert moved.run(EVERY_ROW) == rows
+    moved = Server(tmp_path, **variables)
+    # Before it starts: a running server does the follow-ups that were moved with the rest.
+    assert moved.run(EVERY_ROW) == rows
+    with moved:
         assert [bots.fetch(moved.url + path) for path in paths] == records
         for match_id in ids:
             assert bots.audit(moved, match_id, [])
