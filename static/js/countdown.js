@@ -6,7 +6,7 @@ import { listen, now } from "./board.js";
 const AGES_S = 300;
 const LITTLE_S = 5;
 
-export const secondsLeft = (element) => Math.max(0, Math.ceil((element.dataset.until - now()) / 1000));
+const secondsLeft = (element) => Math.max(0, Math.ceil((element.dataset.until - now()) / 1000));
 
 // Without a connection nobody knows: if the server is down, its clocks start afresh.
 let offline = false;

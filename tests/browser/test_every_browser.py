@@ -68,8 +68,8 @@ def watch_the_replay(window, match):
     assert window.stale_styles() == []
     window.click("#status a[href$='/replay/']")
     window.wait_for("#replay[data-loaded]")
-    window.click("[data-way=next]")
-    window.click("[data-way=last]")
+    window.click("[data-jump=next]")
+    window.click("[data-jump=last]")
     wait_until(lambda: f"step={len(window.site.events(match))}" in window.driver.current_url)
     assert window.stale_styles() == []
     return set(window.run("return [...document.querySelectorAll('#stage [data-card]')].map((c) => c.dataset.card)"))
