@@ -4,7 +4,7 @@ B is the game's whole board, secrets included, and V is what one viewer sees of 
 is pure: the same arguments give the same answer in every process. Times are milliseconds since the match was created.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
@@ -35,9 +35,19 @@ class Alarm(NamedTuple):
     seat: Seat | None = None
 
 
+class Search(NamedTuple):
+    """A move that takes too long to find on the event loop. It can be pickled, and equal ones find the same move."""
+
+    find: Callable[[Any], Move]
+    knowledge: Hashable
+
+    def run(self) -> Move:
+        return self.find(self.knowledge)
+
+
 class Plan(NamedTuple):
     at: int
-    move: Move
+    move: Move | Search
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,20 @@ class Review(Struct, frozen=True, kw_only=True):
     """Empty in a game where speed does not count."""
 
 
+@dataclass(frozen=True)
+class Analysis(Generic[B]):
+    """The review of a finished match."""
+
+    version: int
+    """Stored with each review. Raise it whenever a finding or its shape changes, and the old ones are made again."""
+    shape: type[Review]
+    """What `review` returns. It comes back equal from msgspec's JSON."""
+    review: Callable[[Sequence[Step[B]]], Review]
+    """It sees every card, and takes any record that `verify` does. It may be too slow for the server's process."""
+    api_review: Callable[[Any], dict[str, Any]]
+    """The game's fields of `review.json`, ready for msgspec. Programs rely on them."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Game(Generic[B, V]):
     name: str
@@ -139,8 +163,7 @@ class Game(Generic[B, V]):
     presentation: Presentation[V]
     bot: Callable[[str, V, Seat, RandomFor], Plan | None]
     """What a bot of this level does next and when, unless its view changes first. `decide` must accept the move."""
-    review: Callable[[Sequence[Step[B]]], Review]
-    """Findings about a finished match, as plain data. It sees every card, and takes any record that `verify` does."""
+    analysis: Analysis[B]
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

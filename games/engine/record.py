@@ -115,6 +115,11 @@ def to_json(record: Record) -> bytes:
     return msgspec.json.encode(to_dict(record))
 
 
+def review_to_json(record_id: str, game: AnyGame, findings: Review) -> bytes:
+    """`review.json`: one line, without its newline."""
+    return msgspec.json.encode({"id": record_id, "game": game.name, **game.analysis.api_review(findings)})
+
+
 def from_dict(fields: object, find_game: FindGame) -> Record:
     """Raises Fault unless it has a record's shape. Whether it follows the rules is for `verify` to say."""
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from games.engine import bots, clocks, referee, shuffle
 from games.engine.cards import SEATS, Pair
 from games.engine.events import Entry, Event, Seated
-from games.engine.game import AnyGame, Options
+from games.engine.game import AnyGame, Options, Search
 from games.engine.moves import Refusal
 from games.engine.record import Contestant, Fairness, Record
 from games.engine.state import MatchState, fold, stamp
@@ -57,8 +57,9 @@ def _next(state: MatchState, levels: Pair[str], seed: str) -> tuple[int, Sequenc
         plan, seat = min(plans, key=lambda planned: planned[0].at)
         if plan.at < clock.at:
             now = max(plan.at, state.at)
-            outcome = referee.decide(state, seat, plan.move, now, dealer)
-            assert not isinstance(outcome, Refusal), f"the {levels[seat]} bot planned {plan.move}: {outcome}"
+            move = plan.move.run() if isinstance(plan.move, Search) else plan.move
+            outcome = referee.decide(state, seat, move, now, dealer)
+            assert not isinstance(outcome, Refusal), f"the {levels[seat]} bot planned {move}: {outcome}"
             return now, outcome
     now = max(clock.at, state.at)
     return now, clocks.due_events(state, now, dealer)

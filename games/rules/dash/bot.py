@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from games.engine.cards import SUITS, Cards, Seat, without
-from games.engine.game import Plan, RandomFor
+from games.engine.game import Plan, RandomFor, Search
 from games.rules.dash.compare import is_face
 from games.rules.dash.events import SLOTS
 from games.rules.dash.moves import SetStrip, TakeEdge
@@ -34,6 +34,8 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
         return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, rng)))
     at = view.clock_from + rng.randint(*EDGE_TAKES)
     if level == "hard":
+        return Plan(at, Search(_own_best_edge, view))
+    if level == "level 4":
         return Plan(at, best_edge(view, seat))
     if level == "easy" and rng.random() < EASY_OVERLOOKS:
         return Plan(at, TakeEdge(view.turn, "draw"))
@@ -51,7 +53,7 @@ def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
 
 
 def _strip(level: str, hand: Cards, rng: Random) -> Cards:
-    if level == "hard":
+    if level in ("level 4", "hard"):
         return suggest(hand, block=rng.random() < HARD_BLOCKS)
     cards = rng.sample(hand, len(hand))
     last = max(cards, key=is_face)
@@ -90,3 +92,8 @@ def _their_suit(view: View, seat: Seat) -> dict[str, float]:
         if edge.seat != seat and (edge.kind == "target" or SLOTS in edge.slots):
             return {suit: BELIEF if suit == edge.target[1] else (1 - BELIEF) / len(SUITS) for suit in SUITS}
     return dict.fromkeys(SUITS, 1 / len(SUITS))
+
+
+def _own_best_edge(view: View) -> TakeEdge:
+    assert isinstance(view.viewer, int)
+    return best_edge(view, view.viewer)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from games.engine import game
 from games.engine.cards import Card, Pair, Seat
@@ -112,3 +112,7 @@ def _choice(seq: int, board: Board, taken: EdgeTaken, after: Ended) -> Choice:
         "same" if move == advice else "worse" if lost > AS_GOOD else "as_good"
     )
     return Choice(seq, board.turn, seat, taken, advice, verdict, _outlook(board), after)
+
+
+def api_review(review: Review) -> dict[str, Any]:
+    return {"edges": [{"seq": edge.seq, "seat": edge.seat, "best": edge.advice} for edge in review.edges]}

@@ -1,6 +1,6 @@
 """Speed: no turns, and the first player out of cards wins."""
 
-from games.engine.game import Game, Presentation, Rules, Visibility
+from games.engine.game import Analysis, Game, Presentation, Rules, Visibility
 from games.rules.speed import board, bot, clocks, deal, events, moves, play, review, state, view
 
 SPEED = Game[state.Board, view.View](
@@ -28,5 +28,5 @@ SPEED = Game[state.Board, view.View](
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
     presentation=Presentation(regions=board.regions, cue=board.cue),
     bot=bot.plan,
-    review=review.review,
+    analysis=Analysis(version=1, shape=review.Review, review=review.review, api_review=review.api_review),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from games.engine import game
 from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
@@ -165,3 +165,8 @@ def _hand(board: Board, seat: Seat) -> Cards:
 
 def _can_play(board: Board, seat: Seat) -> bool:
     return board.started and any(any_fits(board.hands[seat], top, board.options["doubles"]) for top in board.tops)
+
+
+def api_review(review: Review) -> dict[str, Any]:
+    missed = [moment for moment in review.moments if moment.kind == "missed"]
+    return {"missed": [{"seq": moment.seq, "seat": moment.seat, "ms": moment.ms} for moment in missed]}
