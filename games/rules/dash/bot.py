@@ -39,7 +39,7 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
         return Plan(at, best_edge(view, seat))
     if level == "easy" and rng.random() < EASY_OVERLOOKS:
         return Plan(at, TakeEdge(view.turn, "draw"))
-    return Plan(at, _matching_edge(view, seat, target_first=level == "medium"))
+    return Plan(at, _matching_edge(view, seat, target_first=level != "easy"))
 
 
 def best_edge(view: View, seat: Seat) -> TakeEdge:
@@ -53,6 +53,8 @@ def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
 
 
 def _strip(level: str, hand: Cards, rng: Random) -> Cards:
+    if level == "level 3":
+        return suggest(hand, block=False)
     if level in ("level 4", "hard"):
         return suggest(hand, block=rng.random() < HARD_BLOCKS)
     cards = rng.sample(hand, len(hand))

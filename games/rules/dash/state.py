@@ -24,6 +24,8 @@ class Edge(NamedTuple):
     target: Card
     """The Target that showed after it."""
     auto: bool
+    hid: Card | None
+    """The face-up card that it turned face down."""
 
 
 class Board(Struct, frozen=True):
@@ -102,6 +104,8 @@ def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
     seat, drawn = edge.seat, int(edge.kind == "draw")
     hand, strip, target = switched(board.hands[seat], board.strips[seat], board.target, edge)
     touched = (edge.slot,) if edge.slot else edge.slots or ()
+    hidden = without((board.target, *board.strips[seat][: board.turn]), (target, *strip[: board.turn]))
+    public = Edge(board.turn, seat, edge.kind, touched, target, edge.auto, hidden[0] if hidden else None)
     return replace(
         board,
         hands=put(board.hands, seat, hand + board.pile[:drawn]),
@@ -109,5 +113,5 @@ def _after_edge(board: Board, edge: ev.EdgeTaken) -> Board:
         target=target,
         pile=board.pile[drawn:],
         edge_seat=None,
-        edges=(*board.edges, Edge(board.turn, seat, edge.kind, touched, target, edge.auto)),
+        edges=(*board.edges, public),
     )
