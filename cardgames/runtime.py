@@ -19,6 +19,7 @@ from games.lifecycle import followups
 from games.live import registry
 from games.live.clock import Clock
 from games.lobby import ticker
+from games.pool import lanes
 from games.push import cluster, presence, topics
 from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
@@ -36,6 +37,7 @@ class Runtime:
         self._context = Context()
         self.topics = topics.Topics(self._context)
         self.presence = presence.Presence(self.topics)
+        self.pool = lanes.Pool()
         self.registry = registry.TableRegistry(self.topics, Clock())
         self._context.run(self.activate)
         self._prepared = self._stopping = False
@@ -47,6 +49,7 @@ class Runtime:
         """How the layers below reach these parts: every task of this runtime, and its threads, has them in context."""
         topics.current.set(self.topics)
         presence.current.set(self.presence)
+        lanes.current.set(self.pool)
         registry.current.set(self.registry)
 
     def background_work(self) -> list[Coroutine[Any, Any, None]]:
@@ -90,6 +93,8 @@ class Runtime:
         running = [*self._connections, *self._background]
         for task in running:
             task.cancel()
+        # Before the wait: a request may be waiting for a worker.
+        self.pool.close()
         await asyncio.gather(*running, return_exceptions=True)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:

@@ -11,6 +11,7 @@ from games.live.consumers import TableConsumer
 from games.push.consumers import SiteConsumer
 from tests.support.clock import FakeClock
 from tests.support.matches import make_player
+from tests.support.pool import InlineLane
 from tests.support.sockets import Browser, logged_in
 
 
@@ -39,6 +40,7 @@ def eve(db):
 def runtime(monkeypatch):
     """Each test has its own. It is not started, so background work is done only when the test calls it."""
     runtime = Runtime()
+    runtime.pool.searches = runtime.pool.background = InlineLane()
     runtime.activate()
     monkeypatch.setattr(asgi, "application", runtime.handle)
     return runtime

@@ -10,10 +10,11 @@ from typing import Protocol, TypeAlias
 from games.engine import bots, clocks, codec, referee, shuffle
 from games.engine.cards import Seat
 from games.engine.events import Entry, Event, Pinged
-from games.engine.game import Plan
+from games.engine.game import Plan, Search
 from games.engine.moves import Move, Refusal
 from games.engine.state import MatchState, fold, stamp
 from games.live.clock import Clock, MatchTime, Timer
+from games.live.searches import RunningSearch
 from games.live.store import Conflict, Store, Unavailable
 from games.matches.terms import Terms
 from games.push.messages import EntriesStored, Message
@@ -53,7 +54,9 @@ class Table:
         self._worker: asyncio.Task[None] | None = None
         self._timer: Timer | None = None
         self._timer_at = 0
-        self._plans: list[tuple[Seat, Plan]] = []
+        self._clock_at: int | None = None
+        self._plans: dict[Seat, Plan] = {}
+        self._searches: dict[Seat, RunningSearch] = {}
         self._delayed: tuple[list[tuple[int, Job]], ...] = ([], [])
         self._pinged_at = [-PING_EVERY, -PING_EVERY]
         self._closed = False
@@ -143,6 +146,7 @@ class Table:
 
     def close(self) -> None:
         self._closed = True
+        self._update_searches()
         if self._timer:
             self._timer.cancel()
 
@@ -163,7 +167,7 @@ class Table:
                 logger.exception("Match %s failed at event %d", self.terms.id, self.state.seq)
                 retry = True
         self._worker = None
-        self._schedule(self.now() + RETRY_AFTER if self.outage or retry else self.due_at)
+        self._schedule(self.now() + RETRY_AFTER if self.outage or retry else self._can_act_at())
 
     async def _play(self, seat: Seat, move: Move, refuse: Refuse) -> None:
         refusal: Refusal | None = Refusal("unavailable")
@@ -208,13 +212,37 @@ class Table:
         )
 
     def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
-        for seat, plan in sorted(self._plans, key=lambda planned: planned[1].at):
-            if plan.at <= now:
-                outcome = referee.decide(state, seat, plan.move, now, self._dealer)
+        for at, seat, move in self._known_moves():
+            if at <= now:
+                outcome = referee.decide(state, seat, move, now, self._dealer)
                 if isinstance(outcome, Refusal):
                     raise RuntimeError(f"The bot in seat {seat} planned a move that is {outcome.error}")
                 return outcome
         return ()
+
+    def _known_moves(self) -> list[tuple[int, Seat, Move]]:
+        """The bots' plans, earliest first, but for those whose search is still running."""
+        known = []
+        for seat, plan in self._plans.items():
+            move: Move | Search | None = plan.move
+            if isinstance(move, Search):
+                move = self._searches[seat].move if seat in self._searches else None
+            if move:
+                known.append((plan.at, seat, move))
+        return sorted(known)
+
+    def _can_act_at(self) -> int | None:
+        """Like `due_at`, but a timer set for an unfinished search would spin. The search wakes the table itself."""
+        times = [at for at, _, _ in self._known_moves()]
+        return min(times if self._clock_at is None else [*times, self._clock_at], default=None)
+
+    def _update_searches(self) -> None:
+        plans = {} if self._closed else self._plans
+        wanted = {seat: plan.move for seat, plan in plans.items() if isinstance(plan.move, Search)}
+        for seat in [seat for seat, running in self._searches.items() if running.search != wanted.get(seat)]:
+            self._searches.pop(seat).cancel()
+        for seat in wanted.keys() - self._searches.keys():
+            self._searches[seat] = RunningSearch(wanted[seat], self.terms.id, self._clock, self.tick)
 
     async def _commit(self, entries: list[Entry]) -> None:
         # Folded first, so that an event which cannot be folded is never stored.
@@ -250,9 +278,11 @@ class Table:
             self._timer = None
         self._show(entries)
         plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
-        self._plans = [(seat, plan) for seat, plan in plans if plan]
-        times = [plan.at for _, plan in self._plans] + [clock.at for clock in clocks.running(state)]
-        self.due_at = min(times, default=None)
+        self._plans = {seat: plan for seat, plan in plans if plan}
+        alarms = [clock.at for clock in clocks.running(state)]
+        self._clock_at = min(alarms, default=None)
+        self.due_at = min([*alarms, *(plan.at for plan in self._plans.values())], default=None)
+        self._update_searches()
 
     def _show(self, entries: Sequence[Entry]) -> None:
         for watcher in list(self.watchers):
