@@ -24,6 +24,7 @@ from games.push import cluster, presence, topics
 from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
+from games.replays import review_worker
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ class Runtime:
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
             every(cleanup.EVERY, cleanup.clear_all),
             followups.work(),
+            review_worker.work(),
             database.keep_connections(),
         ]
         return [self.topics.cluster.run(), self.presence.run(), *work] if cluster.is_shared() else work

@@ -37,6 +37,7 @@ class FollowUpStep(NamedTuple):
 # What `finish_match` may leave for the worker. Rows hold these keys, so a key never changes.
 FOLLOW_UPS = {
     "samples": FollowUpStep(compute="games.moderation.watch.take_samples", store="games.moderation.watch.keep_samples"),
+    "review": FollowUpStep(store="games.replays.reviews.queue"),
     "cooldown": FollowUpStep(store="games.lobby.withdrawals.after_abort"),
     "aborting": FollowUpStep(store="games.moderation.watch.look_for_aborting"),
 }

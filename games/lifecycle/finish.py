@@ -38,7 +38,7 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     if match.has_replay:
         results.count(match)
         if not all(seat.is_bot for seat in match.seats.all()):
-            followups.schedule(match, "samples")
+            followups.schedule(match, "samples", "review")
 
     # Robust, or a fault in a page's refresh would pass for a failed write.
     transaction.on_commit(lambda: _announce(match), robust=True)

@@ -44,3 +44,35 @@ class ImportedName(models.Model):
     def key_of(name: str) -> str:
         # Folding can lengthen a name.
         return folded(name)[:MAX_NAME]
+
+
+class StoredReview(models.Model):
+    """A match's review, or its place in the queue. Any row can be deleted: it is made again when it is next wanted."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        DONE = "done"
+        FAILED = "failed"
+
+    class Priority(models.IntegerChoices):
+        AWAITED = 0, "Somebody is waiting for it"
+        BACKGROUND = 1, "Somebody is likely to want it"
+        OVER_LIMIT = 2, "Asked for by an address that is over its limit"
+
+    match = models.OneToOneField(Match, models.PROTECT, primary_key=True, related_name="+")
+    state = models.CharField(max_length=8, choices=State, default=State.QUEUED)
+    version = models.PositiveIntegerField(null=True, blank=True, help_text="Of the analysis that made it, or failed.")
+    findings = models.TextField(blank=True, help_text="JSON, in the shape of that analysis.")
+
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.BACKGROUND)
+    since = models.DateTimeField(default=timezone.now, help_text="When it got this state, or this priority.")
+    asked_by = models.CharField(max_length=16, blank=True, help_text="A keyed hash of an address, while it waits.")
+    claims = models.PositiveIntegerField(default=0, help_text="Only the latest claim may change the row.")
+    held_until = models.DateTimeField(null=True, blank=True, help_text="By a worker, or between two tries.")
+    failures = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "priority", "since"], name="review_queue")]
+
+    def __str__(self) -> str:
+        return f"Review of {self.match_id}"
