@@ -69,6 +69,11 @@ def test_the_database_opens_and_its_running_match_can_be_finished(folder, tmp_pa
             assert holds(fetch(f"{address}/record.json")[1], record)
             assert fetch(f"{address}/replay/?step={len(record['events'])}&view=all")[0] == 200
         assert site.run("result = occupant('ada').check_password(password)", password=expected["password"])
+        unplayed = "Match.objects.filter(seats__player=None, seats__number=1)"
+        levels = site.run(f"result = list({unplayed}.values_list('imported', 'game', 'seats__label', 'seats__level'))")
+        assert [False, "dash", "hard", 4] in levels
+        assert [False, "speed", "easy", 2] in levels
+        assert all(imported == (level is None) for imported, *_, level in levels)
         for path, text in expected["pages"].items():
             assert text in fetch(site.url + path, login=site.player("boss"))[1], path
         assert (

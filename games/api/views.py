@@ -8,7 +8,6 @@ from django.views.decorators.csrf import csrf_exempt
 from games.accounts.models import Player
 from games.api.calls import call, error
 from games.engine.codec import in_words
-from games.engine.game import LEVELS
 from games.lifecycle.start import start_match
 from games.lobby import services
 from games.matches import seating
@@ -19,7 +18,7 @@ from games.rules import GAMES
 class Opening(msgspec.Struct, forbid_unknown_fields=True):
     game: str
     options: dict[str, Any] | None = None
-    bot: str | None = None
+    bot: str | int | None = None
 
 
 @call("GET", "POST")
@@ -58,13 +57,13 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         opening = msgspec.json.decode(request.body, type=Opening)
         if opening.game not in GAMES:
             raise ValueError(f"`game` must be one of {', '.join(GAMES)}")
-        if opening.bot not in (None, *LEVELS):
-            raise ValueError(f"`bot` must be one of {', '.join(LEVELS)}")
-        options = GAMES[opening.game].options(opening.options or {})
+        game = GAMES[opening.game]
+        level = None if opening.bot is None else game.level(opening.bot)
+        options = game.options(opening.options or {})
     except msgspec.DecodeError as fault:
         return error(400, "bad_input", f'Send JSON such as {{"game": "{next(iter(GAMES))}"}}: {in_words(fault)}.')
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
     services.make_room(bot)
-    match = start_match(GAMES[opening.game], options, bot, opening.bot)
+    match = start_match(game, options, bot, level)
     return JsonResponse({"id": match.id}, status=201)

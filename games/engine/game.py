@@ -25,6 +25,7 @@ Phase: TypeAlias = Literal["waiting", "setup", "countdown", "playing", "paused",
 # The same key always gives the same random numbers, so every process agrees on what a bot does and when.
 RandomFor: TypeAlias = Callable[[str], Random]
 
+# Every game has three levels with these names. Any other is called `level N`.
 LEVELS = ("easy", "medium", "hard")
 
 
@@ -161,8 +162,10 @@ class Game(Generic[B, V]):
     rules: Rules[B]
     visibility: Visibility[B, V]
     presentation: Presentation[V]
+    levels: Mapping[int, str]
+    """Each built-in bot's number and name, weakest first. A seat stores the number, so it keeps its meaning."""
     bot: Callable[[str, V, Seat, RandomFor], Plan | None]
-    """What a bot of this level does next and when, unless its view changes first. `decide` must accept the move."""
+    """What the bot of this name does next and when, unless its view changes first. `decide` must accept the move."""
     analysis: Analysis[B]
 
     def __repr__(self) -> str:
@@ -176,6 +179,14 @@ class Game(Generic[B, V]):
             if not isinstance(value, bool):
                 raise ValueError(f"option {name!r} must be true or false")
         return {name: bool(chosen.get(name, default)) for name, default in self.defaults.items()}
+
+    def level(self, chosen: str | int) -> int:
+        """The number of the level with this name or number. Raises ValueError if the game has none."""
+        for number, name in self.levels.items():
+            if str(chosen) in (name, str(number), f"level {number}"):
+                return number
+        known = (f"{number} ({name})" if name in LEVELS else str(number) for number, name in self.levels.items())
+        raise ValueError(f"{self.name} has no level {str(chosen)[:40]!r}; it has {', '.join(known)}")
 
 
 class UnknownRules(LookupError):

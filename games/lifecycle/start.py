@@ -16,8 +16,8 @@ from games.matches.models import Match, Seat
 from games.matches.seating import CannotSit
 from games.ratings import daily_limit
 
-# A player, or a built-in bot's level.
-Occupant: TypeAlias = Player | str
+# A player, or a built-in bot's level by name or number.
+Occupant: TypeAlias = Player | str | int
 
 
 @transaction.atomic
@@ -31,7 +31,7 @@ def start_match(
     rated: bool = False,
     invited: Player | None = None,
 ) -> Match:
-    """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for a bad option."""
+    """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for bad terms."""
     chosen = game.options(options)
     lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
     if isinstance(host, Player):
@@ -103,4 +103,5 @@ def _seat(match: Match, number: int, occupant: Occupant) -> None:
     if isinstance(occupant, Player):
         Seat.objects.create(match=match, number=number, player=occupant, is_bot=occupant.is_bot)
     else:
-        Seat.objects.create(match=match, number=number, label=occupant, is_bot=True)
+        level = match.rulebook.level(occupant)
+        Seat.objects.create(match=match, number=number, label=match.rulebook.levels[level], level=level, is_bot=True)

@@ -46,11 +46,30 @@ class VariationsForm(forms.Form):
         session[CHOICES] = session.get(CHOICES, {}) | {self.key: self.chosen}
 
 
+class LevelField(forms.ChoiceField):
+    """Offers a game's levels by name, and takes their numbers too."""
+
+    def __init__(self, game: AnyGame) -> None:
+        super().__init__(choices=[(name, name.capitalize()) for name in game.levels.values()], widget=forms.RadioSelect)
+        self.game = game
+
+    def to_python(self, value: Any) -> str:
+        try:
+            return self.game.levels[self.game.level(value)]
+        except ValueError as error:
+            raise forms.ValidationError(str(error), "invalid_choice") from None
+
+
 class BotForm(VariationsForm):
     kind = "bot"
     first_time = {"timed": False, "level": LEVELS[0]}
 
-    level = forms.ChoiceField(choices=[(level, level.capitalize()) for level in LEVELS], widget=forms.RadioSelect)
+    # These have a button of their own. The dialog has every level.
+    named_levels = LEVELS
+
+    def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
+        super().__init__(request, game, submitted=submitted)
+        self.fields["level"] = LevelField(game)
 
 
 class ChallengeForm(VariationsForm):

@@ -56,7 +56,7 @@ def ask(previous: Match, player: Player) -> Match:
             player, game, options, listed=listed, rated=previous.asked_rated, invited=other.player
         )
     else:
-        match = start_match(game, options, player, other.label, listed=listed)
+        match = start_match(game, options, player, other.level or other.label, listed=listed)
     rematch = Rematch.objects.create(previous_id=last_played(previous), match=match, first_id=_first_id(previous))
     notifications.tell_spectators(rematch)
     return match

@@ -114,10 +114,10 @@ def _clear_way(host: Player, opponent: Player) -> None:
 
 
 @transaction.atomic
-def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: str) -> Match:
+def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: str | int) -> Match:
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
     lock_players(host.pk)
-    against = Seat.objects.filter(match=OuterRef("pk"), label=level)
+    against = Seat.objects.filter(match=OuterRef("pk"), level=game.level(level))
     for match in awaiting(host).filter(Exists(against), game=game.name):
         if match.options == game.options(options):
             withdrawals.after_seating(match)

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.urls import register_converter
 from django.urls.converters import StringConverter
@@ -14,3 +16,4 @@ class MatchesConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(MatchIdConverter, "match")
+        import_module("games.matches.older_dumps")

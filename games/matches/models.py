@@ -112,8 +112,11 @@ class Seat(models.Model):
     match = models.ForeignKey(Match, models.PROTECT, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "seats", null=True, blank=True, db_index=False)
-    # Only for a seat with no player: a built-in bot's level, or the name in an imported record.
+    # Only for a seat with no player: a built-in bot's name, or the name in an imported record.
     label = models.CharField(max_length=150, blank=True)
+    level = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Of a built-in bot. Its name may since have passed to another level."
+    )
     is_bot = models.BooleanField(default=False)
     aborted = models.BooleanField(default=False, help_text="The match ended before the deal because of this player.")
 

@@ -13,11 +13,13 @@ class Sitter(NamedTuple):
     player_id: int | None = None
     is_bot: bool = False
     has_profile: bool = False
+    plays_as: str | None = None
+    """The present name of a built-in bot's level, which need not be the name that it sat down with."""
 
     @property
     def level(self) -> str | None:
-        """Set for a built-in bot."""
-        return self.name if self.is_bot and self.player_id is None else None
+        """Set for a built-in bot: the name to give `Game.bot`."""
+        return (self.plays_as or self.name) if self.is_bot and self.player_id is None else None
 
 
 class Terms(NamedTuple):
@@ -49,13 +51,17 @@ class Terms(NamedTuple):
 
 
 def terms_of(match: Match) -> Terms:
+    game, created_ms = match.rulebook, round(match.created_at.timestamp() * 1000)
     sitters = {
         seat.number: Sitter(
-            seat.name, seat.player_id, seat.is_bot, bool(seat.player and (seat.player.is_person or seat.player.is_bot))
+            seat.name,
+            seat.player_id,
+            seat.is_bot,
+            has_profile=bool(seat.player and (seat.player.is_person or seat.player.is_bot)),
+            plays_as=game.levels.get(seat.level) if seat.level else None,
         )
         for seat in match.seats.select_related("player")
     }
-    game, created_ms = match.rulebook, round(match.created_at.timestamp() * 1000)
     options = game.options(match.options)
     both = (sitters.get(0), sitters.get(1))
     return Terms(match.id, game, options, match.seed, created_ms, match.rated, both, match.casual_reason)

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from games.accounts import limits, repeats
 from games.accounts.models import Player
-from games.engine.game import LEVELS
 from games.engine.simulate import simulate
 from games.engine.verify import CUT_SHORT
 from games.matches.models import Match, Seat, whole_second
@@ -28,6 +27,7 @@ PAGE = 25
 FEW_SEATS = 500
 BOT_MATCHES_AN_HOUR = 10
 BOT_MATCHES_AN_HOUR_FOR_THE_SITE = 200
+BOT_NAMES = {name for game in GAMES.values() for name in game.levels.values()}
 
 DECIDED = Q(winner__isnull=False, voided=False)
 NO_RESULT = Q(voided=True) | Q(winner__isnull=True, reason__in=CUT_SHORT)
@@ -103,7 +103,7 @@ def bots_play(request: HttpRequest) -> HttpResponse:
 def _seated(name: str, seat: Q) -> Q:
     """Matches in which a player, a built-in bot or an imported name that is spelt so had such a seat."""
     imported = ImportedName.objects.filter(seat, key=ImportedName.key_of(name)).values("match")
-    if name.lower() not in LEVELS:
+    if name.lower() not in BOT_NAMES:
         players = Player.objects.named(name).exclude(kind=Player.Kind.DELETED)
         played = Seat.objects.filter(seat, player__in=players).order_by().values("match")
         return Q(pk__in=played.union(imported, all=True))

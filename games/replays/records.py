@@ -65,8 +65,9 @@ def store(record: Record, *, imported: bool, listed: bool) -> Match:
         reason=ended.reason,
         has_replay=True,
     )
+    levels = {} if imported else {name: level for level, name in record.game.levels.items()}
     Seat.objects.bulk_create(
-        Seat(match=match, number=number, label=player.name, is_bot=player.bot)
+        Seat(match=match, number=number, label=player.name, level=levels.get(player.name), is_bot=player.bot)
         for number, player in enumerate(record.players)
     )
     if imported:

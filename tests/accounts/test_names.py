@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
@@ -37,10 +39,15 @@ def test_a_name_is_unique_regardless_of_case_and_lookalikes(taken, wanted, why):
     ("why", "wanted"),
     [
         ("bot", ["easy", "MEDIUM", "hаrd", "hard_bot", "Hard2"]),
+        ("bot", [f"level{gap}{number}" for gap in ("", "_", "-") for number in range(1, 11)]),
+        ("bot", ["LEVEL_1O", "1eve1_4", "lеvel_З", "Level__7_", "level·5", "level_04", "level3bot", "level_9_bot"]),
         ("staff", ["admin", "Adm1n", "admin7", "the_mod", "RealAdmin", "xModeratorx", "Staff"]),
         ("placeholder", ["Guest1234567", "Player1", "deleted", "You"]),
         ("length", ["", "a", "x" * 21]),
-        ("characters", ["a b", "<b>", "a/b", "..", "_ada", "a\0b", "a\u202eb", "ada\u3164", "ax\u0301\u0302\u0303"]),
+        (
+            "characters",
+            ["a b", "level 4", "<b>", "a/b", "..", "_ada", "a\0b", "a\u202eb", "ada\u3164", "ax\u0301\u0302\u0303"],
+        ),
     ],
 )
 def test_refusals_say_why(why, wanted):
@@ -50,6 +57,19 @@ def test_refusals_say_why(why, wanted):
 @pytest.mark.parametrize("name", ["ada", "Zoë", "badminton", "Richard", "modesty", "小明", "नमस्ते", "x-ray_7", "mybot"])
 def test_ordinary_names_are_free(name):
     assert Player.objects.check_name(f" {name} ") == name
+
+
+@pytest.mark.parametrize("name", ["level", "level11", "level_42", "leveller", "level4life", "next_level4"])
+def test_a_name_that_is_no_bots_level_is_free(name):
+    assert Player.objects.check_name(name) == name
+
+
+def test_an_account_from_before_its_name_was_kept_for_a_bot_goes_on_working(client):
+    make_player("level_4"), make_player("level5", kind=Player.Kind.BOT)
+    assert client.post("/accounts/login/", {"username": "level_4", "password": PASSWORD}).status_code == 302
+    assert client.get("/players/level_4/").status_code == 200
+    call_command("apitoken", "level5", stdout=(token := io.StringIO()))
+    assert token.getvalue().strip()
 
 
 def test_an_administrator_may_look_like_staff_but_not_like_a_bot_or_a_player(ada):

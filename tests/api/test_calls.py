@@ -69,9 +69,10 @@ def test_an_opened_match_is_public_and_unrated(robo):
     assert [(seat.number, seat.name, seat.is_bot) for seat in match.seats.all()] == [(0, "robo", True)]
 
 
-def test_a_built_in_bot_sits_down_at_once(robo):
-    ask(robo.key, "POST", body={"game": "dash", "bot": "easy"})
-    assert [seat.name for seat in Match.objects.get(status="running").seats.all()] == ["robo", "easy"]
+@pytest.mark.parametrize(("level", "name"), [("easy", "easy"), (4, "level 4"), ("4", "level 4"), (5, "hard")])
+def test_a_built_in_bot_sits_down_at_once(robo, level, name):
+    ask(robo.key, "POST", body={"game": "dash", "bot": level})
+    assert [seat.name for seat in Match.objects.get(status="running").seats.all()] == ["robo", name]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,8 @@ def test_a_built_in_bot_sits_down_at_once(robo):
     [
         *(b"", b"{", b"\xff", b"[" * 100_000, b'{"game": "\\ud800"}', [], {}),
         *({"game": game} for game in ("chess", "speed\0", 1, None, ["speed"])),
-        *({"game": "speed", "bot": bot} for bot in ("", "robo", 1, ["easy"])),
+        *({"game": "speed", "bot": bot} for bot in ("", "robo", 11, ["easy"])),
+        *({"game": "dash", "bot": bot} for bot in (0, 6, -1, 10**30, True, False, 4.0, "4.0", "program")),
         *({"game": "dash", "options": options} for options in ([], {"doubles": True}, {"timed": 1}, {"\0": True})),
         {"game": "speed", "rated": True},
         b'{"game": "speed", "options": {"timed": ' + b"[" * 100_000,

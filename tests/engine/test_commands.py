@@ -1,5 +1,6 @@
 """`cardgames simulate` and `cardgames verify`, and the page that documents their records."""
 
+import hashlib
 import json
 import os
 import subprocess
@@ -48,6 +49,21 @@ def test_options_and_bots_reach_the_record(cardgames):
     assert json.loads(line)["players"] == [{"name": "hard", "bot": True}, {"name": "easy", "bot": True}]
 
 
+def test_a_level_may_be_a_number(cardgames):
+    _, (line,), _ = cardgames("simulate", "dash", "--bots", "3,5")
+    assert [player["name"] for player in json.loads(line)["players"]] == ["level 3", "hard"]
+
+
+@pytest.mark.parametrize(
+    ("terms", "digest"),
+    [("--bots 4,medium", "af49909f3c1c43da"), ("--bots easy,4 --option jokers=true", "aca50f5b293235f8")],
+)
+def test_level_4_of_dash_plays_as_the_first_releases_hard_did(cardgames, terms, digest):
+    _, lines, _ = cardgames("simulate", "dash", "--seed", "old", "--count", "20", *terms.split())
+    events = json.dumps([json.loads(line)["events"] for line in lines])
+    assert hashlib.sha256(events.encode()).hexdigest().startswith(digest)
+
+
 @pytest.mark.parametrize(
     ("arguments", "names"),
     [
@@ -56,6 +72,7 @@ def test_options_and_bots_reach_the_record(cardgames):
         ("simulate dash --count -1", "--count"),
         ("simulate dash --count many", "many"),
         ("simulate dash --bots hard", "easy, medium, hard"),
+        ("simulate dash --bots 6,hard", "no level '6'; it has 1 (easy), 2 (medium), 3, 4, 5 (hard)"),
         ("simulate dash --option jokers", "NAME=true"),
         ("simulate dash --option doubles=true", "it has jokers, timed"),
         ("verify", "FILE"),

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player
 from games.engine import bots, clocks, referee, shuffle
+from games.engine.game import Search
 from games.engine.state import fold, stamp
 from games.lifecycle import followups, operations
 from games.lifecycle.start import start_match
@@ -42,7 +43,8 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
         seat, plan = min(plans, key=lambda planned: planned[1].at, default=(None, None))
         if plan and plan.at < now:
             now = max(plan.at, state.at, READY_AT)
-            events = referee.decide(state, seat, plan.move, now, dealer)
+            move = plan.move.run() if isinstance(plan.move, Search) else plan.move
+            events = referee.decide(state, seat, move, now, dealer)
         else:
             events = clocks.due_events(state, now, dealer)
         new = stamp(state, events, now)

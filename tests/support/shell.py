@@ -27,7 +27,7 @@ hashed = cache(make_password)
 
 
 def occupant(name):
-    return name if name in LEVELS else Player.objects.get(username=name)
+    return name if name in LEVELS or name.startswith("level ") else Player.objects.get(username=name)
 
 
 def log_in(name, password, fields):

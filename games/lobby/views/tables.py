@@ -16,7 +16,7 @@ from games.matches.models import Match
 def play_bot(request: HttpRequest, game: str) -> HttpResponse:
     form = BotForm(request, game_or_404(game), submitted=True)
     if not form.is_valid():
-        raise Refused("bad_form")
+        raise Refused("bad_level" if form.has_error("level") else "bad_form")
     player = player_or_guest(request)
     pace(player)
     match = services.face_bot(player, form.game, form.options, form.cleaned_data["level"])

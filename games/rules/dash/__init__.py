@@ -27,6 +27,7 @@ DASH = Game[state.Board, view.View](
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
     presentation=Presentation(regions=board.regions, cue=board.cue),
+    levels={1: "easy", 2: "medium", 3: "level 3", 4: "level 4", 5: "hard"},
     bot=bot.plan,
     analysis=Analysis(version=1, shape=review.Review, review=review.review, api_review=review.api_review),
 )

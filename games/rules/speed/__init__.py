@@ -27,6 +27,7 @@ SPEED = Game[state.Board, view.View](
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
     presentation=Presentation(regions=board.regions, cue=board.cue),
+    levels={pace.level: name for name, pace in bot.PACES.items()},
     bot=bot.plan,
     analysis=Analysis(version=1, shape=review.Review, review=review.review, api_review=review.api_review),
 )

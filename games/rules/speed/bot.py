@@ -13,6 +13,7 @@ from games.rules.speed.view import View, legal
 class Pace(NamedTuple):
     """Times are medians, in milliseconds."""
 
+    level: int
     notice: int
     draw: int
     overlooks: float
@@ -22,9 +23,9 @@ class Pace(NamedTuple):
 
 
 PACES = {
-    "easy": Pace(notice=3_600, draw=3_200, overlooks=0.3, batch=1),
-    "medium": Pace(notice=1_700, draw=1_500, overlooks=0.15, batch=2),
-    "hard": Pace(notice=850, draw=650, overlooks=0.05, batch=5),
+    "easy": Pace(level=2, notice=3_600, draw=3_200, overlooks=0.3, batch=1),
+    "medium": Pace(level=6, notice=1_700, draw=1_500, overlooks=0.15, batch=2),
+    "hard": Pace(level=9, notice=850, draw=650, overlooks=0.05, batch=5),
 }
 SPREAD = 0.25
 SECOND_LOOK = 2.0

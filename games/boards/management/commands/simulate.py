@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from games.boards.management.base import RecordCommand
 from games.engine.cards import Pair
-from games.engine.game import LEVELS
 from games.engine.record import to_json
 from games.engine.simulate import EPOCH, simulate
 from games.rules import GAMES
@@ -28,19 +27,22 @@ class Command(RecordCommand):
             type=_levels,
             default="medium,medium",
             metavar="LEVEL,LEVEL",
-            help=f"each of {', '.join(LEVELS)} (default: %(default)s)",
+            help="each easy, medium, hard or a number (default: %(default)s)",
         )
 
     def handle(self, *, game: str, count: int, seed: str | None, bots: Pair[str], **options: Any) -> None:
         try:
             chosen = GAMES[game].options(dict(options["option"]))
+            first, second = (GAMES[game].levels[GAMES[game].level(level)] for level in bots)
         except ValueError as error:
             raise CommandError(error) from None
         created_at = EPOCH
         if seed is None:
             seed, created_at = secrets.token_hex(), timezone.now().replace(microsecond=0)
         for number in range(count):
-            self.stdout.write(to_json(simulate(GAMES[game], chosen, bots, f"{seed}:{number}", created_at)).decode())
+            self.stdout.write(
+                to_json(simulate(GAMES[game], chosen, (first, second), f"{seed}:{number}", created_at)).decode()
+            )
 
 
 def _count(text: str) -> int:
@@ -58,6 +60,6 @@ def _option(text: str) -> tuple[str, bool]:
 
 def _levels(text: str) -> Pair[str]:
     levels = [level.strip() for level in text.split(",")]
-    if len(levels) != 2 or not set(levels) <= set(LEVELS):
-        raise ArgumentTypeError(f"{text!r} is not two of {', '.join(LEVELS)} with a comma between")
+    if len(levels) != 2:
+        raise ArgumentTypeError(f"{text!r} is not two levels (easy, medium, hard or a number) with a comma between")
     return levels[0], levels[1]
