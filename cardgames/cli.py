@@ -16,7 +16,7 @@ from cardgames import database
 from cardgames.logs import one_line
 
 # These work on records alone, whatever state the site's configuration is in.
-NEED_NO_SITE = {"simulate", "verify"}
+NEED_NO_SITE = {"review", "simulate", "verify"}
 SITE_VARIABLES = ("CARDGAMES_URL", "CARDGAMES_PROXIES", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")
 PREPARE_NOTHING = {"backup", "check", "diffsettings", "findstatic", "sendtestemail", "serve", *NEED_NO_SITE}
 SEE_TABLES_AS_THEY_ARE = {"dbshell", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"}

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from channels.db import database_sync_to_async
 from django.core.cache import cache
+from django.core.management import execute_from_command_line
 from django.db import connections
 
 from cardgames import asgi
@@ -87,3 +88,20 @@ async def connect(registry, monkeypatch):
     for browser in opened:
         if not browser.future.done():
             await browser.disconnect(timeout=20)
+
+
+@pytest.fixture
+def cardgames(capsys, tmp_path, monkeypatch):
+    """Runs a command in this process, and returns its exit status, its lines and its error lines."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("django.db.connections.close_all", lambda: None)
+
+    def run(*arguments):
+        try:
+            status = execute_from_command_line(["cardgames", *arguments]) or 0
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return status, out.splitlines(), err.splitlines()
+
+    return run

@@ -8,30 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from django.core.management import execute_from_command_line
 
 from games.rules import GAMES
 from tests.support.docs import documented
 from tests.support.records import first, played, verdict
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def cardgames(capsys, tmp_path, monkeypatch):
-    """Runs a command in this process, and returns its exit status, its lines and its error lines."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("django.db.connections.close_all", lambda: None)
-
-    def run(*arguments):
-        try:
-            status = execute_from_command_line(["cardgames", *arguments]) or 0
-        except SystemExit as stop:
-            status = stop.code
-        out, err = capsys.readouterr()
-        return status, out.splitlines(), err.splitlines()
-
-    return run
 
 
 def test_the_same_seed_gives_the_same_matches(cardgames):
