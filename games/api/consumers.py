@@ -1,18 +1,17 @@
 """A bot's socket at a table: the browser's path, with JSON in place of HTML."""
 
-import html
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from channels.db import database_sync_to_async
 
-from games.api import states, tokens
+from games.api import refusals, states, tokens
 from games.engine import codec
 from games.engine.events import Entry
 from games.engine.moves import Refusal
-from games.engine.scene import scene
-from games.live.consumers import SeatConsumer, explain
+from games.live.consumers import SeatConsumer
 from games.live.store import Unavailable
 from games.matches import seating
 from games.push.connection import Close
@@ -26,8 +25,6 @@ SOCKETS_A_BOT = seating.MAX_UNFINISHED + seating.MAX_OPEN + SOCKETS_AN_ACCOUNT
 class BotConsumer(SeatConsumer):
     # Many clients answer pings only between their own calls, and a bot may think for all of its time.
     patience = 150.0
-
-    _sent: dict[str, Any] | None = None
 
     async def identify(self) -> bool:
         authorization = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1")
@@ -63,14 +60,8 @@ class BotConsumer(SeatConsumer):
 
     def send_changes(self, entries: Sequence[Entry]) -> None:
         table = self.table
-        seen = scene(table.state, self.seat)
-        substance = states.substance(seen, table.terms)
-        cards_moved = any(
-            event.moves_cards and seen.game.visibility.redact(event, self.seat) for _, _, event in entries
-        )
-        if cards_moved or substance != self._sent:
-            self._sent = substance
-            self._send_json(type="state", seq=table.state.seq, **substance, due_in=states.due_in(seen, table.now()))
+        if state := self._feed.news(table.terms, table.state, self.seat, entries, table.now()):
+            self._send_json(**state)
 
     def on_message(self, text: str | bytes) -> None:
         if fault := codec.fault_in_move(self.table.terms.game, text):
@@ -80,8 +71,12 @@ class BotConsumer(SeatConsumer):
             super().on_message(text)
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
-        sentence = " ".join(html.unescape(explain(self.table.terms.game, refusal)).split())
+        sentence = refusals.sentence(self.table.terms.game, refusal)
         self._send_json(type="refused", error=refusal.error, message=sentence, id=move_id)
+
+    @cached_property
+    def _feed(self) -> states.Feed:
+        return states.Feed()
 
     @property
     def _topic(self) -> str:
