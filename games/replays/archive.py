@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -14,14 +15,16 @@ from msgspec.structs import replace
 
 from games.accounts import limits, repeats
 from games.accounts.models import Player
-from games.engine.simulate import simulate
+from games.engine.record import from_dict
 from games.engine.verify import CUT_SHORT
 from games.matches.models import Match, Seat, whole_second
+from games.pool import lanes
+from games.replays import bot_matches
 from games.replays.address import Address
 from games.replays.models import ImportedName
 from games.replays.records import store, with_seats
 from games.replays.replay import deal_step
-from games.rules import GAMES
+from games.rules import GAMES, find_game
 
 PAGE = 25
 FEW_SEATS = 500
@@ -91,7 +94,9 @@ def bots_play(request: HttpRequest) -> HttpResponse:
         and limits.allow("bots_play", "site", BOT_MATCHES_AN_HOUR_FOR_THE_SITE, 3600)
     ):
         return render(request, "429.html", status=429)
-    record = simulate(game, levels=("hard", "medium"), key=secrets.token_hex())
+    # It waits for one review at most, since those are handed over one at a time.
+    played = lanes.current.get().background.submit(partial(bot_matches.play, game.name, secrets.token_hex()))
+    record = from_dict(played.result(), find_game)
     record = replace(record, created_at=whole_second() - timedelta(seconds=record.entries[-1].at // 1000 + 1))
     # Only the first of each game is listed, so that they never crowd out people's matches.
     match = store(record, imported=False, listed=not public().filter(game=game.name).exists())

@@ -1,20 +1,21 @@
-"""Records to take away."""
+"""Records and reviews to take away."""
 
 from collections.abc import AsyncIterator
 
 from asgiref.sync import sync_to_async
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts import limits
-from games.engine.record import to_json
+from games.engine.record import review_to_json, to_json
 from games.matches.models import Match
+from games.replays import reviews
 from games.replays.records import played_by, record_of
-from games.replays.views import of_finished_match
+from games.replays.views import ASK_AGAIN, of_finished_match
 
 EXPORTS_AN_HOUR = 20
 
@@ -22,6 +23,17 @@ EXPORTS_AN_HOUR = 20
 @of_finished_match
 def record(request: HttpRequest, match: Match) -> HttpResponse:
     return HttpResponse(to_json(record_of(match)) + b"\n", "application/json")
+
+
+@of_finished_match
+def review(request: HttpRequest, match: Match) -> HttpResponse:
+    progress = reviews.ask(match, limits.address(request))
+    if progress.review is not None:
+        return HttpResponse(review_to_json(match.id, match.rulebook, progress.review) + b"\n", "application/json")
+    if progress.failed:
+        return JsonResponse({"error": "review_failed", "message": "The review could not be worked out."}, status=500)
+    state = {"state": "working" if progress.working else "waiting", "ahead": progress.ahead}
+    return JsonResponse(state, status=202, headers=ASK_AGAIN)
 
 
 @require_safe

@@ -66,13 +66,16 @@ class StoredReview(models.Model):
 
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.BACKGROUND)
     since = models.DateTimeField(default=timezone.now, help_text="When it got this state, or this priority.")
-    asked_by = models.CharField(max_length=16, blank=True, help_text="A keyed hash of an address, while it waits.")
+    asked_by = models.CharField(max_length=16, blank=True, help_text="One of an address's tickets: a keyed hash.")
     claims = models.PositiveIntegerField(default=0, help_text="Only the latest claim may change the row.")
     held_until = models.DateTimeField(null=True, blank=True, help_text="By a worker, or between two tries.")
     failures = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         indexes = [models.Index(fields=["state", "priority", "since"], name="review_queue")]
+        constraints = [
+            models.UniqueConstraint(fields=["asked_by"], condition=~models.Q(asked_by=""), name="one_review_a_ticket")
+        ]
 
     def __str__(self) -> str:
         return f"Review of {self.match_id}"

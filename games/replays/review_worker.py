@@ -71,7 +71,9 @@ def claim() -> StoredReview | None:
     while row := free.select_related("match").first():
         unclaimed = StoredReview.objects.filter(pk=row.pk, claims=row.claims, state=StoredReview.State.QUEUED)
         row.claims += 1
-        if unclaimed.update(claims=row.claims, held_until=timezone.now() + LEASE):
+        if not row.match.has_replay:
+            unclaimed.delete()
+        elif unclaimed.update(claims=row.claims, held_until=timezone.now() + LEASE):
             return row
     return None
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db import OperationalError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -88,8 +88,7 @@ def ask(match: Match, address: str) -> Progress:
 
 def queued() -> QuerySet[StoredReview]:
     """In the order in which they are done."""
-    rows = StoredReview.objects.filter(state=State.QUEUED, match__has_replay=True)
-    return rows.order_by("priority", "since")
+    return StoredReview.objects.filter(state=State.QUEUED).order_by("priority", "since")
 
 
 def held() -> Q:
@@ -125,15 +124,16 @@ def _queue(matches: Sequence[Match], rows: dict[str, StoredReview], priority: in
 
 
 def _bring_forward(match: Match, address: str) -> None:
-    asker = salted_hmac("review queue", address, algorithm="sha256").hexdigest()[:16]
-    theirs = queued().filter(priority=Priority.AWAITED, asked_by=asker)
-    if theirs.count() >= AWAITED_AT_ONCE or not limits.allow("review", address, AWAITED_AN_HOUR, 3600):
-        return
-    with transaction.atomic():
-        # Counted again under SQLite's write lock, since the address may be asking for many at the same moment.
-        if theirs.count() < AWAITED_AT_ONCE:
-            behind = StoredReview.objects.filter(match=match, state=State.QUEUED, priority__gt=Priority.AWAITED)
-            behind.update(priority=Priority.AWAITED, since=timezone.now(), asked_by=asker)
+    """An address has a few tickets, and gets each back when its review is done."""
+    tickets = {
+        salted_hmac("review", f"{n} {address}", algorithm="sha256").hexdigest()[:16] for n in range(AWAITED_AT_ONCE)
+    }
+    free = tickets.difference(queued().filter(priority=Priority.AWAITED).values_list("asked_by", flat=True))
+    if free and limits.allow("review", address, AWAITED_AN_HOUR, 3600):
+        behind = queued().filter(match=match, priority__gt=Priority.AWAITED)
+        # Another request may have taken that ticket meanwhile.
+        with suppress(IntegrityError), transaction.atomic():
+            behind.update(priority=Priority.AWAITED, since=timezone.now(), asked_by=min(free))
 
 
 def _place(match: Match) -> Progress:

@@ -1,4 +1,4 @@
-"""The replay page, and the frames that its script plays."""
+"""The replay page, and what its scripts fetch: the frames, and the review if it was not ready."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,14 +6,17 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from games.accounts import limits
 from games.boards.render import board_context
+from games.engine.record import Record
 from games.engine.scene import scene
 from games.engine.state import MatchState, fold
 from games.matches.models import Match
+from games.replays import reviews
 from games.replays.address import PACES, VIEWS, Address, nearest, number
 from games.replays.models import Upload
 from games.replays.receipt import receipt
@@ -23,6 +26,7 @@ from games.replays.replay import Replay, after, before, deal_step, regions
 # Many times the events of a real match. Drawing so many takes long enough to be felt at the live tables.
 LONG_MATCH = 1_000
 LONG_REQUESTS_AN_HOUR = 120
+ASK_AGAIN = {"Retry-After": "1"}
 
 
 def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[..., HttpResponse]:
@@ -39,7 +43,11 @@ def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Cal
         is_long = match.events.filter(seq=LONG_MATCH).exists()
         if is_long and not limits.allow("long_replay", limits.address(request), LONG_REQUESTS_AN_HOUR, 3600):
             return render(request, "429.html", status=429)
-        return view(request, match)
+        response = view(request, match)
+        # Waiting for a review reads no event, and must not use up the allowance.
+        if is_long and response.status_code == 202:
+            limits.give_back("long_replay", limits.address(request))
+        return response
 
     return guarded
 
@@ -54,18 +62,14 @@ def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
         here = here._replace(step=Replay(record, here.view).step_at(time))
     if time is not None or (request.GET.get("step"), request.GET.get("view")) != (str(here.step), str(here.view)):
         return redirect(f"{request.path}{here}")
+    # First, so that it is being made while the page is drawn.
+    progress = reviews.ask(match, limits.address(request))
     replay = Replay(record, here.view)
     seen = scene(fold(MatchState(record.game, record.options), record.entries[: here.step]), here.view)
     context = {
-        "match": match,
-        "seats": seats,
-        "names": [seat.name for seat in seats],
+        **_review_context(match, record, replay, here, progress),
         "playable": False,
-        "here": here,
-        "replay": replay,
-        "frame": replay[here.step],
         "moves": [frame for frame in replay.frames if frame.cues],
-        "review": record.review(),
         "receipt": receipt(record),
         "played": bool(own),
         "is_uploader": match.imported and Upload.objects.filter(match=match, player=request.user.pk or 0).exists(),
@@ -81,6 +85,36 @@ def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
 def frames(request: HttpRequest, match: Match) -> HttpResponse:
     replay = Replay(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"))
     return JsonResponse(replay.as_data(), json_dumps_params={"separators": (",", ":")})
+
+
+@of_finished_match
+def review_parts(request: HttpRequest, match: Match) -> HttpResponse:
+    progress = reviews.ask(match, limits.address(request))
+    context: dict[str, Any] = {"progress": progress}
+    if progress.review is not None:
+        record = record_of(match)
+        here = nearest(request.GET, Address(deal_step(record), "all"), len(record.entries))
+        context = _review_context(match, record, Replay(record, here.view), here, progress)
+    page = render_to_string("replays/review_parts.html", context, request)
+    return HttpResponse(page, status=202, headers=ASK_AGAIN) if progress.pending else HttpResponse(page)
+
+
+def _review_context(
+    match: Match, record: Record, replay: Replay, here: Address, progress: reviews.Progress
+) -> dict[str, Any]:
+    """What a game's review templates may use."""
+    seats = list(match.seats.all())
+    return {
+        "match": match,
+        "game": record.game,
+        "seats": seats,
+        "names": [seat.name for seat in seats],
+        "here": here,
+        "replay": replay,
+        "frame": replay[here.step],
+        "review": progress.review,
+        "progress": progress,
+    }
 
 
 def _controls(replay: Replay, here: Address) -> dict[str, Any]:

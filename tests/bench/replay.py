@@ -30,6 +30,7 @@ from games.matches.models import Match, Seat  # noqa: E402
 from games.replays.records import store  # noqa: E402
 from games.rules import GAMES  # noqa: E402
 from games.rules.speed.moves import Play  # noqa: E402
+from tests.support.reviews import store_review  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
 ROUNDS = 9
@@ -76,6 +77,8 @@ def cpu_ms(work):
 def cost_of_replays(records):
     """The page and its frames, with nothing rendered beforehand."""
     ids = [store(record, imported=False, listed=False).id for record in records]
+    for match in Match.objects.filter(pk__in=ids):
+        store_review(match)
     opens = [partial(get, f"/matches/{i}/replay/?step=20&view=all", f"/matches/{i}/replay/frames.json") for i in ids]
     sizes = [len(gzip.compress(open_it())) for open_it in opens]
     times, peaks = [[] for _ in ids], []

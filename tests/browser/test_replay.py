@@ -26,6 +26,8 @@ def replays(site):
     site.player("ada"), site.player("bob")
     ids = {game: site.match("ada", "bob", game=game, seed=5) for game in ("speed", "dash")}
     site.run("for id in ids: play(Match.objects.get(pk=id), levels=('medium', 'easy'))", ids=list(ids.values()))
+    review = "from tests.support.reviews import store_review\nfor id in ids: store_review(Match.objects.get(pk=id))"
+    site.run(review, ids=list(ids.values()))
     return {game: f"/matches/{match_id}/replay/" for game, match_id in ids.items()}
 
 

@@ -49,7 +49,7 @@ def test_an_ending_leaves_only_the_work_that_it_needs(ada, bob):
     played_match(make_player("robo", kind="bot"), "easy")
     assert waiting() == []
     played_match(ada, "easy"), operations.resign(make_match(ada, bob), ada.pk)
-    assert waiting() == ["samples", "cooldown", "aborting"]
+    assert waiting() == ["samples", "review", "cooldown", "aborting"]
     follow_up()
     assert (waiting(), [sample.player for sample in Sample.objects.all()]) == ([], [ada])
 
@@ -73,7 +73,8 @@ def test_pages_are_told_after_the_commit_and_a_fault_in_that_is_no_failed_write(
         raise ValueError("no pages today")
 
     monkeypatch.setattr(results, "refresh_pages", refresh_pages)
-    assert (played_match(ada, bob).status, in_transaction, waiting()) == (Match.Status.ENDED, [False], ["samples"])
+    assert (played_match(ada, bob).status, in_transaction) == (Match.Status.ENDED, [False])
+    assert waiting() == ["samples", "review"]
     assert "no pages today" in caplog.text
 
 
@@ -166,9 +167,9 @@ def test_a_failing_step_waits_ever_longer_and_holds_up_nothing_else(ada, bob, mo
 
 
 def test_a_step_from_a_later_release_is_kept_for_a_process_that_knows_it(ada, bob, caplog):
-    followups.schedule(played_match(ada, bob), "review")
+    followups.schedule(played_match(ada, bob), "trophy")
     follow_up()
-    assert (waiting(), "review of match" in caplog.text) == (["review"], True)
+    assert (waiting(), "trophy of match" in caplog.text) == (["trophy"], True)
 
 
 def test_setting_the_clock_back_strands_nothing(ada, bob, monkeypatch, later):

@@ -11,6 +11,7 @@ from django.test import Client
 
 from games.engine import bots
 from games.engine.cards import SEATS
+from games.engine.game import Search
 from games.engine.scene import scene
 from games.live.regions import surroundings
 from games.live.screen import Screen
@@ -71,7 +72,8 @@ async def test_against_the_frames_that_real_sockets_got(registry, connect, ada, 
         for seat in SEATS:
             plan = bots.next_plan(table.state, seat, "hard", match.seed)
             if plan and plan.at <= table.now():
-                table.submit(seat, plan.move, lambda refusal: None)
+                move = plan.move.run() if isinstance(plan.move, Search) else plan.move
+                table.submit(seat, move, lambda refusal: None)
         await registry.clock.advance(500)
 
     get = database_sync_to_async(Client().get)

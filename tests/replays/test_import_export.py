@@ -20,6 +20,7 @@ from games.rules import GAMES
 from tests.replays.pages import address, words
 from tests.support.matches import make_match
 from tests.support.races import together
+from tests.support.reviews import store_review
 
 pytestmark = pytest.mark.django_db
 
@@ -115,7 +116,9 @@ def test_a_match_from_a_real_table_needs_no_seed_and_no_times(client, upload):
 def test_only_a_record_with_times_is_shown_with_times(client, upload, has_times):
     record = sample("speed")
     record["events"] = [event | {"at": event["at"] * has_times} for event in record["events"]]
-    page = client.get(upload(lines(record)).url, follow=True).text
+    path = upload(lines(record)).url
+    store_review(Match.objects.get())
+    page = client.get(path, follow=True).text
     assert ("Best reaction" in page, "<time>0:00</time>" in page) == (has_times, has_times)
     assert ("The record has no times" in page) != has_times
     assert "Longest run" in page

@@ -9,13 +9,14 @@ from games.replays.records import store
 from games.rules import GAMES
 from tests.replays.pages import address, words
 from tests.support.careless import play_out
+from tests.support.reviews import store_review
 
 pytestmark = pytest.mark.django_db
 
 
 def reviewed(client, record, step=1, view="all"):
-    page = client.get(address(store(record, imported=False, listed=False), step, view))
-    return page.text, record.review()
+    review = store_review(match := store(record, imported=False, listed=False))
+    return client.get(address(match, step, view)).text, review
 
 
 def test_speed_gives_both_players_figures(client):

@@ -27,9 +27,11 @@ from tests.replays.pages import address, link, words
 from tests.support.careless import play_out
 from tests.support.matches import make_match, play
 from tests.support.pages import cards_on_the_stage
+from tests.support.reviews import store_review
 
 HANDS = {"3H", "8C", "9C", "QH", "3C"}, {"6C", "AH", "AC", "TD", "4S"}
 SECRET_PAGES = ("replay/", "replay/?step=5&view=all", "replay/frames.json?view=all", "record.json")
+REVIEWS = ("review.json", "replay/review/")
 
 
 def test_each_view_shows_its_own_cards(client, finish):
@@ -142,7 +144,7 @@ def test_a_match_that_was_cut_short_replays(client, ada, bob, game, phase, ended
 
 
 def assert_reveals_nothing(client, match):
-    for page in SECRET_PAGES:
+    for page in (*SECRET_PAGES, *REVIEWS):
         response = client.get(f"/matches/{match.id}/{page}")
         assert response.status_code == 404
         assert "replay" in words(response.text)
@@ -182,11 +184,11 @@ def test_only_very_long_replays_are_rationed(client, finish, monkeypatch):
     assert [client.get(address(match)).status_code for match in (long, long, short)] == [200, 429, 200]
 
 
-def test_watching_writes_nothing(client, finish, ada):
-    match = finish()
+def test_watching_a_reviewed_match_writes_nothing(client, finish, ada):
+    store_review(match := finish())
     client.force_login(ada)
     with CaptureQueriesContext(connection) as queries:
-        for page in SECRET_PAGES:
+        for page in (*SECRET_PAGES, *REVIEWS):
             assert client.get(f"/matches/{match.id}/{page}", follow=True).status_code == 200
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 

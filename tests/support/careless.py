@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from games.engine import bots, clocks, codec
 from games.engine.cards import SEATS, deck
 from games.engine.events import Pinged
-from games.engine.game import LEVELS
+from games.engine.game import LEVELS, Search
 from games.engine.moves import Refusal, Resign
 from games.engine.scene import legal_moves
 from games.rules import GAMES
@@ -57,7 +57,8 @@ def play_out(name, options, dice, careless=0.3, sleepy=0.03, outages=0.03, quits
             sender, move = dice.choice(once_legal[-4:])
             _send(table, sender, _garbled(table, move, dice) if dice.random() < 0.5 else move)
         elif legal:
-            outcome = _send(table, seat, dice.choice([plan.move, dice.choice(legal)]))
+            move = dice.choice([plan.move, dice.choice(legal)])
+            outcome = _send(table, seat, move.run() if isinstance(move, Search) else move)
             assert not isinstance(outcome, Refusal) or outcome.error == "locked"
     raise AssertionError("the match does not end")
 

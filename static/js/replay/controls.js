@@ -7,11 +7,12 @@ import { toast } from "../site.js";
 import { JUMPS, address, follow, mark, markTime, scrubber } from "./marks.js";
 import { FrameRenderer } from "./renderer.js";
 import { fetchReplay, get } from "./replay.js";
+import { awaitReview } from "./review.js";
 
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
 const TURN_KEYS = { ArrowLeft: "turn_back", ArrowRight: "turn_next" };
 const VIEWS = ["0", "1", "all"];
-const OF_ONE_VIEW = ["stage", "moves"];
+const OF_ONE_VIEW = ["stage", "moves", "review-graph"];
 
 const root = document.getElementById("replay");
 const query = new URLSearchParams(location.search);
@@ -25,8 +26,16 @@ const views = new Map();
 follow(byId("moves"), Number(query.get("step")));
 
 let failed;
+let shown;
 let loading = load();
 if (query.get("play") === "1") playWhenLoaded((renderer) => renderer.step < renderer.replay.last && renderer.play());
+
+fillInReview();
+
+function fillInReview() {
+  const step = () => shown?.step ?? Number(query.get("step"));
+  awaitReview(root.dataset.review, () => ({ step: step(), view, pace: shown?.pace }), () => shown && mark(shown, view));
+}
 
 function load() {
   failed = false;
@@ -36,6 +45,7 @@ function load() {
     renderer.setPace(Number(root.querySelector("[data-pace][aria-current]").dataset.pace));
     renderer.go(renderer.step);
     root.dataset.loaded = "";
+    shown = renderer;
     return renderer;
   });
   attempt.catch(() => (failed = true)).then(() => (byId("no-frames").hidden = !failed));
@@ -95,7 +105,10 @@ async function switchView(renderer, name) {
     if (wanted !== name || view === name) return;
     for (const piece of pieces) byId(piece.id).replaceWith(piece);
     view = name;
+    // Each view has its own stops, and so its own length.
+    scrubber.max = Math.max(replay.frame(replay.last).time, 1);
     renderer.load(replay);
+    fillInReview();
   } catch {
     views.delete(name);
     wanted = view;
@@ -163,16 +176,21 @@ function scrubTo(time) {
 scrubber.addEventListener("input", () => scrubTo(scrubber.valueAsNumber));
 scrubber.addEventListener("change", () => whenLoaded(() => {}, () => scrubber.form.submit()));
 
-for (const graph of document.querySelectorAll("[data-scrubs]")) {
-  const point = ({ clientX }) => {
-    const { left, width } = graph.getBoundingClientRect();
-    scrubTo(((clientX - left) / width) * scrubber.max);
-  };
-  graph.addEventListener("pointerdown", (event) => {
-    if (event.button || failed) return;
-    event.preventDefault();
-    graph.setPointerCapture(event.pointerId);
-    point(event);
-  });
-  graph.addEventListener("pointermove", (event) => graph.hasPointerCapture(event.pointerId) && point(event));
+function scrubAlong(graph, { clientX }) {
+  const { left, width } = graph.getBoundingClientRect();
+  scrubTo(((clientX - left) / width) * scrubber.max);
 }
+
+// On the document, since a graph may come later, and is replaced with the view.
+document.addEventListener("pointerdown", (event) => {
+  const graph = event.target.closest("[data-scrubs]");
+  if (!graph || event.button || failed) return;
+  event.preventDefault();
+  graph.setPointerCapture(event.pointerId);
+  scrubAlong(graph, event);
+});
+
+document.addEventListener("pointermove", (event) => {
+  const graph = event.target.closest?.("[data-scrubs]");
+  if (graph?.hasPointerCapture(event.pointerId)) scrubAlong(graph, event);
+});

@@ -5,7 +5,7 @@ const ANSWER_WITHIN = 30_000;
 
 export async function get(url) {
   const response = await fetch(url, { signal: AbortSignal.timeout(ANSWER_WITHIN) });
-  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  if (!response.ok) throw Object.assign(new Error(`${url} answered ${response.status}`), { status: response.status });
   return response;
 }
 
