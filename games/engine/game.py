@@ -107,6 +107,8 @@ class Presentation(Generic[V]):
     """The board, from the view, the match's phase and its result. The same ids always, also before the deal (None)."""
     cue: Callable[[V, Event], Part | None]
     """A redacted event in words, for move lists, screen readers and animations. The view may be some events later."""
+    move_list: Callable[[Sequence[Entry]], Sequence[Any]] | None = None
+    """A replay's lines, if a cue for each event is too many. Each spans the events from its `seq` to its `until`."""
 
 
 class Step(NamedTuple, Generic[B]):

@@ -60,6 +60,8 @@ class Replay:
         self.deal = deal_step(record)
         turns = [frame.seq for frame in self.frames if frame.turn]
         self.turns = [self.deal, *turns, self.last.seq] if turns else []
+        move_list = record.game.presentation.move_list
+        self.lines = move_list(record.entries) if move_list else ()
 
     def __getitem__(self, step: int) -> Frame:
         return self.frames[step - 1]

@@ -23,7 +23,7 @@ def test_speed_gives_both_players_figures(client):
     page, review = reviewed(client, simulate(GAMES["speed"], levels=("hard", "easy")))
     first, second = review.figures
     assert f"Best reaction {first.best_reaction / 1000:.2f} s {second.best_reaction / 1000:.2f} s" in words(page)
-    assert f"Longest run {first.longest_run} cards {second.longest_run} card" in words(page)
+    assert f"no draw between {first.longest_run} cards {second.longest_run} card" in words(page)
 
 
 def test_a_marked_moment_leads_to_the_position_before_it_with_that_hand_in_view(client):
@@ -32,7 +32,9 @@ def test_a_marked_moment_leads_to_the_position_before_it_with_that_hand_in_view(
     page, review = reviewed(client, record, view=0)
     rows = re.findall(r'<li><a href="\?step=(\d+)&amp;view=(\w+)"[^>]*data-needs.*?<b>(.*?)\.</b>', page, re.S)
     titles = {"missed": "Missed play", "longer_run": "Longer run", "clash": "Clash", "misplay": "Misplay"}
-    assert rows == [(str(moment.position), str(moment.seat), titles[moment.kind]) for moment in review.moments]
+    marked = [(str(moment.position), str(moment.seat), titles[moment.kind]) for moment in review.moments]
+    assert sorted(rows) == sorted(marked)
+    assert page[: page.index("review-more")].count("<li><a href=") == 3
     clash = next(moment for moment in review.moments if moment.kind == "clash")
     assert f"pile by {clash.ms} ms" in words(page)
 

@@ -94,6 +94,12 @@ def time_at(context: template.Context, step: int) -> int:
     return replay[step].time
 
 
+@register.simple_tag(takes_context=True)
+def cues_at(context: template.Context, step: int) -> SafeString:
+    replay: Replay = context["replay"]
+    return SafeString("".join(replay[step].cues))
+
+
 @register.simple_tag
 def stairs(stretches: Sequence[Span], field: str) -> Pair[str]:
     """For each seat, an SVG path through a pair-valued field of the rows. Greater values are higher: y is negative."""
@@ -105,6 +111,12 @@ def stairs(stretches: Sequence[Span], field: str) -> Pair[str]:
         for seat in SEATS
     )
     return first, second
+
+
+@register.filter
+def tenths(ms: int) -> str:
+    """Seconds, for an estimate."""
+    return f"{ms / 1000:.1f}\N{NO-BREAK SPACE}s"
 
 
 @register.filter

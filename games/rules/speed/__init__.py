@@ -1,7 +1,7 @@
 """Speed: no turns, and the first player out of cards wins."""
 
 from games.engine.game import Analysis, Game, Presentation, Rules, Visibility
-from games.rules.speed import board, bot, clocks, deal, events, moves, play, review, state, view
+from games.rules.speed import board, bot, clocks, deal, events, move_list, moves, play, review, state, view
 
 SPEED = Game[state.Board, view.View](
     name="speed",
@@ -26,8 +26,8 @@ SPEED = Game[state.Board, view.View](
         restart_clocks=state.restart_clocks,
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
-    presentation=Presentation(regions=board.regions, cue=board.cue),
+    presentation=Presentation(regions=board.regions, cue=board.cue, move_list=move_list.move_list),
     levels={pace.level: name for name, pace in bot.PACES.items()},
     bot=bot.plan,
-    analysis=Analysis(version=1, shape=review.Review, review=review.review, api_review=review.api_review),
+    analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),
 )

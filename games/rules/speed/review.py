@@ -1,21 +1,26 @@
 """What a finished match shows about each player's speed. Plain data; times are in milliseconds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
 from games.engine import game
 from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
-from games.engine.events import Entry, Paused, PlayerEvent
+from games.engine.events import Paused, PlayerEvent
 from games.engine.game import Reaction, Step
-from games.rules.speed.events import Beaten, Drew, Misplayed, Played
+from games.rules.speed.events import Beaten, Drew, Misplayed, Played, Reshuffled
 from games.rules.speed.fit import any_fits, fits, longest_run
+from games.rules.speed.habits import Habits, habits
+from games.rules.speed.play_time import Tick, ticks
+from games.rules.speed.progress import Progress, progress
 from games.rules.speed.state import Board
 
 # A play that was open for less than this was taken away rather than missed.
 MISSED_AFTER = 1_000
+# Only the deck limits the plays of a match, but nothing limits the refused ones. This many of a kind are kept a seat.
+MOST_REFUSALS = 20
 
 
 class Point(NamedTuple):
@@ -53,7 +58,7 @@ class Figures(NamedTuple):
     hesitating: int
     """Time with a move to make."""
     longest_run: int
-    """The most cards laid on one pile, together or one by one, without a draw or anybody's other card between."""
+    """The most cards laid on one pile, together or one by one, with no draw, refill or other card between."""
     misplays: int
 
 
@@ -62,6 +67,18 @@ class Review(game.Review, frozen=True):
     """At the deal, at each play and at the end."""
     figures: Pair[Figures]
     moments: tuple[Moment, ...]
+    has_more_refusals: bool
+    """Whether some misplays or clashes are left out of the moments."""
+    habits: Pair[Habits]
+
+    @property
+    def weightiest_first(self) -> list[Moment]:
+        kinds = ("missed", "longer_run", "misplay", "clash")
+        return sorted(self.moments, key=lambda it: (kinds.index(it.kind), -(it.ms or len(it.cards))))
+
+    def progress(self, seat: Seat, earlier: Iterable[tuple["Review", Seat]]) -> Progress | None:
+        """Against the same player's seats in earlier matches, the latest first."""
+        return progress(self.habits[seat], (review.habits[then] for review, then in earlier))
 
 
 @dataclass
@@ -78,14 +95,13 @@ class _Tally:
     longest_run: int = 0
     misplays: int = 0
 
-    def count(self, before: Step[Board], after: Step[Board]) -> None:
+    def count(self, tick: Tick) -> None:
+        before, after, start, end = tick
         seat, (seq, at, event) = self.seat, after.entry
-        # A pause is logged once the server is back, so the time before it belongs to the outage.
-        if before.phase == "playing" and not isinstance(event, Paused):
-            if before.board.stuck[seat]:
-                self.stuck += at - before.entry.at
-            else:
-                self.hesitating += at - before.entry.at
+        if before.board.stuck[seat]:
+            self.stuck += end - start
+        else:
+            self.hesitating += end - start
         match event:
             case Paused():
                 self.open_since = None
@@ -97,14 +113,16 @@ class _Tally:
                 self.run = len(event.cards) + (self.run if before.board.tops[event.pile] == self.run_top else 0)
                 self.longest_run = max(self.longest_run, self.run)
                 self.open_since, self.run_top = None, event.cards[-1]
-            case Drew() if event.seat == seat and not before.board.options["auto_draw"]:
+            case Drew() if event.seat == seat:
+                self.run_top = None
+            case Reshuffled():
                 self.run_top = None
             case Misplayed() if event.seat == seat:
                 self.misplays += 1
         # Only going from no play to a play starts a reaction: the rest of a run was planned, not reacted to.
-        if not _can_play(after.board, seat):
+        if not after.board.can_play(seat):
             self.open_since = None
-        elif not _can_play(before.board, seat):
+        elif not before.board.can_play(seat):
             self.open_since = at
 
     def figures(self) -> Figures:
@@ -114,57 +132,82 @@ class _Tally:
 
 
 def review(steps: Sequence[Step[Board]]) -> Review:
-    first, second = _Tally(0), _Tally(1)
-    points = [_point(step) for step in steps[:1]]
-    moments: list[Moment] = []
-    covered_at: dict[tuple[int, Card], int] = {}
-    for before, after in pairwise(steps):
-        entry = after.entry
-        if isinstance(entry.event, Played) or after.phase == "ended":
-            points.append(_point(after))
-        first.count(before, after)
-        second.count(before, after)
-        moments += _moments(before, entry, covered_at)
-        # The last event that finds a card on top is the one that covers it.
-        covered_at |= dict.fromkeys(enumerate(before.board.tops), entry.seq)
+    played, first, second = list(ticks(steps)), _Tally(0), _Tally(1)
+    for tick in played:
+        first.count(tick)
+        second.count(tick)
+    marked = [step for step in steps[1:] if isinstance(step.entry.event, Played) or step.phase == "ended"]
+    refusals = list(_refusals(played))
+    kept = list(_first_few(refusals))
+    moments = [*_missed(played), *_longer_runs(played), *kept]
     return Review(
         reactions=(tuple(first.reactions), tuple(second.reactions)),
-        cards_left=tuple(points),
+        cards_left=tuple(_point(step) for step in [*steps[:1], *marked]),
         figures=(first.figures(), second.figures()),
-        moments=tuple(moments),
+        moments=tuple(sorted(moments, key=lambda moment: moment.seq)),
+        has_more_refusals=len(kept) < len(refusals),
+        habits=(habits(played, 0), habits(played, 1)),
     )
 
 
-def _moments(before: Step[Board], entry: Entry, covered_at: Mapping[tuple[int, Card], int]) -> Iterator[Moment]:
-    board, doubles, (seq, at, event) = before.board, before.board.options["doubles"], entry
-    match event:
-        case Beaten(seat, pile, cards, onto, late_by):
-            yield Moment(seq, at, "clash", seat, pile, onto, cards, late_by, covered_at.get((pile, onto)))
-        case Misplayed():
-            yield Moment(seq, at, "misplay", event.seat, event.pile, board.tops[event.pile], event.cards)
-        case Played(pile=pile, cards=cards, seat=seat):
-            top, other = board.tops[pile], 1 - seat
-            open_for = at - max(board.topped_at[pile], board.acted_at[other]) - before.lags[other]
-            fitted = [card for card in _hand(board, other) if fits(card, top, doubles)]
-            if fitted and open_for >= MISSED_AFTER and not any_fits(fitted, cards[-1], doubles):
-                yield Moment(seq, at, "missed", other, pile, top, (fitted[0],), open_for)
-            best = longest_run(_hand(board, seat), top, doubles)
-            still_there = longest_run(without(_hand(board, seat), cards), cards[-1], doubles)
-            if len(best) > len(cards) + len(still_there) and not event.auto:
-                yield Moment(seq, at, "longer_run", seat, pile, top, best)
+def _missed(played: Sequence[Tick]) -> Iterator[Moment]:
+    # When each card came into a hand or onto a pile. What was dealt has been there since play time began.
+    arrived: Counter[Card] = Counter()
+    for before, after, _, now in played:
+        board, doubles, (seq, at, event) = before.board, before.board.options["doubles"], after.entry
+        if isinstance(event, Played):
+            top, other = board.tops[event.pile], 1 - event.seat
+            fitted = [card for card in board.held(other) if fits(card, top, doubles)]
+            if fitted and not any_fits(fitted, event.cards[-1], doubles):
+                card = min(fitted, key=arrived.__getitem__)
+                if (ms := now - max(arrived[card], arrived[top]) - before.lags[other]) >= MISSED_AFTER:
+                    yield Moment(seq, at, "missed", other, event.pile, top, (card,), ms)
+        for card in _arriving(after):
+            arrived[card] = now
+
+
+def _arriving(step: Step[Board]) -> Cards:
+    event = step.entry.event
+    if isinstance(event, Played | Drew):
+        return event.cards
+    return step.board.tops if event.moves_cards else ()
+
+
+def _longer_runs(played: Sequence[Tick]) -> Iterator[Moment]:
+    for before, after, _, _ in played:
+        board, doubles, (seq, at, event) = before.board, before.board.options["doubles"], after.entry
+        if isinstance(event, Played) and not event.auto:
+            hand, top = board.held(event.seat), board.tops[event.pile]
+            best = longest_run(hand, top, doubles)
+            still_there = longest_run(without(hand, event.cards), event.cards[-1], doubles)
+            if len(best) > len(event.cards) + len(still_there):
+                yield Moment(seq, at, "longer_run", event.seat, event.pile, top, best)
+
+
+def _refusals(played: Sequence[Tick]) -> Iterator[Moment]:
+    covered_at: dict[tuple[int, Card], int] = {}
+    for before, after, _, _ in played:
+        seq, at, event = after.entry
+        match event:
+            case Beaten(seat, pile, cards, onto, late_by):
+                yield Moment(seq, at, "clash", seat, pile, onto, cards, late_by, covered_at.get((pile, onto)))
+            case Misplayed(seat, pile, cards):
+                yield Moment(seq, at, "misplay", seat, pile, before.board.tops[pile], cards)
+        # The last event that finds a card on top is the one that covers it.
+        covered_at |= dict.fromkeys(enumerate(before.board.tops), seq)
+
+
+def _first_few(refusals: Iterable[Moment]) -> Iterator[Moment]:
+    seen: Counter[tuple[str, Seat]] = Counter()
+    for moment in refusals:
+        seen[moment.kind, moment.seat] += 1
+        if seen[moment.kind, moment.seat] <= MOST_REFUSALS:
+            yield moment
 
 
 def _point(step: Step[Board]) -> Point:
-    first, second = (len(_hand(step.board, seat)) + len(step.board.reserves[seat]) for seat in SEATS)
+    first, second = (len(step.board.held(seat)) + len(step.board.reserves[seat]) for seat in SEATS)
     return Point(step.entry.seq, step.entry.at, (first, second))
-
-
-def _hand(board: Board, seat: Seat) -> Cards:
-    return tuple(card for card in board.hands[seat] if card)
-
-
-def _can_play(board: Board, seat: Seat) -> bool:
-    return board.started and any(any_fits(board.hands[seat], top, board.options["doubles"]) for top in board.tops)
 
 
 def api_review(review: Review) -> dict[str, Any]:

@@ -55,6 +55,12 @@ class Board(Struct, frozen=True):
     def moved_at(self) -> int:
         return max(*self.acted_at, *self.topped_at)
 
+    def held(self, seat: Seat) -> Cards:
+        return tuple(card for card in self.hands[seat] if card)
+
+    def can_play(self, seat: Seat) -> bool:
+        return self.started and any(any_fits(self.hands[seat], top, self.options["doubles"]) for top in self.tops)
+
     def can_draw(self, seat: Seat) -> bool:
         return bool(self.reserves[seat]) and None in self.hands[seat]
 

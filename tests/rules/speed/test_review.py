@@ -1,7 +1,15 @@
+import json
+
+import msgspec
+import pytest
+
 from games.engine.events import Paused, Pinged
 from games.engine.moves import Resign
+from games.engine.record import review_to_json, to_json
+from games.rules.speed.events import Misplayed
 from games.rules.speed.moves import Draw
-from games.rules.speed.review import Figures
+from games.rules.speed.review import MOST_REFUSALS, Figures, Review
+from tests.rules.speed import recount
 from tests.support.table import Table, cards, speed
 
 
@@ -81,6 +89,69 @@ def test_a_play_open_for_a_blink_was_not_missed():
     table.wait(400)
     table.play(0, "5H")
     assert moments(table) == []
+
+
+def missed(table):
+    return [(moment.cards[0], moment.ms) for moment in table.review().moments if moment.kind == "missed"]
+
+
+@pytest.mark.parametrize("meanwhile", [lambda table: table.send(1, Draw()), lambda table: table.play(1, "TS", pile=1)])
+def test_a_players_other_moves_do_not_restart_a_missed_play(meanwhile):
+    table = speed(hands=("5H KH", "3S TS"), reserves=("", "QS"), centre=("4D", "9D"))
+    table.wait(900)
+    meanwhile(table)
+    table.wait(300)
+    table.play(0, "5H")
+    assert missed(table) == [("3S", 1_200)]
+
+
+def test_a_missed_play_runs_from_the_card_that_waited_longest():
+    table = speed(hands=("5H KH", "TS QS"), reserves=("", "3S 8C 8D 3C"), centre=("4D", "9D"))
+    for move in (lambda: table.send(1, Draw()), lambda: table.play(1, "TS", pile=1), lambda: table.send(1, Draw())):
+        table.wait(700)
+        move()
+    table.wait(100)
+    table.play(0, "5H")
+    assert table.board.hands[1][0] == "3C"
+    assert missed(table) == [("3S", 1_500)]
+
+
+def test_a_missed_play_goes_on_after_a_pause_less_the_outage_the_countdown_and_the_lag():
+    table = speed(hands=("5H KH", "3S"), centre=("4D", "9D"))
+    table.wait(800)
+    table.write(Pinged(1, 50))
+    table.now += 20_000
+    table.write(Paused())
+    table.wait(63_000 + 600)
+    table.play(0, "5H")
+    assert missed(table) == [("3S", 800 + 600 - 50)]
+
+
+def test_missed_plays_and_longest_runs_agree_with_a_recount_from_the_json():
+    found = 0
+    for record in recount.matches(96):
+        review, written = record.review(), json.loads(to_json(record))
+        told = json.loads(review_to_json(record.id, record.game, review))["missed"]
+        assert told == recount.missed(written)
+        assert [figures.longest_run for figures in review.figures] == recount.longest_runs(written)
+        assert msgspec.json.decode(msgspec.json.encode(review), type=Review) == review
+        found += len(told)
+    assert found > 100
+
+
+@pytest.mark.parametrize(("reserve", "longest"), [("7H 8H 9H", 2), ("", 3)])
+def test_an_automatic_refill_ends_a_run(reserve, longest):
+    table = speed(hands=("5H 6H 7S KH KS", "QS"), reserves=(reserve, ""), centre=("4D", "2D"), auto_draw=True)
+    table.play(0, "5H 6H")
+    table.play(0, "7S")
+    assert table.review().figures[0].longest_run == longest
+
+
+def test_endless_misplays_are_all_counted_and_few_are_kept():
+    table = speed(hands=("5H KH", "QS"), centre=("4D", "9D"))
+    table.write(*[Misplayed(0, 0, ("KH",))] * 500)
+    review = table.review()
+    assert (review.figures[0].misplays, len(review.moments), review.has_more_refusals) == (500, MOST_REFUSALS, True)
 
 
 def test_a_longer_run_is_marked_only_when_the_play_spoils_it():
