@@ -50,7 +50,8 @@ class LevelField(forms.ChoiceField):
     """Offers a game's levels by name, and takes their numbers too."""
 
     def __init__(self, game: AnyGame) -> None:
-        super().__init__(choices=[(name, name.capitalize()) for name in game.levels.values()], widget=forms.RadioSelect)
+        choices = [(name, name.capitalize() if name in LEVELS else str(number)) for number, name in game.levels.items()]
+        super().__init__(choices=choices, widget=forms.RadioSelect)
         self.game = game
 
     def to_python(self, value: Any) -> str:

@@ -216,3 +216,17 @@ def test_the_lobby_is_accessible_and_fits(visit, site, size):
     assert not serious_faults(page)
     page.goto(f"/play/speed/challenge/{long_name}/")
     assert not serious_faults(page)
+
+
+def test_a_phone_finds_the_numbered_levels_in_the_dialog(visit):
+    page = visit(size="phone")
+    expect(card(page, "dash").locator(".bots button")).to_have_text(["Easy", "Medium", "Hard"])
+    card(page, "dash").locator(".bot-terms").tap()
+    for radio in page.get_by_role("radio").all():
+        box = radio.bounding_box()
+        assert box["width"] >= 44
+        assert box["x"] + box["width"] <= 360
+    page.get_by_role("radio", name="4").tap()
+    button(page, "Play").tap()
+    at_one_table(page)
+    expect(page.locator("main")).to_contain_text("level 4")
