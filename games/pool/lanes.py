@@ -21,7 +21,8 @@ T = TypeVar("T")
 # Seconds. Far more than any job needs, even on a busy machine: they only end one that is stuck.
 LONGEST_SEARCH = 15.0
 LONGEST_BACKGROUND_JOB = 120.0
-LOWEST_PRIORITY = 19
+# About a tenth of a core that is busy. At 19 it would be a seventieth, and reviews would run out of time.
+BACKGROUND_NICENESS = 10
 
 
 class Lane:
@@ -89,7 +90,7 @@ class Pool:
 
     def __init__(self) -> None:
         self.searches = Lane("searches", 0, LONGEST_SEARCH)
-        self.background = Lane("background work", LOWEST_PRIORITY, LONGEST_BACKGROUND_JOB)
+        self.background = Lane("background work", BACKGROUND_NICENESS, LONGEST_BACKGROUND_JOB)
 
     def close(self) -> None:
         self.searches.close()

@@ -3,6 +3,8 @@
 import multiprocessing
 import os
 import signal
+import subprocess
+import sys
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
@@ -31,8 +33,8 @@ def test_no_process_starts_before_the_first_job_or_outlives_the_pool(pool):
     assert set(multiprocessing.active_children()) <= before
 
 
-def test_background_work_has_the_lowest_priority_and_delays_no_search(pool):
-    assert (answer(pool.background, os.nice, 0), answer(pool.searches, os.nice, 0)) == (19, os.nice(0))
+def test_background_work_has_a_low_priority_and_delays_no_search(pool):
+    assert answer(pool.background, os.nice, 0) > answer(pool.searches, os.nice, 0) == os.nice(0)
     ours, theirs = multiprocessing.Pipe()
     slow = pool.background.submit(theirs.recv)
     assert (answer(pool.searches, pow, 2, 5), slow.done()) == (32, False)
@@ -72,6 +74,13 @@ def test_closing_ends_a_job_that_is_under_way_and_those_that_wait(pool):
     jobs = [pool.background.submit(signal.pause) for _ in range(2)]
     pool.close()
     assert all(job.cancelled() or isinstance(job.exception(60), BrokenProcessPool) for job in jobs)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_numpy_starts_no_threads_in_a_process_of_ours():
+    code = "import games.rules, numpy, os; print(len(os.listdir('/proc/self/task')))"
+    plain = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=plain, text=True) == "1\n"
 
 
 def test_ctrl_c_leaves_a_worker_alone(pool):

@@ -40,7 +40,7 @@ function fill(answer) {
     const fresh = answer.getElementById(part.id).cloneNode(true);
     // Left alone if it is the same, or the bar would start again each time.
     if (part.innerHTML !== fresh.innerHTML) part.replaceChildren(...fresh.childNodes);
-    part.toggleAttribute("data-pending", "pending" in fresh.dataset);
-    if ("ready" in fresh.dataset) byId("review-download").hidden = false;
+    for (const state of ["data-pending", "data-ready"]) part.toggleAttribute(state, fresh.hasAttribute(state));
   }
+  byId("review-download").hidden = !("ready" in byId("review").dataset);
 }
