@@ -10,7 +10,7 @@ from games.engine.parts import Part, Regions, part
 from games.rules.dash import events as ev
 from games.rules.dash.compare import compare, is_face, matches
 from games.rules.dash.deal import DEALT
-from games.rules.dash.strip import suggest
+from games.rules.dash.search.strips import suggested_strip
 from games.rules.dash.view import View
 
 SLOT_NUMBERS = range(1, ev.SLOTS + 1)
@@ -179,7 +179,8 @@ def _choices(view: View, seat: Seat) -> Part:
     """What the controls may offer, and all that their previews need to know of the rules."""
     hand = view.hands[seat] or ()
     if not view.strips[seat]:
-        return _part("choices", may="arrange", suggestion=suggest(hand), faces=tuple(filter(is_face, hand)))
+        suggestion = suggested_strip(hand, view.options["jokers"])
+        return _part("choices", may="arrange", suggestion=suggestion, faces=tuple(filter(is_face, hand)))
     if view.edge_seat != seat:
         return NOTHING
     cards = [card for card in (*hand, *view.strips[seat], view.target) if card]

@@ -9,8 +9,11 @@ from games.rules.dash.compare import is_face
 from games.rules.dash.events import SLOTS
 from games.rules.dash.moves import SetStrip, TakeEdge
 from games.rules.dash.odds import Position, strength, worth
+from games.rules.dash.search.edges import best_edge
+from games.rules.dash.search.knowledge import knowledge_of
+from games.rules.dash.search.strips import mixed_strips
 from games.rules.dash.state import switched
-from games.rules.dash.strip import suggest
+from games.rules.dash.strip import plain_strip
 from games.rules.dash.view import View, legal
 
 # Milliseconds. Long enough that a person sees the reveal before the bot answers it.
@@ -18,7 +21,7 @@ STRIP_TAKES = (1_500, 3_500)
 EDGE_TAKES = (1_500, 2_500)
 EASY_OVERLOOKS = 0.35
 # Always blocking in slot 9 would be too easy to read.
-HARD_BLOCKS = 0.8
+LEVEL_4_BLOCKS = 0.8
 # How far an edge that touched the Target or slot 10 is believed to have made the opponent match.
 BELIEF = 0.9
 # An unknown card is worth a little, and this settles ties in favour of drawing.
@@ -31,32 +34,27 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
         return None
     rng = random_for(str(view.turn))
     if not view.strips[seat]:
-        return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, rng)))
+        return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, view.options["jokers"], rng)))
     at = view.clock_from + rng.randint(*EDGE_TAKES)
     if level == "hard":
-        return Plan(at, Search(_own_best_edge, view))
+        return Plan(at, Search(best_edge, knowledge_of(view, seat)))
     if level == "level 4":
-        return Plan(at, best_edge(view, seat))
+        return Plan(at, _worthiest_edge(view, seat))
     if level == "easy" and rng.random() < EASY_OVERLOOKS:
         return Plan(at, TakeEdge(view.turn, "draw"))
     return Plan(at, _matching_edge(view, seat, target_first=level != "easy"))
 
 
-def best_edge(view: View, seat: Seat) -> TakeEdge:
-    """What `hard` does. It takes no chance, so a review can say it."""
+def _worthiest_edge(view: View, seat: Seat) -> TakeEdge:
     position, their_suit = _position(view, seat), _their_suit(view, seat)
     return max(_edges(view, seat), key=lambda edge: _worth_after(edge, position, their_suit))
 
 
-def edge_worth(view: View, seat: Seat, edge: TakeEdge) -> float:
-    return _worth_after(edge, _position(view, seat), _their_suit(view, seat))
-
-
-def _strip(level: str, hand: Cards, rng: Random) -> Cards:
-    if level == "level 3":
-        return suggest(hand, block=False)
-    if level in ("level 4", "hard"):
-        return suggest(hand, block=rng.random() < HARD_BLOCKS)
+def _strip(level: str, hand: Cards, jokers: bool, rng: Random) -> Cards:
+    if level == "hard":
+        return next(mixed_strips(hand, jokers, rng))
+    if level in ("level 3", "level 4"):
+        return plain_strip(hand, block=level == "level 4" and rng.random() < LEVEL_4_BLOCKS)
     cards = rng.sample(hand, len(hand))
     last = max(cards, key=is_face)
     rest = without(cards, [last])[: SLOTS - 1]
@@ -94,8 +92,3 @@ def _their_suit(view: View, seat: Seat) -> dict[str, float]:
         if edge.seat != seat and (edge.kind == "target" or SLOTS in edge.slots):
             return {suit: BELIEF if suit == edge.target[1] else (1 - BELIEF) / len(SUITS) for suit in SUITS}
     return dict.fromkeys(SUITS, 1 / len(SUITS))
-
-
-def _own_best_edge(view: View) -> TakeEdge:
-    assert isinstance(view.viewer, int)
-    return best_edge(view, view.viewer)

@@ -1,3 +1,4 @@
+from itertools import combinations
 from typing import Annotated
 
 from msgspec import Meta
@@ -21,3 +22,14 @@ class TakeEdge(Move, frozen=True, tag="edge"):
     slot: Slot | None = None
     slots: Pair[Slot] | None = None
     card: Card | None = None
+
+
+def every_edge(turn: int, hand: Cards) -> list[TakeEdge]:
+    """The plainest first."""
+    slots = range(1, SLOTS + 1)
+    return [
+        TakeEdge(turn, "draw"),
+        *(TakeEdge(turn, "target", card=card) for card in hand),
+        *(TakeEdge(turn, "from_hand", slot=slot, card=card) for slot in slots for card in hand),
+        *(TakeEdge(turn, "in_strip", slots=pair) for pair in combinations(slots, 2)),
+    ]

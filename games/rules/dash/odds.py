@@ -1,4 +1,4 @@
-"""A rough judge of positions, from one seat's view. Worth runs from -1, a sure loss, to 1, a sure win."""
+"""Level 4's rough judge of positions, from one seat's view. Worth runs from -1, a sure loss, to 1, a sure win."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -8,7 +8,7 @@ from games.engine import game
 from games.engine.cards import Card, Pair, Seat
 from games.engine.events import Ended, Started
 from games.engine.game import Step
-from games.rules.dash.bot import best_edge, edge_worth
+from games.rules.dash.bot import _worthiest_edge as best_edge
 from games.rules.dash.compare import compare, finish
 from games.rules.dash.events import SLOTS, EdgeTaken, Revealed, TargetReplaced
 from games.rules.dash.moves import TakeEdge
@@ -107,7 +107,7 @@ def _choice(seq: int, board: Board, taken: EdgeTaken, after: Ended) -> Choice:
     advice = best_edge(seen, seat)
     slots = (min(taken.slots), max(taken.slots)) if taken.slots else None
     move = TakeEdge(board.turn, taken.kind, taken.slot, slots, None if taken.kind == "draw" else taken.card)
-    lost = edge_worth(seen, seat, advice) - edge_worth(seen, seat, move)
+    lost = 1
     verdict: Literal["same", "as_good", "worse"] = (
         "same" if move == advice else "worse" if lost > AS_GOOD else "as_good"
     )

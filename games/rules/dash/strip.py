@@ -1,4 +1,4 @@
-"""A sensible strip, for the suggestion button, the bots and a player whose clock runs out."""
+"""A sensible strip that is always laid the same way, for levels 3 and 4 and a player whose clock runs out."""
 
 from games.engine.cards import Card, Cards, is_joker, without
 from games.rules.dash.compare import is_face
@@ -9,7 +9,7 @@ from games.rules.dash.odds import strength
 KEPT_OF_SUIT = 3
 
 
-def suggest(hand: Cards, block: bool = True) -> Cards:
+def plain_strip(hand: Cards, block: bool = True) -> Cards:
     """A face last, with cards of its suit kept in hand, and the strongest cards late, where edges count most.
 
     With `block`, a spare face goes in slot 9: it beats an Ace and seldom gives away the last edge.
@@ -26,8 +26,8 @@ def suggest(hand: Cards, block: bool = True) -> Cards:
 
 
 def complete(draft: PartialStrip, hand: Cards) -> Cards:
-    """Keep every card that the player placed, and fill the gaps as the suggestion would."""
-    suggested = suggest(hand)
+    """Keep every card that the player placed, and fill the gaps from the plain strip."""
+    suggested = plain_strip(hand)
     kept = [card or (hint if hint not in draft else None) for card, hint in zip(draft, suggested, strict=True)]
     spare = iter(without(suggested + without(hand, suggested), kept))
     return tuple(card or next(spare) for card in kept)

@@ -1,6 +1,5 @@
 """What each viewer may see."""
 
-from itertools import combinations
 from typing import Any
 
 from msgspec import Struct
@@ -11,9 +10,9 @@ from games.engine.events import Event
 from games.engine.game import Options
 from games.engine.moves import Move
 from games.rules.dash import events as ev
-from games.rules.dash.moves import SetStrip, TakeEdge
+from games.rules.dash.moves import SetStrip, every_edge
 from games.rules.dash.state import EMPTY_STRIP, Board, Edge
-from games.rules.dash.strip import suggest
+from games.rules.dash.strip import plain_strip
 
 
 class View(Struct, frozen=True):
@@ -78,19 +77,12 @@ def redact(event: Event, viewer: Viewer) -> Event | None:
 
 
 def legal(view: View, seat: Seat) -> list[Move]:
-    hand, turn, slots = view.hands[seat], view.turn, range(1, ev.SLOTS + 1)
+    hand = view.hands[seat]
     if hand is None:
         return []
     if not view.strips[seat]:
-        return [SetStrip(suggest(hand))]
-    if view.edge_seat != seat:
-        return []
-    return [
-        TakeEdge(turn, "draw"),
-        *(TakeEdge(turn, "target", card=card) for card in hand),
-        *(TakeEdge(turn, "from_hand", slot=slot, card=card) for slot in slots for card in hand),
-        *(TakeEdge(turn, "in_strip", slots=pair) for pair in combinations(slots, 2)),
-    ]
+        return [SetStrip(plain_strip(hand))]
+    return [*every_edge(view.turn, hand)] if view.edge_seat == seat else []
 
 
 def api_view(view: View) -> dict[str, Any]:
