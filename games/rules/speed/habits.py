@@ -81,7 +81,10 @@ def habits(ticks: Sequence[Tick], seat: Seat) -> Habits:
     usual = pace(ordinary)
     draws = [wait for wait in every if wait.kind == "draw"]
     links = [[wait for wait in every if wait.kind == link and wait.pile != ignored] for link in ("ace_king", "ace_two")]
+    # Some think of the Ace as only high, some as only low, and some miss it either way.
     aces = [wait for link in links if _slower(link, ordinary) for wait in link]
+    if not aces and _slower(links[0] + links[1], ordinary):
+        aces = links[0] + links[1]
     chances |= dict.fromkeys(PILES, min(map(_taken, sides)) >= FEWEST)
     chances |= {"draw": _taken(draws) >= FEWEST, "ace": any(map(_taken, links))}
 
@@ -105,7 +108,9 @@ def _taken(some: Iterable[Wait]) -> int:
 
 
 def _slower(some: Sequence[Wait], others: Sequence[Wait]) -> bool:
-    return _taken(others) >= FEWEST and pace(some) >= SLOWER_BY * pace(others) and evidence(some, others) >= SURE_AT
+    if not some or _taken(others) < FEWEST:
+        return False
+    return pace(some) >= SLOWER_BY * pace(others) and evidence(some, others) >= SURE_AT
 
 
 def _beyond(allowed: int, slow: Iterable[Wait]) -> list[Stretch]:

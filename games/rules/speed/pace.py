@@ -6,23 +6,26 @@ long tail keeps one distraction from looking like a habit.
 """
 
 from collections.abc import Sequence
-from math import exp, log, log1p
+from math import log
 
 from games.rules.speed.waits import Wait
 
-# The curve's width. It is fixed, because a match has too few waits to tell: half lie within 0.76 and 1.32 of the usual.
-SCALE = 0.25
+# The odds that a wait is over grow as this power of its length, so half lie within 0.76 and 1.32 of the median. It is
+# fixed, because a match has too few waits to tell.
+SHAPE = 4
 # Milliseconds, between which a pace is looked for.
 QUICKEST, SLOWEST = 100, 60_000
 
 
 def pace(waits: Sequence[Wait]) -> int:
     """The median that makes these waits likeliest."""
+    taken = sum(wait.move is not None for wait in waits)
+    weighted = [(2 if wait.move else 1, _power(wait.ms)) for wait in waits]
     low, high = QUICKEST, SLOWEST
     while high - low > 1:
-        middle = (low + high) // 2
-        pull = sum((2 if wait.move else 1) / (1 + exp(-_place(wait, middle))) - bool(wait.move) for wait in waits)
-        low, high = (middle, high) if pull >= 0 else (low, middle)
+        usual = _power(middle := (low + high) // 2)
+        too_quick = sum([weight * power / (power + usual) for weight, power in weighted]) >= taken
+        low, high = (middle, high) if too_quick else (low, middle)
     return low
 
 
@@ -32,12 +35,12 @@ def evidence(some: Sequence[Wait], others: Sequence[Wait]) -> float:
 
 
 def _likelihood(waits: Sequence[Wait]) -> float:
-    usual, total = pace(waits), 0.0
+    usual, total = _power(pace(waits)), 0.0
     for wait in waits:
-        place = _place(wait, usual)
-        total += place - 2 * log1p(exp(place)) if wait.move else -log1p(exp(place))
+        odds = _power(wait.ms) / usual
+        total += log(odds / (1 + odds) ** 2 if wait.move else 1 / (1 + odds))
     return total
 
 
-def _place(wait: Wait, usual: int) -> float:
-    return log(max(wait.ms, QUICKEST) / usual) / SCALE
+def _power(ms: int) -> float:
+    return float(max(ms, QUICKEST) ** SHAPE)
