@@ -23,6 +23,8 @@ DRAWING, PICKING = 0.8, 0.3
 # Milliseconds: a shorter loss is not counted, and a habit that cost less is not named.
 BLINK = 100
 LEAST_COST = 1_500
+# After a wait this long the player was away, whatever lay on the table.
+AWAY_AFTER = 30_000
 MOST_LINKS = 6
 
 
@@ -61,6 +63,7 @@ def habits(ticks: Sequence[Tick], seat: Seat) -> Habits:
     every = list(waits(ticks, seat))
     plays = [wait.move for wait in every if isinstance(wait.move, Played)]
     laid = sum(len(play.cards) for play in plays)
+    every = [wait for wait in every if wait.ms <= AWAY_AFTER]
     batched, splits = laid - len(plays), []
     if plays and ticks[0].before.board.options["batches"]:
         splits = [wait for wait in every if wait.move and wait.move.cards[0] in wait.rest_of_run]

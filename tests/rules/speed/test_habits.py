@@ -65,6 +65,15 @@ def test_runs_are_split_only_where_they_could_go_whole(batches, kinds):
     assert ("runs" in table.review().habits[0].judged) == batches
 
 
+@pytest.mark.parametrize(("ms", "named"), [(9_000, True), (90_000, False)])
+def test_one_slow_play_with_an_ace_is_named_unless_the_player_was_away(ms, named):
+    table = speed(hands=("6H KH AS 9C", "9S"), centre=("7D", "QD"), timed=False)
+    for wait, card, pile in [(1_000, "KH", 1), (1_000, "6H", 0), (ms, "AS", 1)]:
+        table.wait(wait)
+        table.play(0, card, pile)
+    assert costs(table) == ([("ace", ms - table.review().habits[0].pace, 1)] if named else [])
+
+
 def test_a_record_without_times_has_its_split_runs_counted():
     table = speed(hands=("5H 6H 7H KH", "QS"), centre=("4D", "2D"))
     for card in ("5H", "6H", "7H"):
