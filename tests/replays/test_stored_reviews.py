@@ -221,6 +221,7 @@ def test_the_claim_of_a_dead_process_lapses(later, span):
     assert (do_next(), list(reviews.stored([match]))) == (True, [match.id])
 
 
+@pytest.mark.usefixtures("registry")  # It closes the connection that an asynchronous test leaves open.
 async def test_a_slow_review_keeps_its_claim_and_one_that_lost_it_changes_nothing(runtime, monkeypatch, later):
     monkeypatch.setattr(review_worker, "RENEW_EVERY", 0.01)
     lane = runtime.pool.background = HeldLane()
