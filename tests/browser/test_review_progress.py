@@ -91,8 +91,8 @@ def test_the_page_asks_on_after_a_lost_answer_and_stops_once_the_match_is_taken_
     expect(page.locator("[data-pending]")).to_have_count(0)
 
 
-def test_a_race_against_hard_ends_in_a_review(site, visit):
-    site.player("ada")
+def race_against_hard(site, visit):
+    """The page, the match's ID, and the edges that the bot took."""
     match_id = site.match("ada", "hard", game="dash", seed=5)
     page = visit(f"/matches/{match_id}/", "ada", reduced_motion="reduce")
     page.wait_for_selector("#table[data-connection=open]")
@@ -107,6 +107,14 @@ def test_a_race_against_hard_ends_in_a_review(site, visit):
             page.locator(control).click()
         page.wait_for_selector(f"[data-may=edge][data-turn='{turn}']", state="detached")
     edges = [event for event in site.events(match_id) if event["type"] == "edge_taken" and event["seat"] == 1]
+    return page, match_id, edges
+
+
+def test_a_race_against_hard_ends_in_a_review(site, visit):
+    site.player("ada")
+    # The browser's nonce changes the deal, and now and then the bot wins no turn.
+    races = (race_against_hard(site, visit) for _ in range(5))
+    page, match_id, edges = next(race for race in races if race[2])
     assert {edge.get("auto", False) for edge in edges} == {False}
     page.goto(f"/matches/{match_id}/replay/")
     expect(page.locator("#review-graph [data-scrubs]")).to_be_visible()
