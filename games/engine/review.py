@@ -11,7 +11,9 @@ from games.engine.state import MatchState, steps
 
 def review(game: AnyGame, options: Options, entries: Iterable[Entry]) -> Review:
     folded = steps(MatchState(game, options), entries)
-    return game.analysis.review([Step(entry, state.board, state.phase, _lags(state)) for entry, state in folded if state.board])
+    return game.analysis.review(
+        [Step(entry, state.board, state.phase, _lags(state)) for entry, state in folded if state.board]
+    )
 
 
 def _lags(state: MatchState) -> Pair[int]:

@@ -4,7 +4,7 @@ from games.engine.bots import next_plan
 from games.engine.game import LEVELS
 from games.rules import GAMES
 from games.rules.dash.moves import TakeEdge
-from games.rules.dash.strip import suggest
+from games.rules.dash.strip import plain_strip
 from tests.bench.bots import duel, with_newcomer
 from tests.support.table import SEED, cards, dash, speed
 
@@ -52,7 +52,7 @@ def test_hard_moves_the_target_away_from_an_opponent_who_chose_it():
 
 
 def test_the_suggested_strip_ends_in_two_faces_and_keeps_the_last_ones_suit_in_hand():
-    strip = suggest(cards("KH QS 4H 5H 6H AS AD 2C 3C 7C 8D 9D TS 7D 4D"))
+    strip = plain_strip(cards("KH QS 4H 5H 6H AS AD 2C 3C 7C 8D 9D TS 7D 4D"))
     assert strip[-2:] == ("QS", "KH")
     assert not {"4H", "5H", "6H"} & set(strip)
     assert set(strip[-4:-2]) == {"AS", "AD"}
@@ -60,4 +60,4 @@ def test_the_suggested_strip_ends_in_two_faces_and_keeps_the_last_ones_suit_in_h
 
 def test_a_strip_is_suggested_for_a_hand_without_a_face():
     hand = cards("X1 X2 2H 3H 4H 5H 6H 7H 8H 9H TH AH 2S 3S 4S")
-    assert len(set(suggest(hand)) & set(hand)) == 10
+    assert len(set(plain_strip(hand)) & set(hand)) == 10

@@ -114,6 +114,11 @@ def stairs(stretches: Sequence[Span], field: str) -> Pair[str]:
 
 
 @register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "\N{MINUS SIGN}") if number else "0"
+
+
+@register.filter
 def tenths(ms: int) -> str:
     """Seconds, for an estimate."""
     return f"{ms / 1000:.1f}\N{NO-BREAK SPACE}s"

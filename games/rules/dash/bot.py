@@ -34,7 +34,9 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
         return None
     rng = random_for(str(view.turn))
     if not view.strips[seat]:
-        return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, view.options["jokers"], rng)))
+        return Plan(
+            view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, view.options["jokers"], rng))
+        )
     at = view.clock_from + rng.randint(*EDGE_TAKES)
     if level == "hard":
         return Plan(at, Search(best_edge, knowledge_of(view, seat)))

@@ -6,8 +6,6 @@ from games.engine.cards import Card, Cards, Pair, Seat
 from games.engine.events import CardEvent, Deal, Event, PlayerEvent
 
 SLOTS = 10
-# The race is mostly about who takes the last edge, which is nearly always on this turn or later.
-LATE = 7
 
 Slot: TypeAlias = Annotated[int, Meta(ge=1, le=SLOTS)]
 EdgeKind: TypeAlias = Literal["from_hand", "in_strip", "target", "draw"]

@@ -19,7 +19,7 @@ from games.rules.dash.search.rollouts import Races, play_out
 from games.rules.dash.search.strips import KINDS, MIXED_SLOTS, Layout
 from tests.bench.dash.races import on_every_core
 
-ROUNDS, DEALS_A_ROUND = 400, 500
+ROUNDS, DEALS_A_ROUND = 500, 500
 # A kind that is laid less often than this, in 100, is left out.
 RAREST = 5
 HOLDINGS = ["F" * faces + "A" * aces + "X" * jokers for jokers in range(2) for faces in range(4) for aces in range(3)]
@@ -33,7 +33,7 @@ def quick_points(decks, firsts, seconds):
     dealt = {cards: (bits(cards[:15]), bits(cards[15:30]), *map(BIT.get, cards[30:40])) for cards in set(decks)}
     columns = np.array([dealt[cards] for cards in decks], np.uint64).T.copy()
     hands, pile = columns[:2] ^ np.bitwise_or.reduce(strips), columns[2:]
-    return play_out(Races(0, strips, hands, np.zeros_like(hands), pile[0].copy(), pile)).points
+    return play_out(Races(0, strips, hands, np.zeros_like(hands), pile[0].copy(), pile, (False, False))).points
 
 
 def gains(shares, jokers, rng):
@@ -70,9 +70,9 @@ def derive(jokers, rounds=ROUNDS):
     regrets, summed = np.zeros((2, *POSSIBLE.shape))
     rng = Random(0)
     for number in range(rounds):
-        shares = normalised(regrets)
-        regrets = np.maximum(regrets + gains(shares, jokers, rng), 0)
-        summed += shares * (number + 1)
+        shares = normalised(np.maximum(regrets, 0))
+        regrets += gains(shares, jokers, rng) * (number + 1)
+        summed += shares * (number + 1) ** 2
     average = normalised(summed)
     shares = (100 * normalised(average * (average >= RAREST / 100))).round().astype(int).tolist()
     return {left: rows for left, rows in zip(HOLDINGS, shares, strict=True) if jokers or "X" not in left}
@@ -82,8 +82,8 @@ def main():
     lines = [
         '"""Written by `python -m tests.bench.dash.mixture`."""',
         "",
-        "# Without jokers and with them, and by the scarce kinds that are left: for each slot from 9 down to 4, how often each",
-        "# kind is laid there, in 100. The kinds are face, Ace, high, middle, low and joker.",
+        "# Without jokers and with them, and by the scarce kinds that are left: for each slot from 9 down to 4,",
+        "# how often each kind is laid there, in 100. The kinds are face, Ace, high, middle, low and joker.",
         "SHARES: dict[bool, dict[str, list[list[int]]]] = {",
     ]
     for jokers, table in zip((False, True), on_every_core(derive, [(False,), (True,)]), strict=True):

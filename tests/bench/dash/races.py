@@ -1,6 +1,5 @@
 """Races between players that are plain functions of a view, through the game's own rules but without its clocks."""
 
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from random import Random
 from typing import NamedTuple
@@ -22,6 +21,9 @@ class Level(NamedTuple):
 
     def __str__(self):
         return f"`{self.name}`"
+
+
+HARD = Level("hard")
 
 
 class Tally(NamedTuple):
@@ -46,17 +48,20 @@ class Tally(NamedTuple):
         return f"{self.share:.1%} ± {196 * (self.share * (1 - self.share) / self.decided) ** 0.5:.1f}"
 
 
-def race(players: tuple[Callable, Callable], key, jokers=False):
+def race(players, key, jokers=False):
     """Its steps. The same key gives the same deal, and each seat the same dice."""
-    rules, options = DASH.rules, DASH.options({"jokers": jokers})
-    cards, dice = deck(jokers), [Random(f"{key}:{seat}") for seat in SEATS]
-    dealt = rules.deal(options, tuple(Random(key).sample(cards, len(cards))))
-    board = rules.begin(options, dealt, 0)
-    steps = [Step(Entry(1, 0, dealt), board, "setup", (0, 0))]
+    options, cards = DASH.options({"jokers": jokers}), deck(jokers)
+    dealt = DASH.rules.deal(options, tuple(Random(key).sample(cards, len(cards))))
+    return race_on([Step(Entry(1, 0, dealt), DASH.rules.begin(options, dealt, 0), "setup", (0, 0))], players, key)
+
+
+def race_on(steps, players, key, first_move=None):
+    rules, steps, board = DASH.rules, list(steps), steps[-1].board
+    dice = [Random(f"{key}:{seat}") for seat in SEATS]
     while not isinstance(steps[-1].entry.event, Ended):
         if seats := rules.awaited(board):
-            seat = seats[0]
-            events = rules.decide(board, seat, players[seat](DASH.visibility.view(board, seat), dice[seat]), 0)
+            move = first_move or players[seats[0]](DASH.visibility.view(board, seats[0]), dice[seats[0]])
+            events, first_move = rules.decide(board, seats[0], move, 0), None
         else:
             events = rules.step(board, None)
         for event in events:
@@ -65,10 +70,14 @@ def race(players: tuple[Callable, Callable], key, jokers=False):
     return steps
 
 
-def _points(first, second, deals, number, jokers):
-    seat = number % 2
-    winner = race((second, first) if seat else (first, second), f"{deals}:{number}", jokers)[-1].entry.event.winner
+def points_of(steps, seat):
+    winner = steps[-1].entry.event.winner
     return 1 if winner is None else 2 * (winner == seat)
+
+
+def points(first, second, deals, number, jokers):
+    seat = number % 2
+    return points_of(race((second, first) if seat else (first, second), f"{deals}:{number}", jokers), seat)
 
 
 def on_every_core(function, jobs):
@@ -78,5 +87,5 @@ def on_every_core(function, jobs):
 
 def duels(pairs, count, jokers=False, deals="bench"):
     """A tally for each pair, all on the same deals. They change seats every race."""
-    points = on_every_core(_points, [(*pair, deals, number, jokers) for pair in pairs for number in range(count)])
-    return [Tally(points[start : start + count]) for start in range(0, len(points), count)]
+    made = on_every_core(points, [(*pair, deals, number, jokers) for pair in pairs for number in range(count)])
+    return [Tally(made[start : start + count]) for start in range(0, len(made), count)]

@@ -1,32 +1,90 @@
-"""Looks for the simple plan that does best against `hard`."""
+"""Looks for the simple plan that does best against `hard`.
+
+Two routes name candidates: a study of the engine's strips, and a model fitted to real races, which also sees what its
+edges give away. The candidates then race it, the worst dropping out, and the best are measured again on new deals.
+"""
 
 from itertools import product
 from random import Random
+
+import numpy as np
 
 from games.engine.cards import deck
 from games.rules.dash.search.strips import mixed_strips
 from tests.bench.dash.mixture import quick_points
 from tests.bench.dash.plans import KINDS, Plan
-from tests.bench.dash.races import on_every_core
+from tests.bench.dash.races import HARD, Tally, duels, on_every_core, points
+
+KEPT, SWITCH_FROM, HABITS = (2, 3), (1, 5, 7), ("draw", "face", "ace", "bluff")
+
+
+def every_late(jokers, length):
+    return ["".join(late) for late in product([kind for kind in KINDS if jokers or kind != "X"], repeat=length)]
+
+
+def every_plan(jokers):
+    """Slots 7 to 9 or 6 to 9 by kind, with every way of keeping cards and of taking edges."""
+    return [Plan(*each) for each in product(every_late(jokers, 3) + every_late(jokers, 4), KEPT, SWITCH_FROM, HABITS)]
 
 
 def study(plans, jokers, count):
-    """Each plan's strip against this many of the engine's own, with edges by the quick rules: its mean points."""
+    """Each plan's mean points against this many of the engine's strips, with both taking edges by the quick rules."""
     rng, cards = Random(count), deck(jokers)
     decks = [tuple(rng.sample(cards, len(cards))) for _ in range(count)]
     theirs = [next(mixed_strips(cards[15:30], jokers, rng)) for cards in decks]
     return [quick_points(decks, [plan.strip(cards[:15]) for cards in decks], theirs).mean() for plan in plans]
 
 
-def best_strips(jokers, count):
-    """Every way of filling slots 6 to 9, and then the best of them with each kind in slot 5 and each number kept."""
-    kinds = [kind for kind in KINDS if jokers or kind != "X"]
+def best_by_study(jokers, keep):
+    """Every way of filling slots 6 to 9, and then the best of them with each kind in slot 5."""
 
-    def best(plans, races, keep):
-        halves = on_every_core(study, [(plans[start::2], jokers, races) for start in range(2)])
-        points = dict(zip(plans[::2] + plans[1::2], halves[0] + halves[1], strict=True))
-        return {plan: points[plan] for plan in sorted(plans, key=points.get, reverse=True)[:keep]}
+    def best(plans, count, keep):
+        halves = on_every_core(study, [(plans[start::2], jokers, count) for start in range(2)])
+        means = dict(zip(plans[::2] + plans[1::2], halves[0] + halves[1], strict=True))
+        return sorted(plans, key=means.get, reverse=True)[:keep]
 
-    first = best([Plan("".join(late)) for late in product(kinds, repeat=4)], 500, 60)
-    second = best([Plan(kind + plan.late, kept) for plan in first for kind in ("", *kinds) for kept in (2, 3)], 1500, 60)
-    return best(list(second), 6000, count)
+    first = best([Plan(late) for late in every_late(jokers, 4)], 600, 50)
+    second = best([plan._replace(late=kind + plan.late) for plan in first for kind in KINDS], 1_500, 40)
+    return best(second, 6_000, keep)
+
+
+def best_by_model(jokers, keep, count):
+    """Plans drawn at random race once each. A ridge regression on their traits then rates all, at most two a strip."""
+
+    def traits(plan):
+        late = plan.late.rjust(4, "-")
+        single = {*enumerate(late), ("kept", plan.kept), ("from", plan.switch_from), plan.habit}
+        pairs = {("78", late[1:3]), ("89", late[2:]), (plan.habit, late[3])}
+        # Pairs are many, and each is seen seldom, so they are held back more.
+        return dict.fromkeys(single, 1) | dict.fromkeys(pairs, 0.35)
+
+    plans = every_plan(jokers)
+    names = sorted({name for plan in plans for name in traits(plan)}, key=repr)
+    table = np.array([[row.get(name, 0) for name in names] for row in map(traits, plans)])
+    # Half of those tried leave slot 6 to the best card left, as most people would.
+    tried = Random(0).choices(range(len(plans)), [6 if len(plan.late) == 3 else 1 for plan in plans], k=count)
+    made = np.array(on_every_core(points, [(plans[at], HARD, "model", n, jokers) for n, at in enumerate(tried)]))
+    seen = table[tried]
+    weights = np.linalg.solve(seen.T @ seen + 15 * np.eye(len(names)), seen.T @ (made - made.mean()))
+    chosen = []
+    for at in np.argsort(-(table @ weights).round(9), kind="stable"):
+        if len(chosen) < keep and sum(plan.late[-3:] == plans[at].late[-3:] for plan in chosen) < 2:
+            chosen.append(plans[at])
+    return chosen, Tally(made.tolist())
+
+
+def search(jokers, scale=1.0):
+    """How plans drawn at random did, how each candidate did in the first heat, and the best two on new deals."""
+    modelled, at_random = best_by_model(jokers, 16, int(6_000 * scale))
+    candidates = list(dict.fromkeys([*modelled, *best_by_study(jokers, 8)]))
+
+    def heat(plans, count, deals):
+        return dict(zip(plans, duels([(plan, HARD) for plan in plans], int(count * scale), jokers, deals), strict=True))
+
+    def best(tallies, keep):
+        return sorted(tallies, key=lambda plan: -tallies[plan].share)[:keep]
+
+    first = heat(candidates, 300, "first")
+    second = heat(best(first, 6), 700, "second")
+    both = {plan: Tally(first[plan].points + second[plan].points) for plan in second}
+    return at_random, first, heat(best(both, 2), 2_800, "final")

@@ -3,7 +3,7 @@ from games.engine.moves import Refusal
 from games.rules.dash.events import EdgeTaken, StripSet
 from games.rules.dash.moves import Arrange, SetStrip, TakeEdge
 from games.rules.dash.play import MAX_DRAFTS
-from games.rules.dash.strip import suggest
+from games.rules.dash.strip import plain_strip
 from tests.support.table import Table, dash
 
 MINUTE = 60_000
@@ -15,14 +15,14 @@ def test_a_strip_is_laid_after_two_minutes_however_late_the_other_came():
     first, second = table.board.hands
     table.wait(100_000)
     table.send(0, SetStrip(first[:10]))
-    assert table.after(20_000) == [StripSet(suggest(second), seat=1, auto=True), Started()]
+    assert table.after(20_000) == [StripSet(plain_strip(second), seat=1, auto=True), Started()]
 
 
 def test_the_clock_lays_the_arrangement_in_progress():
     table = Table("dash").deal()
     hand = table.board.hands[0]
-    finisher = suggest(hand)[-1]
-    other = next(card for card in hand if card not in suggest(hand))
+    finisher = plain_strip(hand)[-1]
+    other = next(card for card in hand if card not in plain_strip(hand))
     table.send(0, Arrange((finisher, None, None, other, *[None] * 6)))
     strip = table.after(2 * MINUTE)[0].cards
     assert (strip[0], strip[3], len(set(strip) & set(hand))) == (finisher, other, 10)

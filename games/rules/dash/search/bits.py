@@ -27,6 +27,11 @@ ACES = bits(card for card in CARDS if card[0] == "A")
 _SUIT_OF = np.array([SUIT.get(card[1], 0) for card in CARDS], np.uint64)
 
 
+def columns(rows: Iterable[Iterable[Card]]) -> Bits:
+    """By place and row."""
+    return np.array([[BIT[card] for card in row] for row in rows], np.uint64).T.copy()
+
+
 def number(card: Bits) -> NDArray[np.intp]:
     """Each single card's place in CARDS."""
     return np.bitwise_count(card - 1).astype(np.intp)

@@ -1,16 +1,15 @@
 """Finds the best of some positions, and measures how far another falls short of it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from games.rules.dash.search.knowledge import Knowledge
-from games.rules.dash.search.samples import Position, Samples
+from games.rules.dash.search.samples import Position, sample
 
 # For each round, how many positions are still in it, and how many new samples each is played out in.
-ROUNDS = ((200, 96), (24, 320), (8, 900), (3, 1_700))
-JUDGING_SAMPLES = 6_000
+Rounds: TypeAlias = tuple[tuple[int, int], ...]
 
 
 class Shortfall(NamedTuple):
@@ -21,12 +20,12 @@ class Shortfall(NamedTuple):
     """The standard error of the sampling."""
 
 
-def best_of(known: Knowledge, positions: Sequence[Position]) -> int:
+def best_of(known: Knowledge, positions: Sequence[Position], rounds: Rounds) -> int:
     """Its index. The field shrinks round by round, but the first stays in it, and wins a tie."""
-    samples = Samples(known, sum(count for _, count in ROUNDS), "choosing")
+    samples = sample(known, sum(count for _, count in rounds), "choosing")
     totals = dict.fromkeys(range(len(positions)), 0)
     start = 0
-    for size, count in ROUNDS:
+    for size, count in rounds:
         field = sorted({0, *sorted(totals, key=lambda index: -totals[index])[:size]})
         points = samples.points([positions[index] for index in field], slice(start, start + count)).sum(axis=1)
         totals = {index: totals[index] + int(more) for index, more in zip(field, points, strict=True)}
@@ -34,9 +33,9 @@ def best_of(known: Knowledge, positions: Sequence[Position]) -> int:
     return max(totals, key=totals.__getitem__)
 
 
-def shortfall(known: Knowledge, best: Position, chosen: Position) -> Shortfall:
+def shortfall(known: Knowledge, best: Position, chosen: Position, count: int) -> Shortfall:
     """In new samples, since those that picked the best flatter it."""
-    better, worse = Samples(known, JUDGING_SAMPLES, "judging").points([best, chosen])
+    better, worse = sample(known, count, "judging").points([best, chosen])
     gaps = better - worse
-    mean, square = int(gaps.sum()) / JUDGING_SAMPLES, int(np.square(gaps).sum()) / JUDGING_SAMPLES
-    return Shortfall(max(mean / 2, 0.0), ((square - mean * mean) / JUDGING_SAMPLES) ** 0.5 / 2)
+    mean, square = int(gaps.sum()) / count, int(np.square(gaps).sum()) / count
+    return Shortfall(max(mean / 2, 0.0), ((square - mean * mean) / count) ** 0.5 / 2)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.engine.cards import SUITS, Card, Cards, Pair, Seat, without
+from games.engine.cards import SUITS, Card, Cards, Pair, Seat, deck, without
 from games.rules.dash.events import SLOTS, PartialStrip
 from games.rules.dash.state import EMPTY_STRIP, Edge
 from games.rules.dash.view import View
@@ -37,6 +37,11 @@ class Knowledge(NamedTuple):
     """How likely each of SUITS is for their last card, going by their edges alone."""
     shown_suits: Pair[str] = ("", "")
     """The suits that this seat, and the opponent, have given away."""
+
+    @property
+    def unseen(self) -> Cards:
+        placed = (*self.hand, *self.strip, self.target, *self.their_strip, *self.buried, *self.held)
+        return without(deck(self.jokers), placed)
 
 
 def before_laying(cards: Cards, jokers: bool) -> Knowledge:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from games.engine.cards import JOKERS
+from games.engine.cards import JOKERS, Pair
 from games.rules.dash.compare import compare
-from games.rules.dash.events import LATE, SLOTS
+from games.rules.dash.events import SLOTS
 from games.rules.dash.search.bits import ACES, CARDS, FACES, SUIT, Bits, any_one, bits, number, suit_of
 
 TIE = 2
 _WINNERS = np.array([TIE if (won := compare(a, b).winner) is None else won for a in CARDS for b in CARDS], np.intp)
 _JOKERS = bits(JOKERS)
+# From this turn on, a crash is better than a change of suit that leaves one behind.
+LATE = 7
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Races:
     target: Bits
     pile: Bits
     """By turn: the card that a draw or a joker would take on it. One is enough, as they never share a turn."""
+    improves: Pair[bool]
+    """By seat: whether it spends spare edges on the slots to come, or just draws."""
 
 
 class Finishes(NamedTuple):
@@ -64,7 +68,8 @@ def _take_edges(races: Races, face_up: Bits, turn: int, won: NDArray[np.intp], s
     hand, spent, last, target = hands.take(own), face_up.take(own), lasts.take(own), races.target.take(won)
     theirs, target_suit = shown.take(other), suit_of(target)
     suit = suit_of(last) * (last & FACES != 0)
-    spares, faces = hand & suit, (hand | spent) & FACES
+    spares, loose = hand & suit, hand | spent
+    faces = loose & np.uint64(FACES)
     behind, shared = suit & target == 0, suit & theirs != 0
     undecided = np.ones(len(won), np.bool_)
 
@@ -79,12 +84,12 @@ def _take_edges(races: Races, face_up: Bits, turn: int, won: NDArray[np.intp], s
         in_hand = both * (card & hand != 0)
         np.bitwise_xor(hand, in_hand, out=hand)
         np.bitwise_xor(spent, both ^ in_hand, out=spent)
-        return place ^ both
+        return np.bitwise_xor(place, both, dtype=np.uint64)
 
     def improve(slot: int, cards: Bits, good_enough: int) -> None:
         laid = races.strips[slot - 1].ravel()
         card = laid.take(own)
-        laid[own] = switch(rule(cards, card & good_enough == 0), card)
+        laid[own] = switch(rule(cards, np.take(races.improves, seats) & (card & good_enough == 0)), card)
 
     # Match by turning the Target, or else by a new last card. Failing that, spoil the opponent's match.
     to_target = rule(spares, behind)
@@ -95,7 +100,7 @@ def _take_edges(races: Races, face_up: Bits, turn: int, won: NDArray[np.intp], s
         backed = np.bitwise_or.reduce([(hand & cards != 0) * np.uint64(cards) for cards in SUIT.values()])
         to_last |= rule(faces & backed & ~theirs & ~suit, behind | shared & (turn < LATE))
         improve(SLOTS - 1, faces & ~spares, FACES)
-        improve(turn + 1, (hand | spent) & ACES, FACES | ACES)
+        improve(turn + 1, loose & np.uint64(ACES), FACES | ACES)
     races.target[won] = target = switch(to_target, target)
     lasts[own] = switch(to_last, last)
     hands[own], face_up[own] = hand | races.pile[turn].take(won) * undecided, spent

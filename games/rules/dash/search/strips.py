@@ -1,23 +1,28 @@
 """The engine's strips. Any fixed way of laying the late slots can be countered, so it draws each from a mixture."""
 
 from collections.abc import Callable, Iterator
+from itertools import compress
 from random import Random
 
-from games.engine.cards import Card, Cards, is_joker, without
+from games.engine.cards import RANKS, Card, Cards, is_joker, without
 from games.rules.dash.compare import is_face
 from games.rules.dash.events import SLOTS
 from games.rules.dash.odds import strength
 from games.rules.dash.search import mixture
 
 # Face, Ace, high, middle and low number, and joker: each kind's ranks, the most wanted first.
-KINDS = {"F": "KQJ", "A": "A", "H": "T98", "M": "7654", "L": "32", "X": "X"}
+KINDS = {"F": "JQK", "A": "A", "H": "T98", "M": "76", "L": "32", "X": "X"}
 # Earlier slots hardly matter, and get the best of what is left.
 MIXED_SLOTS = range(SLOTS - 1, 3, -1)
 # Hand cards of the last card's suit, each of which can turn the Target to it once: these at least, and if they can be
 # spared, these.
 NEEDED_SPARES, WANTED_SPARES = 2, 3
 
-_STAND_INS = "T98765432AKQJX"
+# For each kind, every rank's place in the order of choice. A number stands in for a kind that has run out.
+_ORDERS = {
+    kind: {rank: f"{ranks}T73926854AJX".index("J" if rank in "QK" else rank) for rank in f"{RANKS}X"}
+    for kind, ranks in KINDS.items()
+}
 
 
 class Layout:
@@ -30,14 +35,19 @@ class Layout:
         suited = [card for card in self._cards if card[1] == self._last[1] and card != self._last]
         self._suited = sorted(suited, key=lambda card: card[0] in "AJQK")
         free = without(self._cards, (self._last, *self._suited[:NEEDED_SPARES]))
-        self._wanted = {kind: sorted(free, key=lambda card: self._want(card, ranks)) for kind, ranks in KINDS.items()}
+        free = tuple(sorted(free, key=self._suit_order))
+        self._wanted = {kind: sorted(free, key=lambda card: order[card[0]]) for kind, order in _ORDERS.items()}
         self._counts = {kind: sum(card[0] in KINDS[kind] for card in free) for kind in "FAX"}
 
+    def left(self, begun: str) -> str:
+        """The scarce kinds that remain once these are laid, such as "FFA"."""
+        faces, aces, jokers = (count - begun.count(kind) for kind, count in self._counts.items())
+        return "F" * min(faces, 3) + "A" * min(aces, 2) + "X" * min(jokers, 1)
+
     def pattern(self, choose: Callable[[int, str], str], begun: str = "") -> str:
-        """A kind for each of MIXED_SLOTS. `choose` gets the slot, and the scarce kinds that are left, such as "FFA"."""
+        """A kind for each of MIXED_SLOTS, chosen from the slot and what is left."""
         for slot in MIXED_SLOTS[len(begun) :]:
-            faces, aces, jokers = (count - begun.count(kind) for kind, count in self._counts.items())
-            begun += choose(slot, "F" * min(faces, 3) + "A" * min(aces, 2) + "X" * min(jokers, 1))
+            begun += choose(slot, self.left(begun))
         return begun
 
     def strip(self, pattern: str) -> Cards:
@@ -47,16 +57,15 @@ class Layout:
         placed = {*late, *[card for card in self._suited if card not in late][:WANTED_SPARES]}
         return (*[card for card in self._cards if card not in placed], *reversed(late))[-SLOTS:]
 
-    def _want(self, card: Card, ranks: str) -> tuple[bool, bool, int]:
-        """Lowest first. A number stands in for a kind that has run out."""
-        if card[0] in ranks:
-            return False, card in self._suited, ranks.index(card[0])
-        return True, card[0] in "AKQJX", _STAND_INS.index(card[0])
+    def _suit_order(self, card: Card) -> tuple[bool, int]:
+        """Among equals. A number beats a face of its suit, so it counts which of those the opponent cannot have."""
+        held = sum(other[1] == card[1] and is_face(other) != is_face(card) for other in self._cards)
+        return card in self._suited, -held if is_face(card) else held
 
 
 def mixed_strips(hand: Cards, jokers: bool, rng: Random) -> Iterator[Cards]:
     def choose(slot: int, left: str) -> str:
-        return rng.choices(list(KINDS), mixture.SHARES[jokers][left][MIXED_SLOTS.index(slot)])[0]
+        return rng.choices(list(KINDS), _shares(jokers, slot, left))[0]
 
     layout = Layout(hand)
     while True:
@@ -66,3 +75,20 @@ def mixed_strips(hand: Cards, jokers: bool, rng: Random) -> Iterator[Cards]:
 def suggested_strip(hand: Cards, jokers: bool) -> Cards:
     """Seeded by the hand, which the opponent cannot see, so that every process and tab suggests the same."""
     return next(mixed_strips(hand, jokers, Random("".join(sorted(hand)))))
+
+
+def is_in_mixture(hand: Cards, strip: Cards, jokers: bool) -> bool:
+    """Whether the engine might lay this strip, whatever the order of its earliest slots."""
+    layout, patterns = Layout(hand), [""]
+    for slot in MIXED_SLOTS:
+        patterns = [
+            begun + kind
+            for begun in patterns
+            for kind in compress(KINDS, _shares(jokers, slot, layout.left(begun)))
+            if layout.strip(begun + kind)[slot - 1 :] == strip[slot - 1 :]
+        ]
+    return any(set(layout.strip(pattern)) == set(strip) for pattern in patterns)
+
+
+def _shares(jokers: bool, slot: int, left: str) -> list[int]:
+    return mixture.SHARES[jokers][left][MIXED_SLOTS.index(slot)]
