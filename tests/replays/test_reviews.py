@@ -1,12 +1,17 @@
 """The reviews as pages. Their figures are tested with the rules."""
 
 import re
+from typing import get_args
 
 import pytest
+from django.template.loader import render_to_string
 
 from games.engine.simulate import simulate
 from games.replays.records import store
 from games.rules import GAMES
+from games.rules.dash.moves import TakeEdge
+from games.rules.dash.review.grades import EdgeGrade
+from games.rules.dash.review.reasons import Purpose
 from tests.replays.pages import address, words
 from tests.support.careless import play_out
 from tests.support.reviews import store_review
@@ -65,18 +70,33 @@ def test_the_graph_falls_from_twenty_cards_to_none_for_the_winner(client):
 
 
 @pytest.mark.parametrize(
-    ("cause", "said"), [("edge", "The edge on turn"), ("joker", "The joker on turn"), ("strips", "The strips as")]
+    ("cause", "key", "said"),
+    [("edge", 0, "The edge on turn"), ("joker", 9, "The joker on turn"), ("strips", 38, "The strips as")],
 )
-def test_dash_links_to_what_decided_it(client, cause, said):
-    records = (simulate(GAMES["dash"], {"jokers": True}, ("easy", "easy"), key) for key in range(300))
-    page, review = reviewed(client, next(r for r in records if r.review().decided_by == cause))
+def test_dash_links_to_what_decided_it(client, cause, key, said):
+    page, review = reviewed(client, simulate(GAMES["dash"], {"jokers": True}, ("easy", "easy"), key))
+    assert review.decided_by == cause
     assert f'data-step="{review.decided_at}">{said}' in page
 
 
-def test_dash_says_what_the_bot_would_have_done_and_who_would_win_now(client):
-    records = (simulate(GAMES["dash"], levels=("easy", "easy"), key=key) for key in range(100))
-    record = next(r for r in records if r.entries[-1].event.winner == 1)
-    page, review = reviewed(client, record, step=len(record.entries))
-    assert page.count("The bot would have") == sum(edge.verdict != "same" for edge in review.edges) > 0
-    now = re.search(r'review-now.*?aria-current="step">(.*?)</span>', page, re.S)[1]
-    assert now == '<bdi class="who seat-1">easy</bdi> wins'
+def test_dash_gives_the_best_edge_its_cost_and_the_chances_at_this_step(client):
+    record = simulate(GAMES["dash"], levels=("easy", "medium"), key=3)
+    page, review = reviewed(client, record, step=12)
+    graded = [edge.graded for edge in review.edges]
+    assert page.count("Best was to") == sum(each.grade != "best" for each in graded) > 0
+    worst = max(*graded, *review.strips, key=lambda each: each.cost)
+    assert f"Mistake −{round(100 * worst.cost)}" in page
+    first, second = next(chance.percent for chance in review.chances if chance.seq == 12)
+    now = re.search(r'review-now.*?aria-current="step">(.*?)<span data-seq', page, re.S)[1]
+    assert re.findall(r"\d+%", now) == [f"{first}%", f"{second}%"]
+
+
+def test_every_reason_in_dash_has_a_sentence_of_its_own():
+    def said(kind):
+        why = Purpose(kind, "KH", "5S", 9, (40, 10) if kind in ("wins_more", "loses_less") else None)
+        graded = EdgeGrade(TakeEdge(3, "draw"), 0, "best", why, None)
+        return render_to_string("replays/dash/_advice.html", {"graded": graded}).strip()
+
+    kinds = get_args(Purpose.__annotations__["kind"])
+    assert len({said(kind) for kind in kinds}) == len(kinds)
+    assert said("keeps_spare").startswith("Your last card already matched. Drawing keeps your spare hearts")

@@ -9,8 +9,14 @@ from tests.bench.bots import duel, with_newcomer
 from tests.support.table import SEED, cards, dash, speed
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(("stronger", "weaker"), [("medium", "easy"), ("hard", "medium")])
+@pytest.mark.parametrize(
+    ("game", "stronger", "weaker"),
+    [
+        *((game, *levels) for game in GAMES for levels in [("medium", "easy"), ("hard", "medium")]),
+        ("dash", "level 3", "medium"),
+        ("dash", "level 4", "level 3"),
+    ],
+)
 def test_each_level_beats_the_one_below(game, stronger, weaker):
     won, lost, _ = duel(GAMES[game], stronger, weaker, 150 if (game, weaker) == ("dash", "easy") else 40)
     assert won >= 0.6 * (won + lost)
@@ -43,21 +49,21 @@ def test_stronger_bots_lay_longer_batches(level, batches, laid):
     assert next_plan(table.state, 0, level, SEED).move.cards == cards("5H 6H 7H 8H")[:laid]
 
 
-def test_hard_moves_the_target_away_from_an_opponent_who_chose_it():
+def test_level_4_moves_the_target_away_from_an_opponent_who_chose_it():
     table = dash(strips=(". . . . . . . . AS KS", ". . . . . . . AH . QH"), hands=("JH 2S", "2H"))
     table.wait(16_000)
     table.send(1, TakeEdge(8, "target", card="2H"))
     table.wait(2_000)
-    assert next_plan(table.state, 0, "hard", SEED).move == TakeEdge(9, "target", card="2S")
+    assert next_plan(table.state, 0, "level 4", SEED).move == TakeEdge(9, "target", card="2S")
 
 
-def test_the_suggested_strip_ends_in_two_faces_and_keeps_the_last_ones_suit_in_hand():
+def test_the_plain_strip_ends_in_two_faces_and_keeps_the_last_ones_suit_in_hand():
     strip = plain_strip(cards("KH QS 4H 5H 6H AS AD 2C 3C 7C 8D 9D TS 7D 4D"))
     assert strip[-2:] == ("QS", "KH")
     assert not {"4H", "5H", "6H"} & set(strip)
     assert set(strip[-4:-2]) == {"AS", "AD"}
 
 
-def test_a_strip_is_suggested_for_a_hand_without_a_face():
+def test_there_is_a_plain_strip_for_a_hand_without_a_face():
     hand = cards("X1 X2 2H 3H 4H 5H 6H 7H 8H 9H TH AH 2S 3S 4S")
     assert len(set(plain_strip(hand)) & set(hand)) == 10

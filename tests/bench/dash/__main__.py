@@ -69,7 +69,7 @@ def plans(scale):
 
 
 def advised(candidates, scale):
-    players, count = list(dict.fromkeys([*LEVELS[:-1], TRICK, *candidates])), int(400 * scale)
+    players, count = list(dict.fromkeys([*LEVELS[:-1], TRICK, *candidates])), int(350 * scale)
     alone = duels([(player, HARD) for player in players], count, deals="advice")
     # Advice replaces a plan's edges, so plans that lay alike become one player.
     laying = [Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in players]

@@ -1,7 +1,7 @@
 """Looks for the simple plan that does best against `hard`.
 
 Two routes name candidates: a study of the engine's strips, and a model fitted to real races, which also sees what its
-edges give away. The candidates then race it, the worst dropping out, and the best are measured again on new deals.
+edges give away. The candidates then race it, the worst dropping out, and the best is measured again on new deals.
 """
 
 from itertools import product
@@ -44,7 +44,7 @@ def best_by_study(jokers, keep):
         return sorted(plans, key=means.get, reverse=True)[:keep]
 
     first = best([Plan(late) for late in every_late(jokers, 4)], 600, 50)
-    second = best([plan._replace(late=kind + plan.late) for plan in first for kind in KINDS], 1_500, 40)
+    second = best([Plan(kind + plan.late) for plan in first for kind in every_late(jokers, 1)], 1_500, 40)
     return best(second, 6_000, keep)
 
 
@@ -74,9 +74,9 @@ def best_by_model(jokers, keep, count):
 
 
 def search(jokers, scale=1.0):
-    """How plans drawn at random did, how each candidate did in the first heat, and the best two on new deals."""
-    modelled, at_random = best_by_model(jokers, 16, int(6_000 * scale))
-    candidates = list(dict.fromkeys([*modelled, *best_by_study(jokers, 8)]))
+    """How plans drawn at random did, how each candidate did in the first heat, and the best on new deals."""
+    modelled, at_random = best_by_model(jokers, 18, int(4_000 * scale))
+    candidates = list(dict.fromkeys([*modelled, *best_by_study(jokers, 4)]))
 
     def heat(plans, count, deals):
         return dict(zip(plans, duels([(plan, HARD) for plan in plans], int(count * scale), jokers, deals), strict=True))
@@ -84,7 +84,7 @@ def search(jokers, scale=1.0):
     def best(tallies, keep):
         return sorted(tallies, key=lambda plan: -tallies[plan].share)[:keep]
 
-    first = heat(candidates, 300, "first")
-    second = heat(best(first, 6), 700, "second")
+    first = heat(candidates, 250, "first")
+    second = heat(best(first, 6), 600, "second")
     both = {plan: Tally(first[plan].points + second[plan].points) for plan in second}
-    return at_random, first, heat(best(both, 2), 2_800, "final")
+    return at_random, first, heat(best(both, 1), 2_800, "final")

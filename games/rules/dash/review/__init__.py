@@ -48,7 +48,7 @@ class Choice(NamedTuple):
 
 
 class Ledger(NamedTuple):
-    """How one seat got from an even 50 to its result, in hundredths of the score. The rest add up to that."""
+    """How one seat got from an even 50 to its result, in hundredths of the score."""
 
     deal: int
     own_choices: int
@@ -56,6 +56,10 @@ class Ledger(NamedTuple):
     hidden_cards: int
     """What nobody could know: how the strips met, and what was drawn."""
     result: int
+
+    @property
+    def play(self) -> int:
+        return self.own_choices + self.their_choices
 
 
 class Review(game.Review, frozen=True):

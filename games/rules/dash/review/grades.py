@@ -60,10 +60,11 @@ def grade_edge(known: Knowledge, best: TakeEdge, taken: TakeEdge) -> EdgeGrade:
 def grade_strip(known: Knowledge, laid: Cards) -> StripGrade:
     """Every strip of the mixture is a best one: laying only the one that scores highest would be easy to counter."""
     best = laid if is_in_mixture(known.hand, laid, known.jokers) else best_strip(known)
-    better, chosen = _laid(known, best), _laid(known, laid)
-    short = None if best == laid else shortfall(known, better, chosen, STRIP_SAMPLES)
+    short = shortfall(known, _laid(known, best), _laid(known, laid), STRIP_SAMPLES) if best != laid else None
+    if short and not short.cost:
+        best, short = laid, None
     grade = _grade(short)
-    why = reasons.strip_finding(known, better, chosen, grade in ("best", "good"))
+    why = reasons.strip_finding(known, _laid(known, best), _laid(known, laid), grade in ("best", "good"))
     return StripGrade(laid, best, _cost(short), grade, why)
 
 

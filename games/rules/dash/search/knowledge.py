@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.engine.cards import SUITS, Card, Cards, Pair, Seat, deck, without
+from games.engine.cards import SUITS, Card, Cards, Pair, Seat, deck, is_joker, without
 from games.rules.dash.events import SLOTS, PartialStrip
 from games.rules.dash.state import EMPTY_STRIP, Edge
 from games.rules.dash.view import View
 
-# How much likelier an edge is if its player then matches than if they do not.
-TURNED_TARGET = 24
+# How much likelier an edge is if its player then matches than if they do not. Two go by turn: early on, nobody is in a
+# hurry to match, and a bluff is cheap.
+TURNED_TARGET = (3, 3, 3, 3, 4, 5, 6, 16, 24, 24)
+LEFT_IT = (1, 1, 1, 1, 1, 1, 2, 4, 8, 8)
 CHANGED_LAST = 8
-LEFT_IT = (1, 1, 1, 1, 1, 1, 2, 4, 8, 8)  # By turn: early on, nobody is in a hurry to match.
 # No suit is ever ruled out, since an edge may be a bluff or a blunder.
 SUREST = 48
 
@@ -76,7 +77,7 @@ def knowledge_of(view: View, seat: Seat) -> Knowledge:
 def shown_suit(edges: Sequence[Edge], seat: Seat) -> str:
     """The Target's suit after the last edge by which this seat touched it or slot 10."""
     telling = [edge for edge in edges if edge.seat == seat and (edge.kind == "target" or SLOTS in edge.slots)]
-    return telling[-1].target[1] if telling else ""
+    return telling[-1].target[1] if telling and not is_joker(telling[-1].target) else ""
 
 
 def _follow_cards(edges: Sequence[Edge]) -> tuple[PartialStrip, Cards, set[int]]:
@@ -104,6 +105,6 @@ def _suit_weights(edges: Sequence[Edge]) -> tuple[int, ...]:
         if SLOTS in edge.slots:
             weights = dict.fromkeys(SUITS, 1)
         if edge.target[1] in weights and not edge.auto:
-            odds = TURNED_TARGET if edge.kind == "target" else CHANGED_LAST if SLOTS in edge.slots else None
+            odds = TURNED_TARGET[edge.turn] if edge.kind == "target" else CHANGED_LAST if SLOTS in edge.slots else None
             weights[edge.target[1]] *= odds or LEFT_IT[edge.turn]
     return tuple(min(weight // min(weights.values()), SUREST) for weight in weights.values())

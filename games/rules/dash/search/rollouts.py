@@ -80,11 +80,11 @@ def _take_edges(races: Races, face_up: Bits, turn: int, won: NDArray[np.intp], s
 
     def switch(card: Bits, place: Bits) -> Bits:
         """Returns what then lies in the place. The card that leaves it goes where the new one came from."""
-        both = (card | place) * (card != 0)
+        both: Bits = (card | place) * (card != 0)
         in_hand = both * (card & hand != 0)
         np.bitwise_xor(hand, in_hand, out=hand)
         np.bitwise_xor(spent, both ^ in_hand, out=spent)
-        return np.bitwise_xor(place, both, dtype=np.uint64)
+        return place ^ both
 
     def improve(slot: int, cards: Bits, good_enough: int) -> None:
         laid = races.strips[slot - 1].ravel()
