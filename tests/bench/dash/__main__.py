@@ -87,7 +87,7 @@ def advised(candidates, scale):
 
 def costs(scale):
     players = [*LEVELS[:-1], TRICK]
-    jobs = [(players[number % len(players)], f"costs:{number}") for number in range(int(1_000 * scale))]
+    jobs = [(players[number % len(players)], f"told:{number}") for number in range(int(900 * scale))]
     found = [cost for costs in on_every_core(advice.costs, jobs) for cost in costs]
     groups = {
         "Strips": [cost for cost in found if not cost.turn],

@@ -26,7 +26,9 @@ def forecasts(key, jokers):
     """For each step and seat, the chance given and whether that seat won. Also the deal's score, and the one made."""
     steps, started, best = _raced(key, jokers)
     told = [
-        (win, points_of(steps, seat) == 2) for c in chances.chances(started, best) for seat, win in enumerate(c.win)
+        (win, points_of(steps, seat) == 2)
+        for c in chances.chances_along(started, best)
+        for seat, win in enumerate(c.win)
     ]
     return told, (chances.deal_score(steps[0].board), points_of(steps, 0) / 2)
 

@@ -171,7 +171,7 @@ def test_the_advice_that_the_benchmark_follows_is_the_reviews():
 def test_stored_reviews_are_made_again_when_the_engine_changes():
     """If this fails, the findings have changed: raise the analysis's version, and then renew both here."""
     reviews = [simulate(DASH, {"jokers": jokers}, ("medium", "hard")).review() for jokers in (False, True)]
-    assert (DASH.analysis.version, sha256(msgspec.json.encode(reviews)).hexdigest()[:12]) == (2, "DIGEST")
+    assert (DASH.analysis.version, sha256(msgspec.json.encode(reviews)).hexdigest()[:12]) == (2, "8159d511780a")
 
 
 @pytest.mark.slow

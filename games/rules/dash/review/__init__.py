@@ -11,7 +11,7 @@ from games.engine.game import Step
 from games.rules.dash.compare import compare, finish
 from games.rules.dash.events import SLOTS, EdgeTaken, Revealed, TargetReplaced
 from games.rules.dash.moves import TakeEdge
-from games.rules.dash.review.chances import Chance, chances, deal_score
+from games.rules.dash.review.chances import Chance, chances_along, deal_score
 from games.rules.dash.review.grades import EdgeGrade, StripGrade, grade_edge, grade_strip
 from games.rules.dash.search.edges import best_edge
 from games.rules.dash.search.knowledge import before_laying, knowledge_of
@@ -109,7 +109,7 @@ def review(steps: Sequence[Step[Board]]) -> Review:
         if _outlook(after) != _outlook(before):
             decided = ("edge" if isinstance(event, EdgeTaken) else "joker", seq)
 
-    odds = chances(race, best)
+    odds = chances_along(race, best)
     return Review(
         strips,
         odds,

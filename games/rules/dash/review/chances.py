@@ -22,8 +22,8 @@ from games.rules.dash.view import view
 
 SAMPLES = 1_000
 # The quick rules are too sure of themselves, as the engine often takes another edge. For an edge on each turn, how
-# often the race still ends as they say, in 100. Fitted by `python -m tests.bench.dash trust`.
-TRUST = (100, 90, 90, 90, 85, 85, 80, 80, 80, 100)
+# often the race still ends as they say, in 100. Smoothed from `python -m tests.bench.dash trust`.
+TRUST = (100, 58, 62, 66, 68, 74, 74, 78, 90, 94)
 # Otherwise it is anybody's race, and each seat wins this many in 100.
 USUAL_WINS = 45
 
@@ -37,7 +37,7 @@ class Chance(NamedTuple):
         return round(100 * self.win[0]), round(100 * self.win[1])
 
 
-def chances(race: Sequence[Step[Board]], best: Mapping[int, TakeEdge]) -> tuple[Chance, ...]:
+def chances_along(race: Sequence[Step[Board]], best: Mapping[int, TakeEdge]) -> tuple[Chance, ...]:
     """`race` is the card events from `started` on. `best` has the engine's edge, by the seq after which one is due."""
     return tuple(Chance(seq, _win_chances(ends)) for seq, ends in finishes(race, best))
 

@@ -19,6 +19,9 @@ Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake"]
 INACCURACY, MISTAKE = 0.05, 0.12
 # A cost within this many standard errors may be the sampling's.
 ERRORS = 3
+# By turn, the share of an edge's cost that stands. The quick rules never make up for a poor edge, and the engine, with
+# more edges to come, mostly does. `python -m tests.bench.dash costs` checks these.
+LASTING = (1.0, 0.25, 0.25, 0.3, 0.35, 0.4, 0.5, 0.75, 0.9, 1.0)
 EDGE_SAMPLES, STRIP_SAMPLES = 6_000, 2_000
 STRIPS_TRIED = 16
 STRIP_ROUNDS = ((STRIPS_TRIED, 1_000),)
@@ -52,6 +55,7 @@ class StripGrade(NamedTuple):
 def grade_edge(known: Knowledge, best: TakeEdge, taken: TakeEdge) -> EdgeGrade:
     better, chosen = position_after(known, best), position_after(known, taken)
     short = None if taken == best else shortfall(known, better, chosen, EDGE_SAMPLES)
+    short = short and Shortfall(*(figure * LASTING[known.turn] for figure in short))
     grade = _grade(short)
     fault = None if grade in ("best", "good") else reasons.fault(known, better, chosen)
     return EdgeGrade(best, _cost(short), grade, reasons.purpose(known, better), fault)
