@@ -22,6 +22,7 @@ def test_it_lists_the_templates_that_the_code_renders_by_a_games_name():
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("template", sorted(LISTED))
-def test_every_game_has_each_of_them(game, template):
-    assert get_template(template.replace("NAME", game)).template.source.strip()
+def test_every_game_has_each_of_them(game):
+    unused = set() if GAMES[game].presentation.move_list else {"replays/NAME/line.html"}
+    for template in LISTED - unused:
+        assert get_template(template.replace("NAME", game)).template.source.strip()
