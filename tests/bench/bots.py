@@ -1,10 +1,10 @@
-"""Prints the tables in docs/bots.md. Run it with `python -m tests.bench.bots [MATCHES]`."""
+"""Prints Speed's figures in docs/bots.md. Run it with `python -m tests.bench.bots [MATCHES]`."""
 
 import dataclasses
 import sys
 import time
 from collections import Counter
-from statistics import median, quantiles
+from statistics import median
 
 from games.engine.bots import seeded_random
 from games.engine.cards import SEATS
@@ -12,7 +12,9 @@ from games.engine.game import LEVELS, Plan
 from games.engine.simulate import simulate
 from games.rules import GAMES
 
+SPEED = GAMES["speed"]
 PAIRINGS = [("medium", "easy"), ("hard", "medium"), ("hard", "easy"), ("hard", "hard")]
+PAIRINGS += [("newcomer", "easy"), ("newcomer", "medium")]
 
 
 def with_newcomer(game):
@@ -51,16 +53,12 @@ def thinking(game, level, matches):
 
 
 def main(matches):
-    print("| Game | Pairing | Won | Lost | No winner | Share of decided |\n|---|---|--:|--:|--:|--:|")
-    for name, game in GAMES.items():
-        for first, second in PAIRINGS + ([("newcomer", "easy"), ("newcomer", "medium")] if game.real_time else []):
-            won, lost, undecided = duel(with_newcomer(game), first, second, matches)
-            print(f"| {name} | `{first}` v `{second}` | {won} | {lost} | {undecided} | {won / (won + lost):.0%} |")
-    print("\n| Game | Level | Median µs | 99th percentile µs |\n|---|---|--:|--:|")
-    for name, game in GAMES.items():
-        for level in LEVELS:
-            times = thinking(game, level, max(matches // 10, 1))
-            print(f"| {name} | `{level}` | {median(times):.0f} | {quantiles(times, n=100)[-1]:.0f} |")
+    print("| Pairing | Won | Lost | Share |\n|---|--:|--:|--:|")
+    for first, second in PAIRINGS:
+        won, lost, _ = duel(with_newcomer(SPEED), first, second, matches)
+        print(f"| `{first}` v `{second}` | {won} | {lost} | {won / (won + lost):.0%} |")
+    for level in LEVELS:
+        print(f"A plan of {level} takes {median(thinking(SPEED, level, max(matches // 10, 1))):.0f} µs at the median.")
 
 
 if __name__ == "__main__":
