@@ -15,7 +15,7 @@ from tests.bench.dash.races import DASH, HARD, Level, duels, on_every_core, race
 from tests.bench.dash.search import every_plan, search
 
 LEVELS = [Level(name) for name in DASH.levels.values()]
-# It beats level 4 five times in six.
+# It beats level 4 four times in five.
 TRICK = Plan("AFH")
 
 
