@@ -21,6 +21,10 @@ NOTE_TROUBLE = """
 const notice = document.querySelector("[data-trouble=lost]");
 new MutationObserver(() => notice.hidden || (sessionStorage.trouble = "lost")).observe(notice, { attributes: true });
 """
+GRAPH_OVERHANG = """
+const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+return box("#review-graph svg").bottom - box(".replay-scrub").top;
+"""
 # Counts the tones that are started, and plays one.
 SOUND = """
 const [done] = arguments;
@@ -72,6 +76,8 @@ def watch_the_replay(window, match):
     window.click("[data-jump=last]")
     wait_until(lambda: f"step={len(window.site.events(match))}" in window.driver.current_url)
     assert window.stale_styles() == []
+    window.wait_for("#review-graph svg")
+    assert window.run(GRAPH_OVERHANG) <= 0
     return set(window.run("return [...document.querySelectorAll('#stage [data-card]')].map((c) => c.dataset.card)"))
 
 

@@ -48,7 +48,8 @@ def test_progress_gives_way_to_a_review_that_works_at_the_present_step(site, vis
 
     go_on()
     graph = page.locator("#review-graph [data-scrubs]")
-    expect(graph).to_be_visible()
+    # The worker has a low priority, so on a busy machine it gets a tenth of a core.
+    expect(graph).to_be_visible(timeout=90_000)
     expect(page.locator("#review[data-ready] h2:visible").first).to_be_visible()
     expect(page.get_by_text("Download the review")).to_be_visible()
     assert (step_of(page), page.locator("#play").bounding_box()) == (step, place)
