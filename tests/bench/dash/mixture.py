@@ -24,6 +24,8 @@ ROUNDS, DEALS_A_ROUND = 500, 500
 RAREST = 5
 HOLDINGS = ["F" * faces + "A" * aces + "X" * jokers for jokers in range(2) for faces in range(4) for aces in range(3)]
 POSSIBLE = np.array([[[kind in f"HML{left}" for kind in KINDS]] * len(MIXED_SLOTS) for left in HOLDINGS])
+# Slot 6 mostly meets a face. In real races an Ace does better earlier, which these quick ones are too coarse to show.
+POSSIBLE[:, MIXED_SLOTS.index(6), list(KINDS).index("A")] = False
 
 
 def quick_points(decks, firsts, seconds):

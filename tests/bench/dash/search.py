@@ -48,26 +48,35 @@ def best_by_study(jokers, keep):
     return best(second, 6_000, keep)
 
 
-def best_by_model(jokers, keep, count):
-    """Plans drawn at random race once each. A ridge regression on their traits then rates all, at most two a strip."""
+def traits_of(plans):
+    """A row for each plan, for a ridge regression. Pairs are many and seldom seen, so they are held back more."""
 
     def traits(plan):
         late = plan.late.rjust(4, "-")
         single = {*enumerate(late), ("kept", plan.kept), ("from", plan.switch_from), plan.habit}
-        pairs = {("78", late[1:3]), ("89", late[2:]), (plan.habit, late[3])}
-        # Pairs are many, and each is seen seldom, so they are held back more.
+        single |= {(kind, min(late.count(kind), 3)) for kind in "FA"}
+        pairs = {("78", late[1:3]), ("89", late[2:]), ("79", late[1::2]), (plan.habit, late[3])}
         return dict.fromkeys(single, 1) | dict.fromkeys(pairs, 0.35)
 
-    plans = every_plan(jokers)
     names = sorted({name for plan in plans for name in traits(plan)}, key=repr)
-    table = np.array([[row.get(name, 0) for name in names] for row in map(traits, plans)])
+    return np.array([[row.get(name, 0) for name in names] for row in map(traits, plans)])
+
+
+def fitted(seen, made, weights=1):
+    """What each trait adds to a race's points."""
+    weighed = seen.T * weights
+    return np.linalg.solve(weighed @ seen + 15 * np.eye(seen.shape[1]), weighed @ (made - made.mean()))
+
+
+def best_by_model(jokers, keep, count):
+    """Plans drawn at random race once each. A regression on their traits then rates all, at most two a strip."""
+    plans = every_plan(jokers)
+    table = traits_of(plans)
     # Half of those tried leave slot 6 to the best card left, as most people would.
     tried = Random(0).choices(range(len(plans)), [6 if len(plan.late) == 3 else 1 for plan in plans], k=count)
     made = np.array(on_every_core(points, [(plans[at], HARD, "model", n, jokers) for n, at in enumerate(tried)]))
-    seen = table[tried]
-    weights = np.linalg.solve(seen.T @ seen + 15 * np.eye(len(names)), seen.T @ (made - made.mean()))
     chosen = []
-    for at in np.argsort(-(table @ weights).round(9), kind="stable"):
+    for at in np.argsort(-(table @ fitted(table[tried], made)).round(9), kind="stable"):
         if len(chosen) < keep and sum(plan.late[-3:] == plans[at].late[-3:] for plan in chosen) < 2:
             chosen.append(plans[at])
     return chosen, Tally(made.tolist())

@@ -13,8 +13,9 @@ from games.engine.cards import deck
 from games.engine.game import Search
 from games.rules.dash.compare import is_face
 from games.rules.dash.moves import SetStrip, TakeEdge
+from games.rules.dash.search.beliefs import slot_weights
 from games.rules.dash.search.bits import BIT, bits
-from games.rules.dash.search.knowledge import knowledge_of
+from games.rules.dash.search.knowledge import Knowledge, knowledge_of
 from games.rules.dash.search.samples import sample
 from games.rules.dash.search.strips import is_in_mixture, mixed_strips, suggested_strip
 from tests.bench.dash import mixture
@@ -65,6 +66,23 @@ def test_a_sample_holds_no_card_twice_and_none_that_is_known_to_be_elsewhere():
         assert (np.bitwise_count(every) == np.bitwise_count(places).sum(axis=0)).all()
         assert not (every & bits(known.hand + known.strip + known.buried)).any()
         assert all((row == BIT[card]).all() for row, card in zip(samples.strip, known.their_strip, strict=True) if card)
+
+
+def share_believed(face_up, slot, fits):
+    shown = cards(face_up)
+    known = Knowledge(False, (), turn=len(shown), their_strip=(*shown, *[None] * (10 - len(shown))))
+    weights = slot_weights(known, slot)
+    return sum(weight for card, weight in weights.items() if fits(card)) / sum(weights.values())
+
+
+def test_the_suit_that_a_strip_never_shows_is_believed_to_be_kept_for_its_last_card():
+    assert share_believed("2S 3D 4C 5S 6D 7C", 10, lambda card: card[1] == "H") > 0.6
+    assert share_believed("2S 3D 4C 5H", 10, lambda card: card[1] == "H") == pytest.approx(0.25)
+
+
+def test_who_has_spent_faces_early_is_not_believed_to_be_saving_them():
+    spent, saved = (share_believed(face_up, 9, is_face) for face_up in ("JS QD KC 5H 9H", "2S 6D TC 5H 9H"))
+    assert spent < 0.2 < 0.6 < saved
 
 
 def test_hard_moves_the_target_away_from_an_opponent_who_chose_it():
@@ -143,8 +161,8 @@ def test_the_table_suggests_a_strip_of_the_engines():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("jokers", [False, True])
-@pytest.mark.parametrize("opponent", [Level("level 4"), Plan("AFH"), Plan("FFA")], ids=str)
-def test_hard_beats_level_4_and_the_plans_that_beat_level_4(opponent, jokers):
+@pytest.mark.parametrize("opponent", [Level("level 4"), Plan("AFH"), Plan("FFA"), Plan("HHMF", 3, 5)], ids=str)
+def test_hard_beats_level_4_and_simple_plans(opponent, jokers):
     assert Tally([points(HARD, opponent, "test", number, jokers) for number in range(100)]).share > 0.53
 
 

@@ -85,7 +85,7 @@ def _play_on(board: Board, edge: TakeEdge | None, joker_due: bool) -> Finishes:
         shown_suits=_for_every_sample(*(SUIT.get(suit, 0) for suit in shown)),
         target=pile[board.turn].copy() if joker_due else _for_every_sample(BIT[target])[0],
         pile=pile,
-        improves=(True, True),
+        guards=(True, True),
     )
     if edge and edge.kind == "draw":
         races.hands[board.edge_seat] |= pile[board.turn]

@@ -1,12 +1,14 @@
 """Where a sensible opponent puts their cards.
 
-The late slots are close to the engine's own mixture, and were then moved until no simple plan stood out. The engine
-bets on them, so a few points here can open it to a trick: run `python -m tests.bench.dash plans` after any change.
+The engine bets on the late slots, so a few points here can open it to a trick. After any change to the engine, fit
+slots 7 to 9 with `python -m tests.bench.dash.beliefs`, and then run `python -m tests.bench.dash plans`.
 """
 
-from games.engine.cards import RANKS, SUITS, Card
+from collections import Counter
+
+from games.engine.cards import RANKS, SUITS, Card, deck
 from games.rules.dash.events import SLOTS
-from games.rules.dash.search.knowledge import Knowledge
+from games.rules.dash.search.knowledge import SUREST, Knowledge
 
 # fmt: off
 # The weight of one card of each rank:
@@ -15,25 +17,48 @@ EARLY_SLOT =    (10, 14, 14, 10, 14, 22, 22, 22, 22, 22, 16, 16, 16, 10)
 SWITCHED_SLOT = (25,  4,  4,  1,  1,  2,  3,  4,  5,  7, 50, 50, 50, 15)
 BY_SLOT = {
     5:          (55, 15, 15,  7,  8, 14, 26, 15, 20, 30, 15, 15, 15, 25),
-    6:          (55, 15, 15,  7,  8, 14, 26,  9, 12, 19, 23, 23, 23, 20),
-    7:          (38, 18, 18,  4,  4,  8, 14,  9, 11, 18, 37, 37, 37, 30),
-    8:          (38, 19, 19,  3,  4,  7, 13,  9, 12, 19, 36, 36, 36, 35),
-    9:          (45, 16, 16,  4,  4,  8, 14,  9, 12, 19, 34, 34, 34, 35),
+    6:          (48, 12, 16,  3,  4, 10, 30,  5, 10, 26, 29, 29, 29, 17),
+    7:          (36, 11, 15,  1,  2,  5, 17,  3,  7, 21, 44, 44, 44, 20),
+    8:          (29, 11, 15,  1,  2,  6, 20,  3,  7, 19, 45, 45, 45, 33),
+    9:          (34, 10, 14,  1,  2,  5, 16,  3,  7, 20, 46, 46, 46, 40),
     10:         ( 1,  1,  1,  1,  1,  1,  1,  1,  1,  1, 99, 99, 99,  1),
 }
 # fmt: on
+# Each rank's kind: Ace, low, middle or high number, face, or joker.
+KIND_OF = dict(zip(f"{RANKS}X", "ALLMMMMHHHFFFX", strict=True))
 # How much likelier a card that they were seen to pick up is to lie in a slot that they then switched.
 HELD_WEIGHT = 4
 # How often each of the first cards in their hand was kept for having their last card's suit, in 100.
 KEPT_FOR_SUIT = (92, 70, 40)
 # How often a slot's card was chosen from the other suits for that reason, in 100.
-SAVES_SUIT = 65
+SAVES_SUIT = 85
+# So a suit is likelier to be theirs the fewer of it their strip has shown: the weights for none, one, two and more.
+SHOWN_OF_SUIT = (10, 4, 2, 1)
 
 
 def slot_weights(known: Knowledge, slot: int) -> dict[Card, int]:
     """How likely each card is to lie in this face-down slot of the opponent's."""
     switched = slot in known.switched
     by_rank = SWITCHED_SLOT if switched and slot < SLOTS else BY_SLOT.get(slot, EARLY_SLOT)
-    by_suit = dict(zip(SUITS, known.suit_weights, strict=True)) if slot == SLOTS else {}
+    by_suit = _last_suits(known) if slot == SLOTS else {}
     boosts = dict.fromkeys(known.unseen, 1) | dict.fromkeys(known.held if switched else (), HELD_WEIGHT)
-    return {card: by_rank[RANKS.find(card[0])] * by_suit.get(card[1], 1) * boost for card, boost in boosts.items()}
+    by_kind = _left_of_each_kind(known) if slot < SLOTS else {}
+    return {
+        card: by_rank[RANKS.find(card[0])] * by_kind.get(KIND_OF[card[0]], 1) * by_suit.get(card[1], 1) * boost
+        for card, boost in boosts.items()
+    }
+
+
+def _left_of_each_kind(known: Knowledge) -> dict[str, int]:
+    """In tenths. Whoever has shown more than their share of a kind was not saving it: each such card takes off five."""
+    cards = deck(known.jokers)
+    in_deck = Counter(KIND_OF[card[0]] for card in cards)
+    shown = Counter(KIND_OF[card[0]] for card in known.their_strip[: known.turn] if card)
+    return {kind: max(10 + 5 * known.turn * size // len(cards) - 5 * shown[kind], 2) for kind, size in in_deck.items()}
+
+
+def _last_suits(known: Knowledge) -> dict[str, int]:
+    """By their edges, which can bluff, and by their face-up cards, which hardly can."""
+    shown = Counter(card[1] for card in known.their_strip[: known.turn] if card)
+    weights = [n * SHOWN_OF_SUIT[min(shown[suit], 3)] for suit, n in zip(SUITS, known.suit_weights, strict=True)]
+    return {suit: max(SUREST * weight // max(weights), 1) for suit, weight in zip(SUITS, weights, strict=True)}

@@ -22,7 +22,6 @@ def bits(cards: Iterable[Card]) -> int:
 # A joker has no suit.
 SUIT = {suit: bits(card for card in CARDS if card[1] == suit) for suit in SUITS}
 FACES = bits(filter(is_face, CARDS))
-ACES = bits(card for card in CARDS if card[0] == "A")
 
 _SUIT_OF = np.array([SUIT.get(card[1], 0) for card in CARDS], np.uint64)
 

@@ -10,7 +10,7 @@ from games.rules.dash.view import View
 
 # How much likelier an edge is if its player then matches than if they do not. Two go by turn: early on, nobody is in a
 # hurry to match, and a bluff is cheap.
-TURNED_TARGET = (3, 3, 3, 3, 4, 5, 6, 16, 24, 24)
+TURNED_TARGET = (2, 2, 2, 2, 2, 5, 6, 16, 24, 24)
 LEFT_IT = (1, 1, 1, 1, 1, 1, 2, 4, 8, 8)
 CHANGED_LAST = 8
 # No suit is ever ruled out, since an edge may be a bluff or a blunder.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from games.engine.cards import JOKERS, Pair
 from games.rules.dash.compare import compare
 from games.rules.dash.events import SLOTS
-from games.rules.dash.search.bits import ACES, CARDS, FACES, SUIT, Bits, any_one, bits, number, suit_of
+from games.rules.dash.search.bits import CARDS, FACES, SUIT, Bits, any_one, bits, number, suit_of
 
 TIE = 2
 _WINNERS = np.array([TIE if (won := compare(a, b).winner) is None else won for a in CARDS for b in CARDS], np.intp)
@@ -33,8 +33,8 @@ class Races:
     target: Bits
     pile: Bits
     """By turn: the card that a draw or a joker would take on it. One is enough, as they never share a turn."""
-    improves: Pair[bool]
-    """By seat: whether it spends spare edges on the slots to come, or just draws."""
+    guards: Pair[bool]
+    """By seat: whether it spends a spare edge on a face for slot 9, or just draws."""
 
 
 class Finishes(NamedTuple):
@@ -86,21 +86,17 @@ def _take_edges(races: Races, face_up: Bits, turn: int, won: NDArray[np.intp], s
         np.bitwise_xor(spent, both ^ in_hand, out=spent)
         return place ^ both
 
-    def improve(slot: int, cards: Bits, good_enough: int) -> None:
-        laid = races.strips[slot - 1].ravel()
-        card = laid.take(own)
-        laid[own] = switch(rule(cards, np.take(races.improves, seats) & (card & good_enough == 0)), card)
-
     # Match by turning the Target, or else by a new last card. Failing that, spoil the opponent's match.
     to_target = rule(spares, behind)
     to_last = rule(faces & target_suit, behind)
     to_target |= rule(hand & ~target_suit, behind & (theirs & target != 0))
     if turn < SLOTS - 1:
-        # Change to a suit that the hand can back, while there is time. Guard slot 9 with a face. Lead with an Ace.
+        # Change to a suit that the hand can back, while there is time. Guard slot 9 with a face.
         backed = np.bitwise_or.reduce([(hand & cards != 0) * np.uint64(cards) for cards in SUIT.values()])
         to_last |= rule(faces & backed & ~theirs & ~suit, behind | shared & (turn < LATE))
-        improve(SLOTS - 1, faces & ~spares, FACES)
-        improve(turn + 1, loose & np.uint64(ACES), FACES | ACES)
+        ninths = races.strips[-2].ravel()
+        ninth = ninths.take(own)
+        ninths[own] = switch(rule(faces & ~spares, np.take(races.guards, seats) & (ninth & FACES == 0)), ninth)
     races.target[won] = target = switch(to_target, target)
     lasts[own] = switch(to_last, last)
     hands[own], face_up[own] = hand | races.pile[turn].take(won) * undecided, spent

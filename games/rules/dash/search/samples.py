@@ -64,7 +64,7 @@ class Samples(NamedTuple):
             target.ravel(),
             np.tile(pile, len(positions)),
             # An opponent's switches can be seen, and answered, when they come.
-            improves=(True, False),
+            guards=(True, False),
         )
         return play_out(races).points.reshape(shape)
 
