@@ -24,8 +24,6 @@ ROUNDS, DEALS_A_ROUND = 500, 500
 RAREST = 5
 HOLDINGS = ["F" * faces + "A" * aces + "X" * jokers for jokers in range(2) for faces in range(4) for aces in range(3)]
 POSSIBLE = np.array([[[kind in f"HML{left}" for kind in KINDS]] * len(MIXED_SLOTS) for left in HOLDINGS])
-# Slot 6 mostly meets a face. In real races an Ace does better earlier, which these quick ones are too coarse to show.
-POSSIBLE[:, MIXED_SLOTS.index(6), list(KINDS).index("A")] = False
 
 
 def quick_points(decks, firsts, seconds):
@@ -77,7 +75,17 @@ def derive(jokers, rounds=ROUNDS):
         summed += shares * (number + 1) ** 2
     average = normalised(summed)
     shares = (100 * normalised(average * (average >= RAREST / 100))).round().astype(int).tolist()
-    return {left: rows for left, rows in zip(HOLDINGS, shares, strict=True) if jokers or "X" not in left}
+    return {
+        left: ace_earlier(left, rows) for left, rows in zip(HOLDINGS, shares, strict=True) if jokers or "X" not in left
+    }
+
+
+def ace_earlier(left, rows):
+    """Slot 6 mostly meets a face. In real races an Ace does better before it, which the quick ones do not show."""
+    sixth = dict(zip(KINDS, rows[MIXED_SLOTS.index(6)], strict=True))
+    sixth["F" if "F" in left else "H"] += sixth["A"]
+    rows[MIXED_SLOTS.index(6)] = list((sixth | {"A": 0}).values())
+    return rows
 
 
 def main():

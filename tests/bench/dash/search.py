@@ -62,29 +62,40 @@ def traits_of(plans):
     return np.array([[row.get(name, 0) for name in names] for row in map(traits, plans)])
 
 
-def fitted(seen, made, weights=1):
-    """What each trait adds to a race's points."""
+def fitted_scores(table, tried, made, weights=1):
+    """For every plan, above the mean of the races that the plans in `tried` have `made`."""
+    seen, gains = table[tried], (np.array(made) - np.mean(made)) / 2
     weighed = seen.T * weights
-    return np.linalg.solve(weighed @ seen + 15 * np.eye(seen.shape[1]), weighed @ (made - made.mean()))
+    return (table @ np.linalg.solve(weighed @ seen + 15 * np.eye(seen.shape[1]), weighed @ gains)).round(9)
+
+
+def favoured(scores):
+    """How often each plan is tried: e times less for every 2 points that it seems to be behind."""
+    return np.exp((scores - scores.max()) / 0.02)
 
 
 def best_by_model(jokers, keep, count):
-    """Plans drawn at random race once each. A regression on their traits then rates all, at most two a strip."""
-    plans = every_plan(jokers)
-    table = traits_of(plans)
-    # Half of those tried leave slot 6 to the best card left, as most people would.
-    tried = Random(0).choices(range(len(plans)), [6 if len(plan.late) == 3 else 1 for plan in plans], k=count)
-    made = np.array(on_every_core(points, [(plans[at], HARD, "model", n, jokers) for n, at in enumerate(tried)]))
+    """Plans race once each: first at random, and then as a regression rates them. It names at most two a strip."""
+    plans, rng, tried, made = every_plan(jokers), Random(0), [], []
+    # At first half of those tried leave slot 6 to the best card left, as most people would.
+    table, favour = traits_of(plans), [6 if len(plan.late) == 3 else 1 for plan in plans]
+    for size in (3 * count, count, count, count, count, count):
+        tried += rng.choices(range(len(plans)), favour, k=size)
+        made += on_every_core(
+            points, [(plans[tried[n]], HARD, "model", n, jokers) for n in range(len(made), len(tried))]
+        )
+        scores = fitted_scores(table, tried, made)
+        favour = favoured(scores)
     chosen = []
-    for at in np.argsort(-(table @ fitted(table[tried], made)).round(9), kind="stable"):
+    for at in np.argsort(-scores, kind="stable"):
         if len(chosen) < keep and sum(plan.late[-3:] == plans[at].late[-3:] for plan in chosen) < 2:
             chosen.append(plans[at])
-    return chosen, Tally(made.tolist())
+    return chosen, Tally(made[: 3 * count])
 
 
 def search(jokers, scale=1.0):
     """How plans drawn at random did, how each candidate did in the first heat, and the best on new deals."""
-    modelled, at_random = best_by_model(jokers, 18, int(4_000 * scale))
+    modelled, at_random = best_by_model(jokers, 14, int(700 * scale))
     candidates = list(dict.fromkeys([*modelled, *best_by_study(jokers, 4)]))
 
     def heat(plans, count, deals):

@@ -1,7 +1,7 @@
 """Where a sensible opponent puts their cards.
 
 The engine bets on the late slots, so a few points here can open it to a trick. After any change to the engine, fit
-slots 7 to 9 with `python -m tests.bench.dash.beliefs`, and then run `python -m tests.bench.dash plans`.
+slots 6 to 9 with `python -m tests.bench.dash.beliefs`, and then run `python -m tests.bench.dash plans`.
 """
 
 from collections import Counter
@@ -17,10 +17,10 @@ EARLY_SLOT =    (10, 14, 14, 10, 14, 22, 22, 22, 22, 22, 16, 16, 16, 10)
 SWITCHED_SLOT = (25,  4,  4,  1,  1,  2,  3,  4,  5,  7, 50, 50, 50, 15)
 BY_SLOT = {
     5:          (55, 15, 15,  7,  8, 14, 26, 15, 20, 30, 15, 15, 15, 25),
-    6:          (48, 12, 16,  3,  4, 10, 30,  5, 10, 26, 29, 29, 29, 17),
-    7:          (36, 11, 15,  1,  2,  5, 17,  3,  7, 21, 44, 44, 44, 20),
-    8:          (29, 11, 15,  1,  2,  6, 20,  3,  7, 19, 45, 45, 45, 33),
-    9:          (34, 10, 14,  1,  2,  5, 16,  3,  7, 20, 46, 46, 46, 40),
+    6:          (32, 15, 20,  4,  5, 13, 38,  9, 17, 45, 18, 18, 18, 17),
+    7:          (36, 12, 17,  2,  4, 10, 33,  5, 13, 38, 27, 27, 27, 20),
+    8:          (35, 13, 18,  1,  2,  7, 22,  5, 11, 31, 35, 35, 35, 33),
+    9:          (41, 13, 18,  1,  2,  6, 18,  4, 10, 29, 36, 36, 36, 40),
     10:         ( 1,  1,  1,  1,  1,  1,  1,  1,  1,  1, 99, 99, 99,  1),
 }
 # fmt: on
