@@ -60,29 +60,34 @@ def thinking(scale):
 
 def plans(scale):
     """The search, and what the review's advice does for its candidates and for the lower levels."""
+    heats = {}
     for jokers in (False, True):
-        at_random, first, final = search(jokers, scale)
+        at_random, heats[jokers], final = search(jokers, scale)
         print(f"Jokers {jokers}: {len(every_plan(jokers))} plans. Drawn at random, they win {at_random}.\n")
         table(("Plan", "Share of decided"), final.items())
-        if not jokers:
-            advised(list(first), scale)
+    advised(heats[False])
 
 
-def advised(candidates, scale):
-    players, count = list(dict.fromkeys([*LEVELS[:-1], TRICK, *candidates])), int(350 * scale)
-    alone = duels([(player, HARD) for player in players], count, deals="advice")
+def advised(heat):
+    """On the deals of the search's first heat."""
+    count, others = len(next(iter(heat.values())).points), [*LEVELS[:-1], TRICK]
+    alone = dict(zip(others, duels([(player, HARD) for player in others], count, deals="first"), strict=True)) | heat
     # Advice replaces a plan's edges, so plans that lay alike become one player.
-    laying = [Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in players]
-    pairs = [(advice.Advised(player), HARD) for player in dict.fromkeys(laying)]
-    helped = dict(zip(dict.fromkeys(laying), duels(pairs, count, deals="advice"), strict=True))
-    rows = []
-    for player, layer, before in zip(players, laying, alone, strict=True):
-        gains = [(after - was) / 2 for was, after in zip(before.points, helped[layer].points, strict=True)]
-        rows.append((player, f"{before.share:.0%}", f"{helped[layer].share:.0%}", mean_and_interval(gains)))
+    laying = {player: Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in alone}
+    layers = [*dict.fromkeys(laying.values()), None]
+    pairs = [(advice.Advised(player), HARD) for player in layers]
+    helped = dict(zip(layers, duels(pairs, count, deals="first"), strict=True))
+    rows, every_gain = [], []
+    for player, before in alone.items():
+        after = helped[laying[player]]
+        gains = [(now - was) / 2 for was, now in zip(before.points, after.points, strict=True)]
+        rows.append((player, f"{before.share:.0%}", f"{after.share:.0%}", mean_and_interval(gains)))
+        every_gain += [gains] if player in heat else []
     table(("Against `hard`", "Alone", "With the edges' advice", "Score gained"), rows)
-    pairs = [(advice.Advised(), HARD), (advice.Advised(), LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])]
-    names = ("All the advice v `hard`", "All the advice v `level 4`", "The trick, with the edges' advice, v `level 4`")
-    table(("Pairing", "Share of decided"), zip(names, duels(pairs, int(1_000 * scale)), strict=True))
+    print(f"The search's plans gain {mean_and_interval(list(map(fmean, zip(*every_gain, strict=True))))} on average.")
+    print(f"With the strip's advice too, any player wins {helped[None]}.")
+    (alone, helped) = duels([(TRICK, LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])], 2 * count)
+    print(f"Against level 4, the trick wins {alone} alone, and {helped} with the edges' advice.\n", flush=True)
 
 
 def costs(scale):

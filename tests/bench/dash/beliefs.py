@@ -46,7 +46,7 @@ def laid(plans, rng):
 
 
 def main():
-    plans = [plan for plan in every_plan(False) if len(plan.late) == len(SLOTS) and plan.kept == 3]
+    plans = every_plan(False)
     table, rng, favour = traits_of(plans), Random(0), np.ones(len(plans))
     shares = np.array([beliefs.BY_SLOT[slot][:-1] for slot in SLOTS], float)
     shares /= shares.sum(axis=1, keepdims=True)

@@ -19,11 +19,11 @@ from games.rules.dash.search.rollouts import Races, play_out
 from games.rules.dash.search.strips import KINDS, MIXED_SLOTS, Layout
 from tests.bench.dash.races import on_every_core
 
-ROUNDS, DEALS_A_ROUND = 500, 500
+ROUNDS, DEALS_A_ROUND = 400, 500
 # A kind that is laid less often than this, in 100, is left out.
 RAREST = 5
 HOLDINGS = ["F" * faces + "A" * aces + "X" * jokers for jokers in range(2) for faces in range(4) for aces in range(3)]
-POSSIBLE = np.array([[[kind in f"HML{left}" for kind in KINDS]] * len(MIXED_SLOTS) for left in HOLDINGS])
+POSSIBLE = np.array([[[kind in f"N{left}" for kind in KINDS]] * len(MIXED_SLOTS) for left in HOLDINGS])
 
 
 def quick_points(decks, firsts, seconds):
@@ -52,7 +52,7 @@ def gains(shares, jokers, rng):
         choose, other = (partial(roll, seen, {slot: rng.random() for slot in MIXED_SLOTS}) for seen in (met, []))
         their_strip, pattern = theirs.strip(theirs.pattern(other)), ours.pattern(choose)
         for place, left in enumerate(met.copy()):
-            for kind in dict.fromkeys(f"HML{left}"):
+            for kind in dict.fromkeys(f"N{left}"):
                 cells.append((HOLDINGS.index(left), place, kinds.index(kind)))
                 trials.append((shuffled, ours.strip(ours.pattern(choose, pattern[:place] + kind)), their_strip))
     totals = np.zeros(POSSIBLE.shape)
@@ -83,7 +83,7 @@ def derive(jokers, rounds=ROUNDS):
 def ace_earlier(left, rows):
     """Slot 6 mostly meets a face. In real races an Ace does better before it, which the quick ones do not show."""
     sixth = dict(zip(KINDS, rows[MIXED_SLOTS.index(6)], strict=True))
-    sixth["F" if "F" in left else "H"] += sixth["A"]
+    sixth["F" if "F" in left else "N"] += sixth["A"]
     rows[MIXED_SLOTS.index(6)] = list((sixth | {"A": 0}).values())
     return rows
 
@@ -93,7 +93,7 @@ def main():
         '"""Written by `python -m tests.bench.dash.mixture`."""',
         "",
         "# Without jokers and with them, and by the scarce kinds that are left: for each slot from 9 down to 4,",
-        "# how often each kind is laid there, in 100. The kinds are face, Ace, high, middle, low and joker.",
+        "# how often each kind is laid there, in 100. The kinds are face, Ace, number and joker.",
         "SHARES: dict[bool, dict[str, list[list[int]]]] = {",
     ]
     for jokers, table in zip((False, True), on_every_core(derive, [(False,), (True,)]), strict=True):

@@ -4,25 +4,31 @@ from collections.abc import Callable, Iterator
 from itertools import compress
 from random import Random
 
-from games.engine.cards import RANKS, Card, Cards, is_joker, without
-from games.rules.dash.compare import is_face
+from games.engine.cards import RANKS, Cards, deck, is_joker, without
+from games.rules.dash.compare import compare, is_face
 from games.rules.dash.events import SLOTS
 from games.rules.dash.odds import strength
 from games.rules.dash.search import mixture
 
-# Face, Ace, high, middle and low number, and joker: each kind's ranks, the most wanted first.
-KINDS = {"F": "JQK", "A": "A", "H": "T98", "M": "76", "L": "32", "X": "X"}
+# Face, Ace, number and joker, with their ranks.
+KINDS = {"F": "JQK", "A": "A", "N": "23456789T", "X": "X"}
 # Earlier slots hardly matter, and get the best of what is left.
 MIXED_SLOTS = range(SLOTS - 1, 3, -1)
 # Hand cards of the last card's suit, each of which can turn the Target to it once: these at least, and if they can be
 # spared, these.
 NEEDED_SPARES, WANTED_SPARES = 2, 3
 
-# For each kind, every rank's place in the order of choice. A number stands in for a kind that has run out.
-_ORDERS = {
-    kind: {rank: f"{ranks}T73926854AJX".index("J" if rank in "QK" else rank) for rank in f"{RANKS}X"}
-    for kind, ranks in KINDS.items()
+# How often a late slot meets one card of each rank, in 1,000. High, middle and low numbers beat one another in a ring,
+# and weigh the same here, so which of them is best follows from the hand, which the opponent cannot see.
+_MET = dict(zip(f"{RANKS}X", (35, 11, 26, 0, 3, 9, 25, 3, 9, 25, 36, 36, 36, 0), strict=True))
+# By card and opposing card: the edges that it gains or gives away there.
+_GAINS = {
+    card: {other: _MET[other[0]] * {0: 1, 1: -1, None: 0}[compare(card, other).winner] for other in deck(True)}
+    for card in deck(True)
 }
+_TOTALS = {card: sum(gains.values()) for card, gains in _GAINS.items()}
+# What a card that could be one more spare is worth in hand, on the same scale.
+_AS_SPARE = 30
 
 
 class Layout:
@@ -33,10 +39,13 @@ class Layout:
         faces = [card for card in self._cards if is_face(card)]
         self._last = max(faces, key=lambda face: sum(card[1] == face[1] for card in hand), default=self._cards[0])
         suited = [card for card in self._cards if card[1] == self._last[1] and card != self._last]
-        self._suited = sorted(suited, key=lambda card: card[0] in "AJQK")
+        # The opponent cannot lay what this hand holds.
+        worth = {card: _TOTALS[card] - sum(map(_GAINS[card].__getitem__, hand)) for card in hand}
+        self._suited = sorted(suited, key=lambda card: (card[0] in "AJQK", worth[card]))
         free = without(self._cards, (self._last, *self._suited[:NEEDED_SPARES]))
-        free = tuple(sorted(free, key=self._suit_order))
-        self._wanted = {kind: sorted(free, key=lambda card: order[card[0]]) for kind, order in _ORDERS.items()}
+        ranked = sorted(free, key=lambda card: _AS_SPARE * (card in suited) - worth[card])
+        # Any card stands in for a kind that has run out.
+        self._wanted = {kind: [card for card in ranked if card[0] in ranks] + ranked for kind, ranks in KINDS.items()}
         self._counts = {kind: sum(card[0] in KINDS[kind] for card in free) for kind in "FAX"}
 
     def left(self, begun: str) -> str:
@@ -56,11 +65,6 @@ class Layout:
             late.append(next(card for card in self._wanted[kind] if card not in late))
         placed = {*late, *[card for card in self._suited if card not in late][:WANTED_SPARES]}
         return (*[card for card in self._cards if card not in placed], *reversed(late))[-SLOTS:]
-
-    def _suit_order(self, card: Card) -> tuple[bool, int]:
-        """Among equals. A number beats a face of its suit, so it counts which of those the opponent cannot have."""
-        held = sum(other[1] == card[1] and is_face(other) != is_face(card) for other in self._cards)
-        return card in self._suited, -held if is_face(card) else held
 
 
 def mixed_strips(hand: Cards, jokers: bool, rng: Random) -> Iterator[Cards]:
