@@ -161,9 +161,11 @@ def test_the_table_suggests_a_strip_of_the_engines():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("jokers", [False, True])
-@pytest.mark.parametrize("opponent", [Level("level 4"), Plan("AFH"), Plan("FFA"), Plan("HHMF", 3, 5)], ids=str)
-def test_hard_beats_level_4_and_simple_plans(opponent, jokers):
-    assert Tally([points(HARD, opponent, "test", number, jokers) for number in range(100)]).share > 0.53
+def test_hard_beats_level_4_and_simple_plans(jokers):
+    """Together, since a share of 100 races is good only to 10 points. The benchmark measures each."""
+    opponents = [Level("level 4"), Plan("AFH"), Plan("FFA"), Plan("HHMF", 3, 5), Plan("LMF", 2)]
+    made = [points(HARD, opponent, "test", number, jokers) for number, opponent in enumerate(opponents * 80)]
+    assert Tally(made).share > 0.55
 
 
 @pytest.mark.slow
