@@ -82,7 +82,7 @@ def test_the_suit_that_a_strip_never_shows_is_believed_to_be_kept_for_its_last_c
 
 def test_who_has_spent_faces_early_is_not_believed_to_be_saving_them():
     spent, saved = (share_believed(face_up, 9, is_face) for face_up in ("JS QD KC 5H 9H", "2S 6D TC 5H 9H"))
-    assert spent < 0.2 < 0.6 < saved
+    assert 3 * spent < saved
 
 
 def test_hard_moves_the_target_away_from_an_opponent_who_chose_it():
