@@ -15,7 +15,7 @@ from games.rules.dash.moves import SetStrip, TakeEdge
 from games.rules.dash.review import Review
 from tests.bench.dash.advice import Advised
 from tests.bench.dash.chances import forecasts
-from tests.bench.dash.races import HARD, Level, Tally, points, race
+from tests.bench.dash.races import Level, Tally, points, race
 from tests.support.table import Table, cards, dash
 
 DASH = GAMES["dash"]
