@@ -60,34 +60,34 @@ def thinking(scale):
 
 def plans(scale):
     """The search, and what the review's advice does for its candidates and for the lower levels."""
-    heats = {}
+    candidates = {}
     for jokers in (False, True):
-        at_random, heats[jokers], final = search(jokers, scale)
+        at_random, candidates[jokers], final = search(jokers, scale)
         print(f"Jokers {jokers}: {len(every_plan(jokers))} plans. Drawn at random, they win {at_random}.\n")
         table(("Plan", "Share of decided"), final.items())
-    advised(heats[False])
+    advised(candidates[False], int(1_000 * scale))
 
 
-def advised(heat):
-    """On the deals of the search's first heat."""
-    count, others = len(next(iter(heat.values())).points), [*LEVELS[:-1], TRICK]
-    alone = dict(zip(others, duels([(player, HARD) for player in others], count, deals="first"), strict=True)) | heat
+def advised(candidates, count):
+    """On new deals, since those of the search flatter its candidates."""
+    players = [*LEVELS[:-1], TRICK, *candidates]
     # Advice replaces a plan's edges, so plans that lay alike become one player.
-    laying = {player: Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in alone}
+    laying = {player: Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in players}
     layers = [*dict.fromkeys(laying.values()), None]
+    alone = duels([(player, HARD) for player in players], count, deals="advice")
     pairs = [(advice.Advised(player), HARD) for player in layers]
-    helped = dict(zip(layers, duels(pairs, count, deals="first"), strict=True))
+    helped = dict(zip(layers, duels(pairs, count, deals="advice"), strict=True))
     rows, every_gain = [], []
-    for player, before in alone.items():
+    for player, before in zip(players, alone, strict=True):
         after = helped[laying[player]]
         gains = [(now - was) / 2 for was, now in zip(before.points, after.points, strict=True)]
         rows.append((player, f"{before.share:.0%}", f"{after.share:.0%}", mean_and_interval(gains)))
-        every_gain += [gains] if player in heat else []
+        every_gain += [gains] if player in candidates else []
     table(("Against `hard`", "Alone", "With the edges' advice", "Score gained"), rows)
     print(f"The search's plans gain {mean_and_interval(list(map(fmean, zip(*every_gain, strict=True))))} on average.")
     print(f"With the strip's advice too, any player wins {helped[None]}.")
-    (alone, helped) = duels([(TRICK, LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])], 2 * count)
-    print(f"Against level 4, the trick wins {alone} alone, and {helped} with the edges' advice.\n", flush=True)
+    before, after = duels([(TRICK, LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])], 2 * count)
+    print(f"Against level 4, the trick wins {before} alone, and {after} with the edges' advice.\n", flush=True)
 
 
 def costs(scale):

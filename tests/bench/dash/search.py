@@ -94,7 +94,7 @@ def best_by_model(jokers, keep, count):
 
 
 def search(jokers, scale=1.0):
-    """How plans drawn at random did, how each candidate did in the first heat, and the best on new deals."""
+    """How plans drawn at random did, the candidates, and how the best did on new deals."""
     modelled, at_random = best_by_model(jokers, 14, int(700 * scale))
     candidates = list(dict.fromkeys([*modelled, *best_by_study(jokers, 4)]))
 
@@ -107,4 +107,4 @@ def search(jokers, scale=1.0):
     first = heat(candidates, 250, "first")
     second = heat(best(first, 6), 600, "second")
     both = {plan: Tally(first[plan].points + second[plan].points) for plan in second}
-    return at_random, first, heat(best(both, 1), 2_800, "final")
+    return at_random, candidates, heat(best(both, 1), 2_800, "final")
