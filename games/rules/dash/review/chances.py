@@ -23,7 +23,7 @@ from games.rules.dash.view import view
 SAMPLES = 1_000
 # The quick rules are too sure of themselves, as the engine often takes another edge. For an edge on each turn, how
 # often the race still ends as they say, in 100. Smoothed from `python -m tests.bench.dash trust`.
-TRUST = (100, 58, 62, 66, 68, 74, 74, 78, 90, 94)
+TRUST = (100, 44, 54, 60, 70, 70, 72, 76, 80, 84)
 # Otherwise it is anybody's race, and each seat wins this many in 100.
 USUAL_WINS = 45
 
