@@ -65,7 +65,7 @@ def plans(scale):
         at_random, candidates[jokers], final = search(jokers, scale)
         print(f"Jokers {jokers}: {len(every_plan(jokers))} plans. Drawn at random, they win {at_random}.\n")
         table(("Plan", "Share of decided"), final.items())
-    advised(candidates[False], int(1_000 * scale))
+    advised(candidates[False], int(600 * scale))
 
 
 def advised(candidates, count):
