@@ -26,6 +26,8 @@ SAMPLES = 1_000
 TRUST = (100, 44, 54, 60, 70, 70, 72, 76, 80, 84)
 # Otherwise it is anybody's race, and each seat wins this many in 100.
 USUAL_WINS = 45
+# The share of a deal's advantage under the quick rules that shows in real races. The `calibration` benchmark checks it.
+DEAL_TRUST = 0.4
 
 
 class Chance(NamedTuple):
@@ -56,7 +58,8 @@ def deal_score(dealt: Board) -> float:
     kept = _for_every_sample(*map(bits, hands)) ^ np.bitwise_or.reduce(strips)
     pile = Urn((hands, dealt.target), SAMPLES).pile(sorted(dealt.pile), 0)
     races = Races(0, strips, kept, np.zeros_like(kept), _for_every_sample(BIT[dealt.target])[0], pile, (True, True))
-    return round(int(play_out(races).points.sum()) / SAMPLES / 2, 3)
+    advantage = int(play_out(races).points.sum()) / SAMPLES / 2 - 0.5
+    return round(0.5 + DEAL_TRUST * advantage, 3)
 
 
 def _win_chances(ends: Finishes) -> Pair[float]:
