@@ -4,7 +4,7 @@ import pytest
 from channels.db import database_sync_to_async
 from django.core.cache import cache
 from django.core.management import execute_from_command_line
-from django.db import connections
+from django.db import close_old_connections, connections
 
 from cardgames import asgi
 from cardgames.runtime import Runtime
@@ -19,6 +19,12 @@ from tests.support.sockets import Browser, logged_in
 @pytest.fixture(autouse=True)
 def _no_rate_limits_left_over():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_patch_left_over(monkeypatch):
+    """Channels' communicators patch this out while they wait. Two at once leave it so, and the pool then runs dry."""
+    monkeypatch.setattr("channels.db.close_old_connections", close_old_connections)
 
 
 @pytest.fixture
