@@ -57,6 +57,15 @@ class Match(models.Model):
     )
     imported = models.BooleanField(default=False)
     invited = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "invitations", null=True, blank=True)
+    host_seat = models.PositiveSmallIntegerField(default=0, help_text="Where whoever opened the table sits.")
+    origin = models.JSONField(
+        null=True, blank=True, editable=False, help_text="As in the record, if it had no deal of its own."
+    )
+    # The card events that such a match begins with. Secret until it ends.
+    opening = models.JSONField(default=list, editable=False)
+    private_until = models.DateTimeField(
+        null=True, blank=True, editable=False, help_text="Until then, only its own players may see any of it."
+    )
 
     status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
     # When some process must next look at this match's clocks. A process that is running them keeps putting it off.
@@ -98,6 +107,10 @@ class Match(models.Model):
     def open_to_all(self) -> bool:
         """Offered to strangers: neither a link, a challenge nor a rematch."""
         return self.listed and self.invited_id is None
+
+    @property
+    def is_private(self) -> bool:
+        return self.private_until is not None and timezone.now() < self.private_until
 
     @property
     def asked_rated(self) -> bool:
