@@ -38,7 +38,7 @@ def _substance(scene: Scene, terms: Terms) -> dict[str, Any]:
             "game": terms.game.name,
             "options": terms.options,
             "players": [sitter and {"name": sitter.name, "bot": sitter.is_bot} for sitter in terms.sitters],
-            "commitment": shuffle.commitment(terms.seed),
+            "commitment": None if terms.origin else shuffle.commitment(terms.seed),
         },
         "phase": scene.phase,
         "view": None if scene.view is None else terms.game.visibility.api_view(scene.view),

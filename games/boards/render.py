@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.engine.cards import Pair, Viewer
-from games.engine.events import Ended, Event, Paused, Ready, Resumed, Seated
+from games.engine.events import Ended, Event, Paused, Ready, Resumed, Seated, TookOver
 from games.engine.parts import Part, Regions, part
 from games.engine.scene import Scene
 
@@ -47,8 +47,10 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
     A cue with a `seat` also gets `name` for spectators or `by_name`, and otherwise `mine`.
     """
     by_name = by_name or not isinstance(scene.viewer, int)
-    told = []
+    told: list[SafeString] = []
     for event in events:
+        if isinstance(event, TookOver):
+            told.clear()  # What led to the position is no news.
         visible = scene.game.visibility.redact(event, scene.viewer)
         if visible and (cue := _cue(scene, visible)):
             template, context = cue
@@ -62,7 +64,7 @@ def cues(scene: Scene, events: Iterable[Event], names: Pair[str], by_name: bool 
 
 def _cue(scene: Scene, event: Event) -> Part | None:
     match event:
-        case Seated() | Paused() | Resumed():
+        case Seated() | TookOver() | Paused() | Resumed():
             return part("boards/cue.html", type=event.type)
         case Ready():
             return part("boards/cue.html", type=event.type, seat=event.seat)

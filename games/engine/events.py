@@ -59,6 +59,10 @@ class Started(CardEvent, frozen=True, tag="started"):
     pass
 
 
+class TookOver(Event, frozen=True, tag="took_over"):
+    """The card events so far were another match's. This match's players go on from here."""
+
+
 class Paused(Event, frozen=True, tag="paused"):
     pass
 
@@ -99,7 +103,7 @@ class Unknown(Event, frozen=True, tag="unknown"):
 ABANDONED = Ended(None, "abandoned")
 STOPPED = Ended(None, "stopped")
 
-COMMON_EVENTS = (Seated, Ready, Aborted, Started, Paused, Returned, Resumed, Pinged, Ended)
+COMMON_EVENTS = (Seated, Ready, Aborted, Started, TookOver, Paused, Returned, Resumed, Pinged, Ended)
 
 
 def is_optional(kind: type[Event]) -> bool:

@@ -12,6 +12,7 @@ from games.engine import clocks, codec
 from games.engine.cards import Pair, T
 from games.engine.events import Entry
 from games.engine.game import AnyGame, FindGame, Options, Review, UnknownRules
+from games.engine.openings import Origin
 from games.engine.review import review
 from games.engine.state import MatchState, steps
 
@@ -62,6 +63,7 @@ class Record(Struct, frozen=True, kw_only=True):
     players: Pair[Contestant]
     created_at: datetime
     fairness: Fairness | None = None
+    origin: Origin | None = None
     entries: tuple[Entry, ...]
 
     def steps(self) -> Iterator[tuple[Entry, MatchState]]:
@@ -86,6 +88,7 @@ class _Body(Struct):
     events: list[Any]
     rated: bool = False
     fairness: Fairness | None = None
+    origin: Any = None
 
 
 class _Place(Struct):
@@ -106,6 +109,7 @@ def to_dict(record: Record) -> dict[str, Any]:
         "players": msgspec.to_builtins(record.players),
         "created_at": msgspec.to_builtins(record.created_at.astimezone(UTC)),
         **({"fairness": msgspec.to_builtins(record.fairness)} if record.fairness else {}),
+        **({"origin": msgspec.to_builtins(record.origin)} if record.origin else {}),
         "events": [codec.entry_to_dict(entry) for entry in record.entries],
     }
 
@@ -150,8 +154,18 @@ def from_dict(fields: object, find_game: FindGame) -> Record:
         players=body.players,
         created_at=body.created_at if body.created_at.tzinfo else body.created_at.replace(tzinfo=UTC),
         fairness=body.fairness,
+        origin=origin_from(body.origin),
         entries=tuple(_entries(game, body.events)),
     )
+
+
+def origin_from(fields: object) -> Origin | None:
+    """None also for a kind that this release does not know, which a reader passes over."""
+    try:
+        origin: Origin = msgspec.convert(fields, Origin)
+    except msgspec.ValidationError:
+        return None
+    return origin
 
 
 def _entries(game: AnyGame, events: list[Any]) -> Iterator[Entry]:

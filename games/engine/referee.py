@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.engine.cards import Seat, deck, put
-from games.engine.events import ABANDONED, Aborted, Ended, Event, Ready
+from games.engine.events import ABANDONED, Aborted, Ended, Event, Ready, TookOver
 from games.engine.moves import Move, Refusal, Resign, SayReady
 from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
@@ -45,5 +45,9 @@ def _ready(state: MatchState, seat: Seat, nonce: str, dealer: Dealer) -> list[Ev
     first, second = put(state.nonces, seat, nonce)
     if first is None or second is None:
         return [Ready(seat, nonce)]
+    if len(state.opening) > 1:
+        return [Ready(seat, nonce), *state.opening, TookOver()]
+    if state.opening:
+        return [Ready(seat, nonce), *state.opening]
     cards = dealer((first, second), 0, deck(state.options["jokers"]))
     return [Ready(seat, nonce), state.game.rules.deal(state.options, cards)]

@@ -31,6 +31,8 @@ class Scene(Struct, frozen=True):
     resumes_at: int | None
     pings: Pair[int | None]
     result: Ended | None
+    played_ms: int | None
+    """The time in play, once the match has ended."""
     abandoned_for: clocks.AbandonedFor | None
 
     def regions(self) -> Regions:
@@ -61,6 +63,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         resumes_at=None if state.paused_at is None else state.paused_at + clocks.PAUSE_LASTS,
         pings=state.pings,
         result=state.result,
+        played_ms=state.played_ms if state.result else None,
         abandoned_for=clocks.abandoned_for(state),
     )
 

@@ -15,6 +15,8 @@ from games.engine.game import AnyGame, Options, Phase
 class MatchState(Struct, frozen=True):
     game: AnyGame
     options: Options
+    opening: tuple[Event, ...] = ()
+    """What is laid in place of a shuffled deal, if anything."""
     seq: int = 0
     at: int = 0
     seated: bool = False
@@ -30,6 +32,8 @@ class MatchState(Struct, frozen=True):
     paused_at: int | None = None
     returned: Pair[bool] = (False, False)
     pings: Pair[int | None] = (None, None)
+    played_ms: int = 0
+    """The time in play: no set-up, no countdown and no pause."""
     result: ev.Ended | None = None
 
     @property
@@ -43,7 +47,9 @@ class MatchState(Struct, frozen=True):
 
 def evolve(state: MatchState, entry: Entry) -> MatchState:
     seq, at, event = entry
-    return replace(state, seq=seq, at=at, **_changes(state, event, at))
+    # An outage is logged only when it is over, so the gap before a pause belongs to the pause.
+    played = at - state.at if state.phase == "playing" and not isinstance(event, ev.Paused) else 0
+    return replace(state, seq=seq, at=at, played_ms=state.played_ms + played, **_changes(state, event, at))
 
 
 def fold(state: MatchState, entries: Iterable[Entry]) -> MatchState:
@@ -95,6 +101,9 @@ def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
         case ev.Resumed():
             restarted = None if board is None else game.rules.restart_clocks(board, at)
             return {"paused_at": None, "idle_since": at, "board": restarted}
+        case ev.TookOver():
+            restarted = game.rules.restart_clocks(board, at)
+            return {"board": restarted, "idle_since": at, "strikes": (0, 0), "anyone_moved": False}
         case ev.Ended():
             return {"result": event, "paused_at": None}
     return {} if board is None else {"board": game.rules.evolve(board, event, at)}

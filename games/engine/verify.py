@@ -140,6 +140,8 @@ def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
             return True
         case ev.Seated():
             return not state.seated
+        case ev.TookOver():
+            return state.phase not in ("waiting", "paused")
         case ev.Returned() | ev.Resumed():
             return state.paused_at is not None
     if state.phase in ("waiting", "paused"):

@@ -38,7 +38,8 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     if match.has_replay:
         results.count(match)
         if not all(seat.is_bot for seat in match.seats.all()):
-            followups.schedule(match, "samples", "review")
+            # Cards that may be known say nothing about cheating.
+            followups.schedule(match, *(() if match.origin else ("samples",)), "review")
 
     # Robust, or a fault in a page's refresh would pass for a failed write.
     transaction.on_commit(lambda: _announce(match), robust=True)

@@ -1,15 +1,19 @@
 """The one way in which a match begins, and the one place that decides whether it is rated."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import TypeAlias
 
+import msgspec
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from games import hooks
 from games.accounts.models import Block, Player, lock_players
+from games.engine import codec
 from games.engine.events import Seated
 from games.engine.game import AnyGame
+from games.engine.openings import Opening
 from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match, Seat
@@ -30,8 +34,14 @@ def start_match(
     listed: bool = True,
     rated: bool = False,
     invited: Player | None = None,
+    host_seat: int = 0,
+    opening: Opening | None = None,
+    private_until: datetime | None = None,
 ) -> Match:
-    """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for bad terms."""
+    """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for bad terms.
+
+    With an opening, the cards may be known, so the match is never rated. A private one is never listed.
+    """
     chosen = game.options(options)
     lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
     if isinstance(host, Player):
@@ -40,10 +50,22 @@ def start_match(
             raise CannotSit("too_many")
         if invited and invited.pk in Block.estranged_from(host.pk):
             raise CannotSit("blocked")
-    match = Match(game=game.name, rules=game.version, options=chosen, listed=listed, rated=rated, invited=invited)
+    match = Match(
+        game=game.name,
+        rules=game.version,
+        options=chosen,
+        listed=listed and not private_until,
+        rated=rated and not opening,
+        invited=invited,
+        host_seat=host_seat,
+        private_until=private_until,
+    )
+    if opening:
+        match.origin = msgspec.to_builtins(opening.origin)
+        match.opening = [codec.event_to_dict(event) for event in opening.events]
     _decide_rated(match, host, invited)
     match.save(force_insert=True)
-    _seat(match, 0, host)
+    _seat(match, host_seat, host)
     hooks.call(hooks.MATCH_OPENED, match)
     if opponent:
         take_seat(match, opponent)
@@ -53,7 +75,7 @@ def start_match(
 @transaction.atomic
 def take_seat(match: Match, occupant: Occupant) -> None:
     """Raises CannotSit. Of two people who reach for the seat together, the database lets one have it."""
-    host = match.seats.select_related("player").get(number=0)
+    host = match.host
     # The host too, so that two matches cannot both be a pair's last rated one of the day.
     lock_players(host.player_id, occupant.pk if isinstance(occupant, Player) else None)
     if isinstance(occupant, Player):
@@ -65,7 +87,7 @@ def take_seat(match: Match, occupant: Occupant) -> None:
         if host.player_id in Block.estranged_from(occupant.pk):
             raise CannotSit("blocked")
     try:
-        _seat(match, 1, occupant)
+        _seat(match, 1 - host.number, occupant)
     except IntegrityError:
         raise CannotSit("taken") from None
     if not operations.act(match, lambda state: [Seated()]):

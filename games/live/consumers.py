@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from games.boards import render
 from games.engine import clocks, codec
@@ -71,6 +72,8 @@ class SeatConsumer(SiteConsumer):
         self.seat = self._own_seat()
         if self.seat is not None:
             self.ping_interval = PING_PLAYERS_EVERY
+        elif table.terms.private_until and timezone.now() < table.terms.private_until:
+            return self.hang_up(Close.NOT_FOUND)
         if self.seat is None and self.presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
             return self.hang_up(Close.OVER_LIMIT)
         self.presence.enter(room(table.terms.id), self._member)

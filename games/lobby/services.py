@@ -66,7 +66,7 @@ def offer(
 
     if listed and not invited:
         check_cooldown(host)
-    for match in seating.sitting_at(host, Match.Status.OPEN).filter(rematch_of=None):
+    for match in seating.sitting_at(host, Match.Status.OPEN).filter(rematch_of=None, origin__isnull=True):
         if alike(match) and match.invited_id == (invited and invited.pk):
             return match
     if invited:
@@ -114,21 +114,23 @@ def _clear_way(host: Player, opponent: Player) -> None:
 
 
 @transaction.atomic
-def face_bot(host: Player, game: AnyGame, options: Mapping[str, bool], level: str | int) -> Match:
+def face_bot(
+    host: Player, game: AnyGame, options: Mapping[str, bool], level: str | int, *, listed: bool = False
+) -> Match:
     """A new match, or one like it that still waits for the host to say ready. Raises CannotSit."""
     lock_players(host.pk)
     against = Seat.objects.filter(match=OuterRef("pk"), level=game.level(level))
-    for match in awaiting(host).filter(Exists(against), game=game.name):
+    for match in awaiting(host).filter(Exists(against), game=game.name, listed=listed, origin__isnull=True):
         if match.options == game.options(options):
             withdrawals.after_seating(match)
             return match
-    return start_match(game, options, host, level)
+    return start_match(game, options, host, level, listed=listed)
 
 
 @transaction.atomic
 def join(match: Match, player: Player) -> None:
     """Raises CannotSit, or for a person Refused, unless the player already has a seat there."""
-    host = match.seats.get(number=0)
+    host = match.host
     lock_players(player.pk, host.player_id)
     if match.seats.filter(player=player).exists():
         return
@@ -146,7 +148,7 @@ def check_seat(match: Match, player: Player | None) -> None:
         raise Refused("closed" if match.status == Match.Status.ENDED else "taken")
     if match.invited_id not in (None, player and player.pk):
         raise Refused("not_invited")
-    host = match.seats.get(number=0)
+    host = match.host
     if player and match.open_to_all and not host.is_bot:
         check_cooldown(player)
     if playing.host_is_busy(match, host):
@@ -156,7 +158,7 @@ def check_seat(match: Match, player: Player | None) -> None:
 @transaction.atomic
 def cancel(match: Match, *, declined: bool = False) -> bool:
     """False if somebody sat down first, or it was cancelled already."""
-    host_id = match.seats.get(number=0).player_id
+    host_id = match.host.player_id
     lock_players(host_id)
     cancelled = operations.cancel(match)
     if cancelled and declined and host_id:
@@ -169,6 +171,7 @@ def make_room(host: Player) -> None:
     own = list(seating.sitting_at(host, Match.Status.OPEN).order_by("-listed", "created_at"))
     if len(own) >= seating.MAX_OPEN:
         for match in own:
-            if match.created_at < timezone.now() - STALE_AFTER and not presence.members(room(match.id))["0"]:
+            present = presence.members(room(match.id))[str(match.host_seat)]
+            if match.created_at < timezone.now() - STALE_AFTER and not present:
                 cancel(match)
                 return

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from games.engine import shuffle
+from games.engine import codec, shuffle
 from games.engine.game import AnyGame
 from games.engine.state import MatchState
 from games.rules import GAMES, find_game
@@ -96,7 +96,9 @@ class Match(models.Model):
         return find_game(self.game, self.rules)
 
     def blank_state(self) -> MatchState:
-        return MatchState(self.rulebook, self.rulebook.options(self.options))
+        game = self.rulebook
+        opening = tuple(codec.event_from_dict(game, fields) for fields in self.opening)
+        return MatchState(game, game.options(self.options), opening)
 
     @property
     def game_title(self) -> str:
@@ -112,13 +114,21 @@ class Match(models.Model):
     def is_private(self) -> bool:
         return self.private_until is not None and timezone.now() < self.private_until
 
+    def is_open_to(self, player_id: int | None) -> bool:
+        return not self.is_private or (player_id is not None and self.seats.filter(player=player_id).exists())
+
+    @property
+    def host(self) -> "Seat":
+        return self.seats.select_related("player").get(number=self.host_seat)
+
     @property
     def asked_rated(self) -> bool:
         return self.rated or bool(self.casual_reason)
 
     @property
     def commitment(self) -> str:
-        return shuffle.commitment(self.seed) if self.seed else ""
+        """Empty where the seed did not make the deal."""
+        return shuffle.commitment(self.seed) if self.seed and not self.origin else ""
 
 
 class Seat(models.Model):

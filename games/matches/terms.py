@@ -1,8 +1,10 @@
 """A match's terms as plain data, safe to keep on the event loop."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from games.engine.cards import Pair, Seat
+from games.engine.events import Event
 from games.engine.game import AnyGame, Options
 from games.engine.state import MatchState
 from games.matches.models import Match
@@ -32,6 +34,10 @@ class Terms(NamedTuple):
     sitters: Pair[Sitter | None]
     casual_reason: str = ""
     """A `Match.CasualReason`, if it was asked for as rated and is not."""
+    origin: str = ""
+    """Its kind, if the match has no deal of its own."""
+    opening: tuple[Event, ...] = ()
+    private_until: datetime | None = None
 
     def __repr__(self) -> str:
         # The seed must not reach a log.
@@ -47,7 +53,7 @@ class Terms(NamedTuple):
         return None if player_id is None else next(seats, None)
 
     def blank_state(self) -> MatchState:
-        return MatchState(self.game, self.options)
+        return MatchState(self.game, self.options, self.opening)
 
 
 def terms_of(match: Match) -> Terms:
@@ -62,6 +68,17 @@ def terms_of(match: Match) -> Terms:
         )
         for seat in match.seats.select_related("player")
     }
-    options = game.options(match.options)
-    both = (sitters.get(0), sitters.get(1))
-    return Terms(match.id, game, options, match.seed, created_ms, match.rated, both, match.casual_reason)
+    blank = match.blank_state()
+    return Terms(
+        id=match.id,
+        game=game,
+        options=blank.options,
+        seed=match.seed,
+        created_ms=created_ms,
+        rated=match.rated,
+        sitters=(sitters.get(0), sitters.get(1)),
+        casual_reason=match.casual_reason,
+        origin=match.origin["kind"] if match.origin else "",
+        opening=blank.opening,
+        private_until=match.private_until,
+    )

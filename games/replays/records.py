@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+import msgspec
 from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
 from games.engine.events import Ended
-from games.engine.record import Contestant, Fairness, Record
+from games.engine.record import Contestant, Fairness, Record, origin_from
 from games.matches import log
 from games.matches.models import Match, Seat
 from games.replays.models import ImportedName
@@ -30,7 +31,8 @@ def record_of(match: Match) -> Record:
         options=game.options(match.options),
         players=(first, second),
         created_at=match.created_at,
-        fairness=Fairness(match.commitment, match.seed) if match.seed else None,
+        fairness=Fairness(match.commitment, match.seed) if match.commitment else None,
+        origin=origin_from(match.origin),
         entries=tuple(log.read(match.id, game)),
     )
 
@@ -55,6 +57,8 @@ def store(record: Record, *, imported: bool, listed: bool) -> Match:
         rules=record.game.version,
         options=dict(record.options),
         seed=record.fairness.seed if record.fairness else "",
+        # A seed shows that the deal was its own, whatever else the file says.
+        origin=None if record.fairness else msgspec.to_builtins(record.origin),
         created_at=record.created_at,
         listed=listed,
         imported=imported,

@@ -37,6 +37,8 @@ def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Cal
     @wraps(view)
     def guarded(request: HttpRequest, match_id: str) -> HttpResponse:
         match = get_object_or_404(with_seats(Match.objects.all()), pk=match_id)
+        if not match.is_open_to(request.user.pk):
+            return render(request, "matches/private.html", status=404)
         if not match.has_replay:
             context = {"unfinished": match.status != Match.Status.ENDED, "table": match.get_absolute_url()}
             return render(request, "replays/none.html", context, status=404)

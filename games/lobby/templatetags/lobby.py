@@ -23,7 +23,7 @@ def minutes_until(moment: datetime) -> int:
 
 @register.simple_tag
 def offer(request: HttpRequest, match: Match) -> dict[str, Any]:
-    host = match.seats.select_related("player").get(number=0)
+    host = match.host
     path = match.get_absolute_url()
     viewer = known_player(request)
     return {

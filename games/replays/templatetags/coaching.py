@@ -39,6 +39,7 @@ def own_progress(context: template.Context) -> Any:
         match__game=match.game,
         match__rules=match.rules,
         match__has_replay=True,
+        match__origin__isnull=True,
         match__ended_at__lt=match.ended_at,
         **alike,
     )

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from games.engine import game
 from games.engine.cards import SEATS, Card, Cards, Pair, Seat, without
-from games.engine.events import Paused, PlayerEvent
+from games.engine.events import Paused, PlayerEvent, TookOver
 from games.engine.game import Reaction, Step
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played, Reshuffled
 from games.rules.speed.fit import any_fits, fits, longest_run
@@ -132,6 +132,8 @@ class _Tally:
 
 
 def review(steps: Sequence[Step[Board]]) -> Review:
+    # Moves that were copied from another match took no time, and were not these players'.
+    steps = steps[next((place for place, step in enumerate(steps) if isinstance(step.entry.event, TookOver)), 0) :]
     played, first, second = list(ticks(steps)), _Tally(0), _Tally(1)
     for tick in played:
         first.count(tick)
