@@ -37,7 +37,7 @@ def _substance(scene: Scene, terms: Terms) -> dict[str, Any]:
         "match": {
             "game": terms.game.name,
             "options": terms.options,
-            "players": [sitter and {"name": sitter.name, "bot": sitter.is_bot} for sitter in terms.sitters],
+            "players": [sitter and {"name": sitter.recorded_name, "bot": sitter.is_bot} for sitter in terms.sitters],
             "commitment": None if terms.origin else shuffle.commitment(terms.seed),
         },
         "phase": scene.phase,

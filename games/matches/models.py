@@ -9,6 +9,7 @@ from django.utils import timezone
 from games.engine import codec, shuffle
 from games.engine.game import AnyGame
 from games.engine.state import MatchState
+from games.matches.bot_names import bot_name
 from games.rules import GAMES, find_game
 
 M = TypeVar("M", bound=models.Model)
@@ -159,6 +160,12 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
+        """For pages. A built-in bot goes by its level, since its label may now mean a stronger one."""
+        return bot_name(self.match.game, self.level) if self.level else self.recorded_name
+
+    @property
+    def recorded_name(self) -> str:
+        """For records and the API."""
         return self.player.name if self.player else self.label
 
 

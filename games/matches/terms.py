@@ -12,16 +12,23 @@ from games.matches.models import Match
 
 class Sitter(NamedTuple):
     name: str
+    """For pages."""
     player_id: int | None = None
     is_bot: bool = False
     has_profile: bool = False
     plays_as: str | None = None
     """The present name of a built-in bot's level, which need not be the name that it sat down with."""
+    label: str = ""
+
+    @property
+    def recorded_name(self) -> str:
+        """For the API."""
+        return self.label or self.name
 
     @property
     def level(self) -> str | None:
         """Set for a built-in bot: the name to give `Game.bot`."""
-        return (self.plays_as or self.name) if self.is_bot and self.player_id is None else None
+        return (self.plays_as or self.recorded_name) if self.is_bot and self.player_id is None else None
 
 
 class Terms(NamedTuple):
@@ -65,6 +72,7 @@ def terms_of(match: Match) -> Terms:
             seat.is_bot,
             has_profile=bool(seat.player and (seat.player.is_person or seat.player.is_bot)),
             plays_as=game.levels.get(seat.level) if seat.level else None,
+            label=seat.label,
         )
         for seat in match.seats.select_related("player")
     }

@@ -83,7 +83,9 @@ def player_context(player: Player, viewer: Player) -> dict[str, Any]:
         "sanctions": Sanction.objects.filter(player=player).on_record().in_full(),
         "cases": _outcomes(player.cases.exclude(player=viewer)),
         "standings": player.standings.order_by("game"),
-        "results": player.results.select_related("match", "opponent").order_by("-id")[:RECENT],
+        "results": player.results.select_related("match", "opponent")
+        .prefetch_related("match__seats")
+        .order_by("-id")[:RECENT],
         "playing": seating.sitting_at(player, Match.Status.RUNNING)[:RECENT],
         "said": readable_chat(viewer).filter(author=player).order_by("-id")[:RECENT],
     }

@@ -115,5 +115,12 @@ class Result(models.Model):
         return f"{self.player.name} in {self.match_id}: {self.outcome}"
 
     @property
+    def opponent_name(self) -> str:
+        """For a list, prefetch `match__seats`: only its seat knows a built-in bot's level."""
+        if self.opponent:
+            return self.opponent.name
+        return next(seat.name for seat in self.match.seats.all() if seat.player_id is None)
+
+    @property
     def winning_seconds(self) -> float | None:
         return None if self.winning_ms is None else self.winning_ms / 1000

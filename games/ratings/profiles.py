@@ -30,7 +30,7 @@ class Summary(NamedTuple):
 
 def history(request: HttpRequest, player: Player, viewer: Player | None) -> Page[Result]:
     results = player.results.filter(_open_to(viewer, player)).select_related("match", "opponent").order_by("-id")
-    return page_of(request, results, RESULTS_A_PAGE)
+    return page_of(request, results.prefetch_related("match__seats"), RESULTS_A_PAGE)
 
 
 def _open_to(viewer: Player | None, player: Player) -> Q:

@@ -17,6 +17,7 @@ from games.accounts import limits, repeats
 from games.accounts.models import Player
 from games.engine.record import from_dict
 from games.engine.verify import CUT_SHORT
+from games.matches.bot_names import bot_name
 from games.matches.models import Match, Seat, whole_second
 from games.pool import lanes
 from games.replays import bot_matches
@@ -30,7 +31,6 @@ PAGE = 25
 FEW_SEATS = 500
 BOT_MATCHES_AN_HOUR = 10
 BOT_MATCHES_AN_HOUR_FOR_THE_SITE = 200
-BOT_NAMES = {name for game in GAMES.values() for name in game.levels.values()}
 
 DECIDED = Q(winner__isnull=False, voided=False)
 NO_RESULT = Q(voided=True) | Q(winner__isnull=True, reason__in=CUT_SHORT)
@@ -108,16 +108,28 @@ def bots_play(request: HttpRequest) -> HttpResponse:
 def _seated(name: str, seat: Q) -> Q:
     """Matches in which a player, a built-in bot or an imported name that is spelt so had such a seat."""
     imported = ImportedName.objects.filter(seat, key=ImportedName.key_of(name)).values("match")
-    if name.lower() not in BOT_NAMES:
+    if not (bot := _built_in(name.lower())):
         players = Player.objects.named(name).exclude(kind=Player.Kind.DELETED)
         played = Seat.objects.filter(seat, player__in=players).order_by().values("match")
         return Q(pk__in=played.union(imported, all=True))
-    seats = Seat.objects.filter(label=name.lower()).order_by()
+    seats = Seat.objects.filter(bot).order_by()
     # A busy bot is soon found among the newest matches. Looking there for a rare one would read them all.
     ids = list(seats.values_list("pk", flat=True)[:FEW_SEATS])
     if len(ids) < FEW_SEATS:
         return Q(pk__in=seats.filter(seat, pk__in=ids).values("match").union(imported, all=True))
     return Q(Exists(seats.filter(seat, match=OuterRef("pk")))) | Q(pk__in=imported)
+
+
+def _built_in(name: str) -> Q:
+    """The seats that records or pages give this name. Empty if it is no built-in bot's."""
+    seats = Q()
+    for game in GAMES.values():
+        for level, label in game.levels.items():
+            if name == label:
+                return Q(label=label)
+            if name == bot_name(game.name, level).lower():
+                seats |= Q(level=level, match__game=game.name)
+    return seats
 
 
 def _page(search: SearchForm, viewer_id: int | None) -> dict[str, Any]:

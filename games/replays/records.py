@@ -23,7 +23,7 @@ def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
 def record_of(match: Match) -> Record:
     """It holds every card and the seed, so it is only for a match with `has_replay`."""
     game = match.rulebook
-    first, second = (Contestant(seat.name, seat.is_bot) for seat in match.seats.all())
+    first, second = (Contestant(seat.recorded_name, seat.is_bot) for seat in match.seats.all())
     return Record(
         id=match.id,
         game=game,

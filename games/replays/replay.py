@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from django.utils.safestring import SafeString
 
 from games.boards import render
-from games.engine.cards import SEATS, Viewer
+from games.engine.cards import SEATS, Pair, Viewer
 from games.engine.events import Deal, Pinged, Unknown
 from games.engine.parts import Part, Regions, part
 from games.engine.record import Record
@@ -51,8 +51,8 @@ class ReplayData(TypedDict):
 
 
 class Replay:
-    def __init__(self, record: Record, viewer: Viewer) -> None:
-        self.frames = list(_frames(record, viewer))
+    def __init__(self, record: Record, viewer: Viewer, names: Pair[str]) -> None:
+        self.frames = list(_frames(record, viewer, names))
         self.stops = [frame.seq for frame in self.frames if frame.is_stop]
         self.last = self.frames[-1]
         self.length = max(self.last.time, 1)
@@ -114,8 +114,7 @@ def _has_times(record: Record) -> bool:
     return record.entries[-1].at - record.entries[0].at >= UNTIMED_STEP
 
 
-def _frames(record: Record, viewer: Viewer) -> Iterator[Frame]:
-    names = (record.players[0].name, record.players[1].name)
+def _frames(record: Record, viewer: Viewer, names: Pair[str]) -> Iterator[Frame]:
     untimed = not _has_times(record)
     shown: Regions = {}
     stop_at, stop_time = record.entries[0].at, 0

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from games.accounts import limits
 from games.boards.render import board_context
+from games.engine.cards import Pair
 from games.engine.record import Record
 from games.engine.scene import scene
 from games.engine.state import MatchState, fold
@@ -61,12 +62,12 @@ def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
     here = nearest(request.GET, Address(deal_step(record), own[0] if own else "all"), len(record.entries))
     # The scrubber's own value, which is all that its form can send without scripts.
     if (time := number(request.GET.get("time", ""))) is not None:
-        here = here._replace(step=Replay(record, here.view).step_at(time))
+        here = here._replace(step=Replay(record, here.view, _names(match)).step_at(time))
     if time is not None or (request.GET.get("step"), request.GET.get("view")) != (str(here.step), str(here.view)):
         return redirect(f"{request.path}{here}")
     # First, so that it is being made while the page is drawn.
     progress = reviews.ask(match, limits.address(request))
-    replay = Replay(record, here.view)
+    replay = Replay(record, here.view, _names(match))
     seen = scene(fold(MatchState(record.game, record.options), record.entries[: here.step]), here.view)
     context = {
         **_review_context(match, record, replay, here, progress),
@@ -85,7 +86,7 @@ def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
 
 @of_finished_match
 def frames(request: HttpRequest, match: Match) -> HttpResponse:
-    replay = Replay(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"))
+    replay = Replay(record_of(match), VIEWS.get(request.GET.get("view", ""), "all"), _names(match))
     return JsonResponse(replay.as_data(), json_dumps_params={"separators": (",", ":")})
 
 
@@ -96,9 +97,14 @@ def review_parts(request: HttpRequest, match: Match) -> HttpResponse:
     if progress.review is not None:
         record = record_of(match)
         here = nearest(request.GET, Address(deal_step(record), "all"), len(record.entries))
-        context = _review_context(match, record, Replay(record, here.view), here, progress)
+        context = _review_context(match, record, Replay(record, here.view, _names(match)), here, progress)
     page = render_to_string("replays/review_parts.html", context, request)
     return HttpResponse(page, status=202, headers=ASK_AGAIN) if progress.pending else HttpResponse(page)
+
+
+def _names(match: Match) -> Pair[str]:
+    first, second = match.seats.all()
+    return first.name, second.name
 
 
 def _review_context(
@@ -110,7 +116,7 @@ def _review_context(
         "match": match,
         "game": record.game,
         "seats": seats,
-        "names": [seat.name for seat in seats],
+        "names": _names(match),
         "here": here,
         "replay": replay,
         "frame": replay[here.step],

@@ -116,7 +116,7 @@ def fill_archive(start, stop, players):
         for n in range(start, stop)
     )
     Seat.objects.bulk_create(Seat(match=m, number=0, player=players[n % len(players)]) for n, m in enumerate(matches))
-    Seat.objects.bulk_create(Seat(match=match, number=1, label="easy", is_bot=True) for match in matches)
+    Seat.objects.bulk_create(Seat(match=match, number=1, label="easy", level=2, is_bot=True) for match in matches)
     return matches[-100].id
 
 

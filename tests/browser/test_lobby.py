@@ -196,7 +196,7 @@ def test_the_whole_lists_are_live(visit, site, path, opponent):
 def test_the_list_of_your_own_is_live(visit):
     page = visit("/tables/yours/", "zeno")
     button(visit("/", "zeno"), "Easy bot, Speed").click()
-    expect(page.locator(".table-row")).to_contain_text("Against easy")
+    expect(page.locator(".table-row")).to_contain_text("Against Easy Bot")
 
 
 @pytest.mark.parametrize("size", ["laptop", "phone"])
@@ -229,4 +229,4 @@ def test_a_phone_finds_the_numbered_levels_in_the_dialog(visit):
     page.get_by_role("radio", name="4").tap()
     button(page, "Play").tap()
     at_one_table(page)
-    expect(page.locator("main")).to_contain_text("level 4")
+    expect(page.locator("main")).to_contain_text("Level 4 Bot")

@@ -64,7 +64,7 @@ def test_a_waiting_match_is_reused_only_for_the_same_level(ada):
 def test_an_earlier_hard_keeps_its_name_and_its_level_also_for_a_rematch(ada):
     match = as_before_the_upgrade(played_match(ada, 4, "dash"))
     bot = terms_of(match).sitters[1]
-    assert (bot.name, bot.level, record_of(match).players[1].name) == ("hard", "level 4", "hard")
+    assert (bot.name, bot.level, record_of(match).players[1].name) == ("Level 4 Bot", "level 4", "hard")
     assert bot_in(rematches.ask(match, ada)) == ("level 4", 4)
 
 

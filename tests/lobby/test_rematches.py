@@ -62,7 +62,7 @@ def test_a_declined_offer_can_be_made_again_by_either(ada, bob, ended):
 
 def test_a_built_in_bot_agrees_at_once_and_a_bot_account_is_invited(ada):
     rematch = rematches.ask(lost_by(ada, make_match(ada, "hard")), ada)
-    assert (rematch.status, [seat.name for seat in rematch.seats.all()]) == ("running", ["ada", "hard"])
+    assert (rematch.status, [seat.name for seat in rematch.seats.all()]) == ("running", ["ada", "Hard Bot"])
     assert rematches.score(lost_by(ada, rematch)).wins == (0, 2)
     robo = make_player("robo", kind="bot")
     assert rematches.ask(lost_by(ada, make_match(ada, robo)), ada).invited == robo

@@ -55,7 +55,7 @@ def test_one_click_seats_a_visitor_against_a_bot_untimed(client, db, game):
     response = client.post(f"/play/{game.name}/bot/", hidden | {"level": "easy"})
     match, guest = Match.objects.get(), Player.objects.get()
     assert response.url == match.get_absolute_url()
-    assert (names(match), guest.is_guest, match.rated) == ([guest.name, "easy"], True, False)
+    assert (names(match), guest.is_guest, match.rated) == ([guest.name, "Easy Bot"], True, False)
     assert match.options == game.options({"timed": False})
 
 

@@ -81,4 +81,4 @@ async def test_a_race_that_runs_across_the_upgrade_goes_on_at_level_4(registry, 
     await registry.clock.advance(600_000)
     ended = await database_sync_to_async(log.current_state)(match)
     assert ended.result.reason in ("matched", "crash", "brakes")
-    assert (table.terms.names, asked) == (("easy", "hard"), {"easy", "level 4"})
+    assert (table.terms.names, asked) == (("Easy Bot", "Level 4 Bot"), {"easy", "level 4"})

@@ -24,7 +24,9 @@ def ended(first, second, winner=0, reason="out_of_cards", **fields):
     fields = {"game": "speed", "has_replay": True, "ended_at": timezone.now(), **fields}
     match = Match.objects.create(options={}, status="ended", winner=winner, reason=reason, **fields)
     for number, sitter in enumerate((first, second)):
-        who = {"label": sitter, "is_bot": True} if isinstance(sitter, str) else {"player": sitter}
+        who = {"player": sitter}
+        if isinstance(sitter, str):
+            who = {"label": sitter, "level": match.rulebook.level(sitter), "is_bot": True}
         Seat.objects.create(match=match, number=number, **who)
     return match.id
 
@@ -44,7 +46,7 @@ def test_only_public_replays_are_listed_newest_first(client, ada, bob):
     ended(ada, bob, has_replay=False)
     page = client.get("/replays/")
     assert listed(page) == [second, first]
-    assert "bob vs easy Bot Speed easy won by resignation" in words(page.text)
+    assert "bob vs Easy Bot Speed Easy Bot won by resignation" in words(page.text)
 
 
 @pytest.mark.parametrize("few_seats", [1, archive.FEW_SEATS], ids=["busy bots", "rare bots"])
@@ -81,7 +83,7 @@ def test_with_a_name_a_forfeit_is_that_players_own(client, ada, monkeypatch, few
     by_ada = [ended("easy", ada, 0, reason), ended(ada, "easy", 1, reason)]
     by_bot = [ended("easy", ada, 1, reason), ended(ada, "easy", 0, reason)]
     ended(ada, "easy", 1)
-    for name, expected in (("ada", by_ada), ("easy", by_bot), ("", by_ada + by_bot)):
+    for name, expected in (("ada", by_ada), ("easy", by_bot), ("Easy Bot", by_bot), ("", by_ada + by_bot)):
         assert listed(client.get("/replays/", {"player": name, "result": reason})) == expected[::-1]
 
 
@@ -181,7 +183,7 @@ def test_on_a_new_site_one_button_has_two_bots_play(client):
     match = Match.objects.get()
     assert response.url == f"/matches/{match.id}/replay/?step=4&view=all&play=1"
     assert match.created_at < match.ended_at
-    assert "hard Bot vs medium Bot Speed" in words(client.get("/replays/").text)
+    assert "Hard Bot vs Medium Bot Speed" in words(client.get("/replays/").text)
     assert "Imported" not in client.get(response.url).text
 
 

@@ -51,7 +51,7 @@ def test_every_step_under_every_option(name, options):
     terms = TERMS._replace(game=record.game, options=record.options)
     for seat in SEATS:
         table = SimpleNamespace(terms=terms, outage=False)
-        screen, live, data = Screen(table, seat), {}, Replay(record, seat).as_data()
+        screen, live, data = Screen(table, seat), {}, Replay(record, seat, TERMS.names).as_data()
         for (entry, table.state), replayed, frame in zip(record.steps(), every_step(data), data["frames"], strict=True):
             news = screen.changes([entry])
             live |= swaps(news)

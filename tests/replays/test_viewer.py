@@ -100,7 +100,7 @@ def test_without_scripts_playback_reloads_in_rhythm_and_stops_at_the_end(client,
 
 def test_playback_keeps_short_waits_and_cuts_long_ones():
     record = play_out("speed", {}, dice=1, careless=0, sleepy=0.1, outages=0).record()
-    replay = Replay(record, "all")
+    replay = Replay(record, "all", ("ada", "bob"))
     stops = [replay[step] for step in replay.stops]
     waits = [(b.at - a.at, b.time - a.time) for a, b in pairwise(stops)]
     assert all(shown == min(real, LONGEST_WAIT) for real, shown in waits)
@@ -109,7 +109,9 @@ def test_playback_keeps_short_waits_and_cuts_long_ones():
 
 def test_a_record_without_times_plays_a_step_a_second():
     record = simulate(GAMES["dash"])
-    replay = Replay(replace(record, entries=tuple(entry._replace(at=0) for entry in record.entries)), "all")
+    replay = Replay(
+        replace(record, entries=tuple(entry._replace(at=0) for entry in record.entries)), "all", ("ada", "bob")
+    )
     assert [replay[step].time for step in replay.stops] == list(range(0, 1000 * len(replay.stops), 1000))
 
 
