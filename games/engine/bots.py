@@ -18,5 +18,7 @@ def next_plan(state: MatchState, seat: Seat, level: str, seed: str) -> Plan | No
         return Plan(state.at, SayReady("")) if state.nonces[seat] is None else None
     if state.phase not in ("setup", "playing"):
         return None
-    plan = state.game.bot(level, state.game.visibility.view(state.board, seat), seat, seeded_random(seed, seat))
+    game, view = state.game, state.game.visibility.view(state.board, seat)
+    guide = game.guide if state.guided else None
+    plan = guide.bot(view) if guide else game.bot(level, view, seat, seeded_random(seed, seat))
     return plan and Plan(plan.at + lag_delay(state, seat), plan.move)

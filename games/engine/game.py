@@ -149,6 +149,18 @@ class Analysis(Generic[B]):
     """The game's fields of `review.json`, ready for msgspec. Programs rely on them."""
 
 
+@dataclass(frozen=True)
+class Guide(Generic[V]):
+    """A first match that teaches the game. The player has seat 0, with the default options and no clocks."""
+
+    deck: Cards
+    """In the order in which it is dealt."""
+    bot: Callable[[V], Plan | None]
+    """Plays seat 1. It lets a player who follows the coach win, and never holds the match up."""
+    coach: Callable[[V], Part]
+    """What to do now. It follows from the view alone, so it is right whatever the player did before."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Game(Generic[B, V]):
     name: str
@@ -169,6 +181,7 @@ class Game(Generic[B, V]):
     bot: Callable[[str, V, Seat, RandomFor], Plan | None]
     """What the bot of this name does next and when, unless its view changes first. `decide` must accept the move."""
     analysis: Analysis[B]
+    guide: Guide[V] | None = None
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"

@@ -10,7 +10,7 @@ from games.engine.cards import Pair, Viewer, put
 from games.engine.events import Ended
 from games.engine.game import AnyGame, Phase
 from games.engine.moves import Move, SayReady
-from games.engine.parts import Regions
+from games.engine.parts import Regions, part
 from games.engine.state import MatchState
 
 
@@ -34,10 +34,15 @@ class Scene(Struct, frozen=True):
     played_ms: int | None
     """The time in play, once the match has ended."""
     abandoned_for: clocks.AbandonedFor | None
+    guided: bool = False
 
     def regions(self) -> Regions:
         """The game's own board, without the clocks and the rest of the page."""
-        return self.game.presentation.regions(self.view, self.phase, self.result)
+        regions = self.game.presentation.regions(self.view, self.phase, self.result)
+        if self.guided and self.game.guide:
+            coached = self.view is not None and self.viewer == 0 and not self.result
+            regions["coach"] = self.game.guide.coach(self.view) if coached else part("boards/nothing.html")
+        return regions
 
 
 def scene(state: MatchState, viewer: Viewer) -> Scene:
@@ -65,6 +70,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         result=state.result,
         played_ms=state.played_ms if state.result else None,
         abandoned_for=clocks.abandoned_for(state),
+        guided=state.guided,
     )
 
 

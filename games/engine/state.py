@@ -17,6 +17,8 @@ class MatchState(Struct, frozen=True):
     options: Options
     opening: tuple[Event, ...] = ()
     """What is laid in place of a shuffled deal, if anything."""
+    guided: bool = False
+    """Whether the game's `Guide` coaches the player and moves for the bot."""
     seq: int = 0
     at: int = 0
     seated: bool = False

@@ -38,7 +38,7 @@ def verify(record: Record) -> Record:
                 if owed or not real or not _could_be_ours(shown, event, entry.at):
                     entry = entry._replace(event=codec.as_unknown(event))
             else:
-                due, *owed = owed or _due(judged, event, entry.at, fairness.seed if fairness else None)
+                due, *owed = owed or due_with(judged, event, entry.at, fairness.seed if fairness else None)
                 entry = entry._replace(event=_agreed(event, due))
                 judged = evolve(judged, entry)
         except Fault as fault:
@@ -72,7 +72,7 @@ def _check_place(state: MatchState, entry: Entry) -> None:
         raise Fault(f"`at` falls from {state.at} to {entry.at}")
 
 
-def _due(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence[Event]:
+def due_with(state: MatchState, event: Event, at: int, seed: str | None) -> Sequence[Event]:
     """What the rules write when this event's cause happens: the event as it should be, and all that must follow."""
     game, board = state.game, state.board
     order = partial(_order, state, event, seed)

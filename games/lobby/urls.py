@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.lobby.views import challenges, front, pairing, rematches, tables
+from games.lobby.views import challenges, front, guides, pairing, positions, rematches, tables
 
 urlpatterns = [
     path("", front.lobby, name="lobby"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("tables/playing/", front.whole_list, {"which": "running"}, name="running_tables"),
     path("tables/yours/", front.whole_list, {"which": "own"}, name="own_tables"),
     path("play/<slug:game>/bot/", tables.play_bot, name="play_bot"),
+    path("play/<slug:game>/guide/", guides.start, name="guide"),
+    path("play/<slug:game>/guide/skip/", guides.skip, name="skip_guide"),
     path("play/<slug:game>/table/", tables.open_table, name="open_table"),
     path("play/<slug:game>/pair/", pairing.enter, name="pair"),
     path("play/<slug:game>/challenge/<str:name>/", challenges.challenge, name="challenge"),
@@ -19,6 +21,8 @@ urlpatterns = [
     path("pairing/leave/", pairing.leave, name="leave_pairing"),
     path("matches/<match:match_id>/aftermath/", rematches.panel, name="rematch_panel"),
     path("matches/<match:match_id>/rematch/", rematches.ask, name="rematch"),
+    path("matches/<match:match_id>/from/<int:seq>/", positions.play_from, name="play_from"),
+    path("matches/<match:match_id>/deal/", positions.same_deal, name="same_deal"),
     path("matches/<match:match_id>/join/", tables.join, name="join"),
     path("matches/<match:match_id>/cancel/", tables.cancel, name="cancel"),
 ]

@@ -84,6 +84,8 @@ class Match(models.Model):
             models.Index(fields=["-created_at", "-id"], name="match_by_age"),
             models.Index(fields=["-ended_at"], name="match_by_end"),
             models.Index(fields=["game", "-ended_at"], name="match_by_game"),
+            # Most matches are practice, which the archive would otherwise have to walk past.
+            models.Index(fields=["-ended_at"], condition=models.Q(listed=True, has_replay=True), name="match_public"),
         ]
 
     def __str__(self) -> str:
@@ -99,7 +101,8 @@ class Match(models.Model):
     def blank_state(self) -> MatchState:
         game = self.rulebook
         opening = tuple(codec.event_from_dict(game, fields) for fields in self.opening)
-        return MatchState(game, game.options(self.options), opening)
+        guided = self.origin == {"kind": "guide"} and not self.imported
+        return MatchState(game, game.options(self.options), opening, guided)
 
     @property
     def game_title(self) -> str:

@@ -60,7 +60,7 @@ class Terms(NamedTuple):
         return None if player_id is None else next(seats, None)
 
     def blank_state(self) -> MatchState:
-        return MatchState(self.game, self.options, self.opening)
+        return MatchState(self.game, self.options, self.opening, guided=self.origin == "guide")
 
 
 def terms_of(match: Match) -> Terms:

@@ -57,7 +57,7 @@ def board_context(match: Match, step: int | None, *, with_log: bool = False) -> 
     """The board at that step or the nearest to it, and the event log if wanted."""
     terms, viewer = terms_of(match), _viewer(match)
     states = list(steps(terms.blank_state(), log.read(match.id, terms.game)))
-    if not states:
+    if not states or match.is_private:
         return {"match": match}
     step = len(states) if step is None else min(max(step, 1), len(states))
     rows = []

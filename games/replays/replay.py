@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 
 from games.boards import render
 from games.engine.cards import SEATS, Pair, Viewer
-from games.engine.events import Deal, Pinged, Unknown
+from games.engine.events import Deal, Pinged, TookOver, Unknown
 from games.engine.parts import Part, Regions, part
 from games.engine.record import Record
 from games.engine.scene import Scene, scene
@@ -92,6 +92,15 @@ def deal_step(record: Record) -> int:
     return next(seq for seq, _, event in record.entries if isinstance(event, Deal))
 
 
+def first_step(record: Record) -> int:
+    """Where its own players began: the deal, or the position that they took over."""
+    return _took_over_at(record) or deal_step(record)
+
+
+def _took_over_at(record: Record) -> int:
+    return next((seq for seq, _, event in record.entries if isinstance(event, TookOver)), 0)
+
+
 def before(steps: Sequence[int], step: int) -> int:
     """The nearest of these steps before that one, or that one if there is none."""
     place = bisect_left(steps, step)
@@ -115,7 +124,8 @@ def _has_times(record: Record) -> bool:
 
 
 def _frames(record: Record, viewer: Viewer, names: Pair[str]) -> Iterator[Frame]:
-    untimed = not _has_times(record)
+    # Events that were copied from another match all have one time.
+    untimed_until = _took_over_at(record) if _has_times(record) else len(record.entries)
     shown: Regions = {}
     stop_at, stop_time = record.entries[0].at, 0
     for (seq, at, event), state in record.steps():
@@ -124,7 +134,7 @@ def _frames(record: Record, viewer: Viewer, names: Pair[str]) -> Iterator[Frame]
         changes, shown = render.changed(shown, drawn), drawn
         cues = render.cues(seen, [event], names, by_name=True)
         is_stop = seq == 1 or (bool(changes or cues) and not isinstance(event, Pinged | Unknown))
-        time = stop_time + (UNTIMED_STEP if untimed and seq > 1 else min(at - stop_at, LONGEST_WAIT))
+        time = stop_time + (UNTIMED_STEP if 1 < seq <= untimed_until else min(at - stop_at, LONGEST_WAIT))
         if is_stop:
             stop_at, stop_time = at, time
         yield Frame(seq, at, time, changes, cues, is_stop, getattr(event, "turn", None))

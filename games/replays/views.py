@@ -22,7 +22,7 @@ from games.replays.address import PACES, VIEWS, Address, nearest, number
 from games.replays.models import Upload
 from games.replays.receipt import receipt
 from games.replays.records import record_of, with_seats
-from games.replays.replay import Replay, after, before, deal_step, regions
+from games.replays.replay import Replay, after, before, first_step, regions
 
 # Many times the events of a real match. Drawing so many takes long enough to be felt at the live tables.
 LONG_MATCH = 1_000
@@ -30,25 +30,33 @@ LONG_REQUESTS_AN_HOUR = 120
 ASK_AGAIN = {"Retry-After": "1"}
 
 
+def refusal_of(request: HttpRequest, match: Match) -> HttpResponse | None:
+    """The one gate before a match's hidden cards."""
+    if not match.is_open_to(request.user.pk):
+        return render(request, "matches/private.html", status=404)
+    if not match.has_replay:
+        context = {"unfinished": match.status != Match.Status.ENDED, "table": match.get_absolute_url()}
+        return render(request, "replays/none.html", context, status=404)
+    if _is_long(match) and not limits.allow("long_replay", limits.address(request), LONG_REQUESTS_AN_HOUR, 3600):
+        return render(request, "429.html", status=429)
+    return None
+
+
+def _is_long(match: Match) -> bool:
+    return match.events.filter(seq=LONG_MATCH).exists()
+
+
 def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Callable[..., HttpResponse]:
-    """The one gate before a match's hidden cards. Nothing is kept by caches, since a replay can be taken down."""
+    """Nothing is kept by caches, since a replay can be taken down."""
 
     @require_safe
     @cache_control(private=True, no_cache=True)
     @wraps(view)
     def guarded(request: HttpRequest, match_id: str) -> HttpResponse:
         match = get_object_or_404(with_seats(Match.objects.all()), pk=match_id)
-        if not match.is_open_to(request.user.pk):
-            return render(request, "matches/private.html", status=404)
-        if not match.has_replay:
-            context = {"unfinished": match.status != Match.Status.ENDED, "table": match.get_absolute_url()}
-            return render(request, "replays/none.html", context, status=404)
-        is_long = match.events.filter(seq=LONG_MATCH).exists()
-        if is_long and not limits.allow("long_replay", limits.address(request), LONG_REQUESTS_AN_HOUR, 3600):
-            return render(request, "429.html", status=429)
-        response = view(request, match)
+        response = refusal_of(request, match) or view(request, match)
         # Waiting for a review reads no event, and must not use up the allowance.
-        if is_long and response.status_code == 202:
+        if response.status_code == 202 and _is_long(match):
             limits.give_back("long_replay", limits.address(request))
         return response
 
@@ -59,7 +67,7 @@ def of_finished_match(view: Callable[[HttpRequest, Match], HttpResponse]) -> Cal
 def replay_page(request: HttpRequest, match: Match) -> HttpResponse:
     record, seats = record_of(match), list(match.seats.all())
     own = [seat.number for seat in seats if seat.player_id and seat.player_id == request.user.pk]
-    here = nearest(request.GET, Address(deal_step(record), own[0] if own else "all"), len(record.entries))
+    here = nearest(request.GET, Address(first_step(record), own[0] if own else "all"), len(record.entries))
     # The scrubber's own value, which is all that its form can send without scripts.
     if (time := number(request.GET.get("time", ""))) is not None:
         here = here._replace(step=Replay(record, here.view, _names(match)).step_at(time))
@@ -96,7 +104,7 @@ def review_parts(request: HttpRequest, match: Match) -> HttpResponse:
     context: dict[str, Any] = {"progress": progress}
     if progress.review is not None:
         record = record_of(match)
-        here = nearest(request.GET, Address(deal_step(record), "all"), len(record.entries))
+        here = nearest(request.GET, Address(first_step(record), "all"), len(record.entries))
         context = _review_context(match, record, Replay(record, here.view, _names(match)), here, progress)
     page = render_to_string("replays/review_parts.html", context, request)
     return HttpResponse(page, status=202, headers=ASK_AGAIN) if progress.pending else HttpResponse(page)

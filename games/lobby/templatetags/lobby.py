@@ -35,6 +35,14 @@ def offer(request: HttpRequest, match: Match) -> dict[str, Any]:
     }
 
 
+@register.simple_tag
+def own_seat_at(request: HttpRequest, match: Match) -> dict[str, Any] | None:
+    """The viewer's seat, and the level of the built-in bot that they play against, if any."""
+    seats = list(match.seats.all())
+    mine = next((seat for seat in seats if seat.player_id and seat.player_id == request.user.pk), None)
+    return mine and {"number": mine.number, "against": max(seat.level or 0 for seat in seats)}
+
+
 def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
     """The page has its own sentence for a guest, who may yet log in."""
     could_be_rated = match.rated and viewer and viewer.is_person and viewer != host.player

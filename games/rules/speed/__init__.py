@@ -1,7 +1,7 @@
 """Speed: no turns, and the first player out of cards wins."""
 
 from games.engine.game import Analysis, Game, Presentation, Rules, Visibility
-from games.rules.speed import board, bot, clocks, deal, events, move_list, moves, play, review, state, view
+from games.rules.speed import board, bot, clocks, deal, events, guide, move_list, moves, play, review, state, view
 
 SPEED = Game[state.Board, view.View](
     name="speed",
@@ -30,4 +30,5 @@ SPEED = Game[state.Board, view.View](
     levels={pace.level: name for name, pace in bot.PACES.items()},
     bot=bot.plan,
     analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),
+    guide=guide.GUIDE,
 )

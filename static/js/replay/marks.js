@@ -34,6 +34,7 @@ export function mark(renderer, view) {
   Object.assign(byId("play"), { ariaLabel: renderer.playing ? "Pause" : "Play", href: `${address(step, view, pace)}&play=1` });
   scrubber.ariaValueText = `Step ${step} of ${replay.last}`;
   byId("moment").value = new URL(address(step, view), location);
+  byId("play-from").href = `../from/${step}/${view === "all" ? "" : `?seat=${view}`}`;
   for (const list of all("[data-follows]")) follow(list, step);
   markTime(renderer);
 
