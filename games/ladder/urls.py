@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from games.ladder import views
+
+urlpatterns = [path("ladder/", views.ladder, name="ladder")]

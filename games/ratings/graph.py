@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import count
 from math import ceil, floor
 from typing import NamedTuple
 
 from games.ratings.models import RatingChange, Standing
 
 CHANGES_SHOWN = 60
-GRID_STEPS = (10, 20, 50, 100, 200, 500, 1000)
 MOST_GAPS = 3
 
 
@@ -32,20 +32,22 @@ def graph_of(standing: Standing) -> Graph | None:
         return None
     after_first, points, since = changes[0]
     ratings = [after_first - points, *(rating for rating, _, _ in changes)]
-    grid = _round_ratings(min(ratings), max(ratings))
-
-    def height(rating: int) -> float:
-        return round(100 * (grid[-1] - rating) / (grid[-1] - grid[0]), 1)
-
-    line = " ".join(f"{100 * index / len(changes):.1f},{height(rating)}" for index, rating in enumerate(ratings))
-    heights = [(rating, height(rating)) for rating in grid]
-    return Graph(line, heights, height(ratings[-1]), ratings, min(ratings), max(ratings), since)
+    lowest, highest = min(ratings), max(ratings)
+    grid = round_grid(lowest, highest, finest=10)
+    heights = [height_on(grid, rating) for rating in ratings]
+    line = " ".join(f"{100 * index / len(changes):.1f},{height}" for index, height in enumerate(heights))
+    lines = [(rating, height_on(grid, rating)) for rating in grid]
+    return Graph(line, lines, heights[-1], ratings, lowest, highest, since)
 
 
-def _round_ratings(lowest: int, highest: int) -> range:
-    """At least two, which enclose the line."""
+def round_grid(lowest: int, highest: int, finest: int) -> range:
+    """At least two round numbers, which enclose these."""
     if lowest == highest:
         lowest, highest = lowest - 1, highest + 1
-    fitting = (step for step in GRID_STEPS if ceil(highest / step) - floor(lowest / step) <= MOST_GAPS)
-    step = next(fitting, GRID_STEPS[-1])
+    steps = (finest * digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if ceil(highest / step) - floor(lowest / step) <= MOST_GAPS)
     return range(floor(lowest / step) * step, ceil(highest / step) * step + 1, step)
+
+
+def height_on(grid: range, value: int) -> float:
+    return round(100 * (grid[-1] - value) / (grid[-1] - grid[0]), 1)

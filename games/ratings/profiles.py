@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 from django.http import HttpRequest
+from django.utils import timezone
 
 from games.accounts.models import Player
 from games.engine.game import AnyGame
@@ -34,10 +35,17 @@ def history(request: HttpRequest, player: Player, viewer: Player | None) -> Page
 
 
 def _open_to(viewer: Player | None, player: Player) -> Q:
-    """Link-only matches are for their own players, and for staff."""
+    """Unlisted matches are for their own players, and for staff unless they are private."""
     if viewer is None:
         return Q(listed=True)
-    return Q() if viewer == player or viewer.is_staff else Q(listed=True) | Q(opponent=viewer)
+    if viewer == player:
+        return Q()
+    return (not_private() if viewer.is_staff else Q(listed=True)) | Q(opponent=viewer)
+
+
+def not_private() -> Q:
+    """Of results."""
+    return Q(match__private_until=None) | Q(match__private_until__lte=timezone.now())
 
 
 def summaries(player: Player, viewer: Player | None) -> list[Summary]:
@@ -45,7 +53,7 @@ def summaries(player: Player, viewer: Player | None) -> list[Summary]:
     against: dict[str, Counter[str]] = {name: Counter() for name in GAMES}
     if viewer and viewer != player:
         meetings = (
-            viewer.results.filter(opponent=player)
+            viewer.results.filter(opponent=player, match__origin__isnull=True)
             .exclude(outcome=Outcome.NONE)
             .values_list("game", "outcome")
             .annotate(times=Count("*"))

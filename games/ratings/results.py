@@ -2,8 +2,7 @@
 
 from django.db import transaction
 
-from games.engine.events import ABANDONED, STOPPED, Paused
-from games.engine.state import evolve
+from games.engine.events import ABANDONED, STOPPED
 from games.matches import log
 from games.matches.models import Match
 from games.push import pages
@@ -25,7 +24,7 @@ def count(match: Match) -> None:
             opponent_label=other.label,
             outcome=_outcome(match, seat.number),
             is_walkover=match.rated and seat.number == match.winner and is_walkover(match),
-            winning_ms=_winning_ms(match) if seat.number == match.winner else None,
+            winning_ms=_time_that_counts(match) if seat.number == match.winner else None,
             game=match.game,
             listed=match.listed,
         )
@@ -39,8 +38,7 @@ def count(match: Match) -> None:
         for standing, result, shift in zip(standings, results, shifts, strict=True):
             result.points = ledger.enter(standing, result, shift).points
     for standing, result in zip(standings, results, strict=True):
-        standing.count(result.outcome)
-        standing.save()
+        _tally(standing, match, result.outcome)
     Result.objects.bulk_create(results)
 
 
@@ -53,8 +51,7 @@ def void(match: Match) -> bool:
     for result in match.results.order_by("player_id"):
         standing = Standing.locked(result.player_id, match.game)
         ledger.reverse(standing, result)
-        standing.count(result.outcome, -1)
-        standing.save()
+        _tally(standing, match, result.outcome, -1)
     match.results.update(outcome=Outcome.NONE, points=None, winning_ms=None)
     refresh_pages(match)
     return True
@@ -72,10 +69,9 @@ def restore(match: Match) -> bool:
         change = ledger.reverse(standing, result)
         result.points = change.points if change else None
         result.outcome = _outcome(match, seats[result.player_id])
-        result.winning_ms = _winning_ms(match) if result.outcome == Outcome.WIN else None
+        result.winning_ms = _time_that_counts(match) if result.outcome == Outcome.WIN else None
         result.save()
-        standing.count(result.outcome)
-        standing.save()
+        _tally(standing, match, result.outcome)
     refresh_pages(match)
     return True
 
@@ -87,13 +83,25 @@ def refresh_pages(match: Match) -> None:
         pages.nudge(f"leaderboard:{match.game}", "standings")
 
 
+def _tally(standing: Standing, match: Match, outcome: str, times: int = 1) -> None:
+    # A position one card from the end could be won over and over.
+    if not match.origin:
+        standing.count(outcome, times)
+    standing.save()
+
+
 def _outcome(match: Match, seat: int) -> Outcome:
     if match.winner is None:
         return Outcome.NONE if match.reason in UNDECIDED else Outcome.DRAW
     return Outcome.WIN if match.winner == seat else Outcome.LOSS
 
 
-def _winning_ms(match: Match) -> int | None:
+def _time_that_counts(match: Match) -> int | None:
+    """Cards that were known, or half played, set no record."""
+    return None if match.origin else winning_ms(match)
+
+
+def winning_ms(match: Match) -> int | None:
     """The time in play: no countdown, and no pause."""
     if not match.rulebook.real_time or match.reason in FORFEITS:
         return None
@@ -101,10 +109,4 @@ def _winning_ms(match: Match) -> int | None:
     times = dict(match.events.filter(type__in=("started", "paused", "ended")).values_list("type", "at"))
     if times.keys() == {"started", "ended"}:
         return times["ended"] - times["started"]
-    state, played = match.blank_state(), 0
-    for entry in log.read(match.id, match.rulebook):
-        # An outage is logged only when it is over, so the gap before a pause belongs to the pause.
-        if state.phase == "playing" and not isinstance(entry.event, Paused):
-            played += entry.at - state.at
-        state = evolve(state, entry)
-    return played
+    return log.current_state(match).played_ms

@@ -4,27 +4,52 @@ import dataclasses
 import sys
 import time
 from collections import Counter
+from functools import partial
+from itertools import pairwise
+from math import ceil
 from statistics import median
 
 from games.engine.bots import seeded_random
 from games.engine.cards import SEATS
-from games.engine.game import LEVELS, Plan
+from games.engine.game import Plan
 from games.engine.simulate import simulate
 from games.rules import GAMES
+from games.rules.speed.moves import Play
 
 SPEED = GAMES["speed"]
-PAIRINGS = [("medium", "easy"), ("hard", "medium"), ("hard", "easy"), ("hard", "hard")]
-PAIRINGS += [("newcomer", "easy"), ("newcomer", "medium")]
+LEVELS = list(SPEED.levels.values())
+STEPS = [(higher, lower) for lower, higher in pairwise(LEVELS)]
+VARIATIONS = [{"doubles": False}, {"batches": False}, {"jokers": True}, {"auto_draw": True}]
+REACH = 400
 
 
-def with_newcomer(game):
-    """A stand-in for a first-time player: one card at a time, 2 to 3 s after anything last changed."""
+def newcomer(view, seat, random_for):
+    """One card at a time, 2 to 3 s after anything last changed."""
+    moves, since = SPEED.visibility.legal(view, seat), max(view.acted_at[seat], *view.topped_at)
+    return Plan(since + random_for(str(since)).randint(2_000, 3_000), moves[0]) if moves else None
 
+
+def scanner(glance, view, seat, random_for):
+    """Tries each card on each pile, a glance at a time and round and round. It draws after a fruitless round."""
+    hand, since = view.hands[seat] or (), view.acted_at[seat]
+    pairs = [(card, pile) for card in hand if card for pile in (0, 1)]
+    round_takes, plans = len(pairs) * glance, []
+    for move in SPEED.visibility.legal(view, seat):
+        seen = since + round_takes + 1
+        if isinstance(move, Play):
+            seen = since + (pairs.index((move.cards[0], move.pile)) + 1) * glance
+            seen += max(ceil((view.topped_at[move.pile] - seen) / round_takes), 0) * round_takes
+        plans.append(Plan(seen + REACH, move))
+    return min(plans, key=lambda plan: plan.at, default=None)
+
+
+# Stand-ins for people, which share no code and no way of looking with the built-in bot.
+MODELS = {"newcomer": newcomer, "scanner": partial(scanner, 250), "quick scanner": partial(scanner, 80)}
+
+
+def with_models(game):
     def plan(level, view, seat, random_for):
-        if level != "newcomer":
-            return game.bot(level, view, seat, random_for)
-        moves, since = game.visibility.legal(view, seat), max(view.acted_at[seat], *view.topped_at)
-        return Plan(since + random_for(str(since)).randint(2_000, 3_000), moves[0]) if moves else None
+        return MODELS[level](view, seat, random_for) if level in MODELS else game.bot(level, view, seat, random_for)
 
     return dataclasses.replace(game, bot=plan)
 
@@ -52,14 +77,26 @@ def thinking(game, level, matches):
     return times
 
 
+def share(first, second, matches, options=None):
+    """Of all matches, so one without a winner counts against the first."""
+    return f"{duel(with_models(SPEED), first, second, matches, options)[0] / matches:.1%}"
+
+
+def row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
 def main(matches):
-    print("| Pairing | Won | Lost | Share |\n|---|--:|--:|--:|")
-    for first, second in PAIRINGS:
-        won, lost, _ = duel(with_newcomer(SPEED), first, second, matches)
-        print(f"| `{first}` v `{second}` | {won} | {lost} | {won / (won + lost):.0%} |")
-    for level in LEVELS:
-        print(f"A plan of {level} takes {median(thinking(SPEED, level, max(matches // 10, 1))):.0f} µs at the median.")
+    row("Level", "Beats the one below", *(f"`{model}` beats it" for model in MODELS))
+    for below, level in pairwise([None, *LEVELS]):
+        step = share(level, below, matches) if below else ""
+        row(level, step, *(share(model, level, matches // 5) for model in MODELS))
+    row("Variation", *LEVELS[1:])
+    for options in VARIATIONS:
+        row(str(options), *(share(higher, lower, matches // 5, options) for higher, lower in STEPS))
+    for level in LEVELS[0], LEVELS[-1]:
+        print(f"A plan of {level} takes {median(thinking(SPEED, level, matches // 25)):.0f} µs at the median.")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main(max(int(sys.argv[1]), 25) if sys.argv[1:] else 2500)

@@ -22,7 +22,7 @@ PAGES = [
     ("/", None, "host"),
     ("/", "regular", "host"),
     ("/players/regular/", None, "Replay"),
-    ("/players/regular/", "regular", "link-only"),
+    ("/players/regular/", "regular", "unlisted"),
     ("/players/regular/", "rival", "Head to head"),
     ("/players/regular/?page=20", None, "Replay"),
     ("/leaderboard/", None, 'data-place="50"'),

@@ -5,7 +5,7 @@ from games.engine.game import LEVELS
 from games.rules import GAMES
 from games.rules.dash.moves import TakeEdge
 from games.rules.dash.strip import plain_strip
-from tests.bench.bots import duel, with_newcomer
+from tests.bench.bots import STEPS, duel, with_models
 from tests.support.table import SEED, cards, dash, speed
 
 
@@ -26,9 +26,15 @@ def test_most_hard_races_have_a_winner():
     assert duel(GAMES["dash"], "hard", "hard", 60)[2] <= 15
 
 
-def test_a_newcomer_beats_easy():
-    won, lost, _ = duel(with_newcomer(GAMES["speed"]), "newcomer", "easy", 40)
-    assert won > lost
+@pytest.mark.slow
+@pytest.mark.parametrize(("higher", "lower"), STEPS)
+def test_each_step_of_speeds_ladder_is_felt_and_can_be_climbed(higher, lower):
+    assert 0.58 <= duel(GAMES["speed"], higher, lower, 300)[0] / 300 <= 0.75
+
+
+@pytest.mark.parametrize(("level", "least"), [("level 1", 32), ("easy", 21)])
+def test_a_newcomer_beats_the_first_levels(level, least):
+    assert duel(with_models(GAMES["speed"]), "newcomer", level, 40)[0] >= least
 
 
 @pytest.mark.parametrize("level", LEVELS)

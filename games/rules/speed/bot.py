@@ -23,11 +23,11 @@ class Pace(NamedTuple):
 
 
 PACES = {
-    "level 1": Pace(level=1, notice=4_400, draw=3_900, overlooks=0.34, batch=1),
+    "level 1": Pace(level=1, notice=4_600, draw=4_050, overlooks=0.34, batch=1),
     "easy": Pace(level=2, notice=3_600, draw=3_200, overlooks=0.3, batch=1),
-    "level 3": Pace(level=3, notice=2_950, draw=2_600, overlooks=0.26, batch=1),
-    "level 4": Pace(level=4, notice=2_400, draw=2_150, overlooks=0.22, batch=1),
-    "level 5": Pace(level=5, notice=2_050, draw=1_850, overlooks=0.18, batch=2),
+    "level 3": Pace(level=3, notice=3_000, draw=2_650, overlooks=0.26, batch=1),
+    "level 4": Pace(level=4, notice=2_480, draw=2_200, overlooks=0.22, batch=1),
+    "level 5": Pace(level=5, notice=2_100, draw=1_870, overlooks=0.18, batch=2),
     "medium": Pace(level=6, notice=1_700, draw=1_500, overlooks=0.15, batch=2),
     "level 7": Pace(level=7, notice=1_350, draw=1_150, overlooks=0.11, batch=3),
     "level 8": Pace(level=8, notice=1_070, draw=860, overlooks=0.08, batch=4),

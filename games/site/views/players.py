@@ -8,6 +8,7 @@ from games.accounts.models import Block, Player
 from games.lobby.services import may_invite
 from games.matches.models import Match, Seat
 from games.ratings import profiles
+from games.rules import GAMES
 
 
 @require_safe
@@ -24,6 +25,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         # A visitor is asked to log in on the way.
         "may_challenge": viewer is None or may_invite(viewer, player),
         "playing": Match.objects.filter(seated, status=Match.Status.RUNNING, listed=True).order_by("created_at").last(),
+        "games": GAMES.values(),
         "summaries": profiles.summaries(player, viewer),
         "page": profiles.history(request, player, viewer),
     }
