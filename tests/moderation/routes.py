@@ -29,6 +29,7 @@ ANSWERS = {
     "/accounts/data.json": (SIGNED_UP, SIGNED_UP),
     "/accounts/delete/": (SIGNED_UP, SIGNED_UP),
     "/leaderboard/": READ,
+    "/ladder/": READ,
     "/players/<name>/": READ,
     "/blocked/": (LOGGED_IN, "405"),
     "/blocked/<player_id>/add/": ("405", "403 302 302 404 302 302"),

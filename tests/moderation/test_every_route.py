@@ -46,6 +46,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<open>": make_match(ada).id,
         "<running>": running.id,
         "<finished>": finished.id,
+        "<seq>": finished.events.get(type="started").seq,
         "<game>": "speed",
         "<name>": "bob",
         "<uidb64>": uidb64,

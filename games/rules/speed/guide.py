@@ -3,19 +3,17 @@
 from games.engine.cards import Cards
 from games.engine.game import Guide, Plan
 from games.engine.parts import Part, part
+from games.rules.speed.deal import HAND
 from games.rules.speed.fit import longest_run
 from games.rules.speed.moves import Play
 from games.rules.speed.view import View, legal
 
-DECK: Cards = tuple(
-    " ".join(
-        (
-            "5D 8S 7H 6C 7C  4H 3S 2D AC KH  QS JD TC 9H 8D  9S TH JC QD KS",  # The player's hand and reserve.
-            "4S 5H 6D 5C 4C  3D 2H AS 2C AH  KD QC JH TD 9C  8H 7S 6H 7D 8C",  # The bot's.
-            "9D 2S JS 4D KC  6S  3H  5S QH AD TS 3C",  # The row between them.
-        )
-    ).split()
-)
+# The player's cards, in the order in which each fits the one before.
+RUN = "7H 8S 7C 6C 5D  4H 3S 2D AC KH  QS JD TC 9H 8D  9S TH JC QD KS"
+_MIXED = "8S 5D 7H 6C 7C  2D KH 4H AC 3S  9H QS 8D JD TC  JC 9S KS TH QD"
+_BOTS = "4S 5H 6D 5C 4C  3D 2H AS 2C AH  KD QC JH TD 9C  8H 7S 6H 7D 8C"
+_ROW = "9D 2S JS 4D KC  6S  3H  5S QH AD TS 3C"
+DECK: Cards = tuple(f"{_MIXED} {_BOTS} {_ROW}".split())
 # Milliseconds. The bot hurries only for a player who has nothing to do.
 BOT_TAKES, BOT_HURRIES = 4_000, 1_200
 # It leaves the table alone until the player has laid this many cards, and keeps this many of its own back.
@@ -35,12 +33,13 @@ def bot(view: View) -> Plan | None:
 
 
 def coach(view: View) -> Part:
-    hand, left = tuple(card for card in view.hands[0] or () if card), _left(view, 0)
+    hand, left = tuple(sorted(filter(None, view.hands[0] or ()), key=RUN.index)), _left(view, 0)
     if view.go_at is not None:
         return _lesson("goal")
     runs = [(longest_run(hand, top, True), pile, top) for pile, top in enumerate(view.tops) if top]
-    # The left pile first, since the bot may cover the right one under the player's finger.
-    run, pile, top = next((found for found in runs if found[0]), runs[0])
+    # The right pile is the last resort: it breaks the run, and the bot may cover it under the player's finger.
+    can_draw = view.reserve_sizes[0] and len(hand) < HAND
+    run, pile, top = runs[0] if runs[0][0] or can_draw else runs[1]
     if not run:
         return _lesson("stalled" if all(view.stuck) else "stuck" if view.stuck[0] else "draw")
     if {run[0][0], top[0]} in ({"A", "K"}, {"A", "2"}):
