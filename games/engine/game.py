@@ -157,8 +157,8 @@ class Guide(Generic[V]):
     """In the order in which it is dealt."""
     bot: Callable[[V], Plan | None]
     """Plays seat 1. It lets a player who follows the coach win, and never holds the match up."""
-    coach: Callable[[V], Part]
-    """What to do now. It follows from the view alone, so it is right whatever the player did before."""
+    coach: Callable[[V | None], Part]
+    """What to do now. It follows from the view alone, so it is right after any detour. Without one, it is silent."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

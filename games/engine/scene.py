@@ -10,7 +10,7 @@ from games.engine.cards import Pair, Viewer, put
 from games.engine.events import Ended
 from games.engine.game import AnyGame, Phase
 from games.engine.moves import Move, SayReady
-from games.engine.parts import Regions, part
+from games.engine.parts import Regions
 from games.engine.state import MatchState
 
 
@@ -40,8 +40,7 @@ class Scene(Struct, frozen=True):
         """The game's own board, without the clocks and the rest of the page."""
         regions = self.game.presentation.regions(self.view, self.phase, self.result)
         if self.guided and self.game.guide:
-            coached = self.view is not None and self.viewer == 0 and not self.result
-            regions["coach"] = self.game.guide.coach(self.view) if coached else part("boards/nothing.html")
+            regions["coach"] = self.game.guide.coach(self.view if self.viewer == 0 and not self.result else None)
         return regions
 
 

@@ -123,4 +123,4 @@ def test_dash_helps_a_player_who_left_the_face_in_the_wrong_place():
 def test_a_spectator_is_not_coached_as_the_coach_names_the_players_cards(name):
     table = guided(name)
     table.wait(3_000)
-    assert render.html(table.scene(None).regions()["coach"]) == ""
+    assert render.html(table.scene(None).regions()["coach"]).strip() == ""

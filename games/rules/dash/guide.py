@@ -25,7 +25,9 @@ def bot(view: View) -> Plan | None:
     return Plan(view.clock_from + BOT_TAKES, TakeEdge(view.turn, "draw")) if view.edge_seat == 1 else None
 
 
-def coach(view: View) -> Part:
+def coach(view: View | None) -> Part:
+    if view is None:
+        return _lesson("")
     hand, strip = view.hands[0] or (), tuple(card for card in view.strips[0] if card)
     if not strip:
         return _laying(view.drafts[0], hand)

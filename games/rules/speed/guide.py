@@ -32,7 +32,9 @@ def bot(view: View) -> Plan | None:
     return Plan(max(view.acted_at[1], view.topped_at[1]) + BOT_TAKES, quiet[0])
 
 
-def coach(view: View) -> Part:
+def coach(view: View | None) -> Part:
+    if view is None:
+        return _lesson("")
     hand, left = tuple(sorted(filter(None, view.hands[0] or ()), key=RUN.index)), _left(view, 0)
     if view.go_at is not None:
         return _lesson("goal")
