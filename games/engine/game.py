@@ -107,6 +107,8 @@ class Presentation(Generic[V]):
     """The board, from the view, the match's phase and its result. The same ids always, also before the deal (None)."""
     cue: Callable[[V, Event], Part | None]
     """A redacted event in words, for move lists, screen readers and animations. The view may be some events later."""
+    ending: Callable[[V, Ended, Seat], tuple[Part, Part]]
+    """For the result, from this seat's side: how the cards decided it (empty if they did not), and the margin."""
     move_list: Callable[[Sequence[Entry]], Sequence[Any]] | None = None
     """A replay's lines, if a cue for each event is too many. Each spans the events from its `seq` to its `until`."""
 

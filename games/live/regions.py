@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from games.boards import render
 from games.engine.cards import SEATS
-from games.engine.parts import Regions, part
+from games.engine.parts import Part, Regions, part
 from games.engine.scene import Scene
 from games.matches.terms import Terms
 
@@ -14,26 +15,15 @@ def room(match_id: str) -> str:
     return f"table:{match_id}"
 
 
+def against_bot(terms: Terms) -> bool:
+    """Whether a built-in bot has a seat. Such a table leaves out all that is there for strangers."""
+    return any(sitter and sitter.level for sitter in terms.sitters)
+
+
 def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool) -> Regions:
     """Not drawn again for a plain move, so nothing here may depend on what such a move changes."""
     regions = {
-        "status": part(
-            "live/status.html",
-            match_id=terms.id,
-            game=scene.game.name,
-            viewer=scene.viewer,
-            names=terms.names,
-            phase=scene.phase,
-            seated=scene.seated,
-            is_ready=isinstance(scene.viewer, int) and scene.ready[scene.viewer],
-            dealt=scene.view is not None,
-            rated=terms.rated,
-            casual_reason=terms.casual_reason,
-            resumes_at=scene.resumes_at,
-            result=scene.result,
-            abandoned_for=scene.abandoned_for,
-            outage=outage,
-        ),
+        "status": _result(scene, terms) if scene.result else _status(scene, terms, outage),
         "stakes": part("live/stakes.html", rated=terms.rated),
         "spectators": part("live/spectators.html", count=present[SPECTATOR]),
     }
@@ -45,16 +35,63 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             connected=seat == scene.viewer or present[str(seat)] > 0 or bool(sitter and sitter.level),
             ready=scene.phase == "waiting" and scene.ready[seat],
             ended=scene.phase == "ended",
-            ping=scene.pings[seat],
+            ping=None if against_bot(terms) else scene.pings[seat],
+            origin=terms.origin if seat == render.near_seat(scene.viewer) else "",
         )
     return regions
 
 
-def clocks(scene: Scene, outage: bool = False) -> Regions:
+def _status(scene: Scene, terms: Terms, outage: bool) -> Part:
+    return part(
+        "live/status.html",
+        match_id=terms.id,
+        game=scene.game.name,
+        viewer=scene.viewer,
+        phase=scene.phase,
+        seated=scene.seated,
+        is_ready=isinstance(scene.viewer, int) and scene.ready[scene.viewer],
+        against_bot=against_bot(terms),
+        rated=terms.rated,
+        casual_reason=terms.casual_reason,
+        resumes_at=scene.resumes_at,
+        outage=outage,
+    )
+
+
+def _result(scene: Scene, terms: Terms) -> Part:
+    assert scene.result
+    winner, playing = scene.result.winner, isinstance(scene.viewer, int)
+    near = render.near_seat(scene.viewer)
+    told = {
+        "reason": scene.result.reason,
+        "playing": playing,
+        "won": playing and winner == scene.viewer,
+        "winner": "" if winner is None else terms.names[winner],
+        "loser": "" if winner is None else terms.names[1 - winner],
+    }
+    story = margin = ""
+    if scene.view is not None:
+        ending = scene.game.presentation.ending(scene.view, scene.result, near)
+        story, margin = (render.html((name, (*facts, *told.items()))) for name, facts in ending)
+    return part(
+        "live/result.html",
+        match_id=terms.id,
+        rated=terms.rated,
+        abandoned_for=scene.abandoned_for,
+        seconds=(scene.played_ms or 0) / 1000,
+        minutes="{}:{:02}".format(*divmod((scene.played_ms or 0) // 1000, 60)),
+        real_time=scene.game.real_time,
+        story=story,
+        margin=margin,
+        **told,
+    )
+
+
+def clocks(scene: Scene, hidden: bool = False) -> Regions:
     return {
         f"clock-{seat}": part(
             "live/clock.html",
-            deadline=None if outage else scene.deadlines[seat],
+            deadline=None if hidden else scene.deadlines[seat],
             last_warning=scene.last_warning[seat],
             moved_for=scene.moved_for[seat],
             mine=seat == scene.viewer,
@@ -64,4 +101,6 @@ def clocks(scene: Scene, outage: bool = False) -> Regions:
 
 
 def all_regions(scene: Scene, terms: Terms, present: Counter[str], outage: bool = False) -> Regions:
-    return scene.regions() | clocks(scene, outage) | surroundings(scene, terms, present, outage)
+    # Against a bot the page says ready by itself, so there is no wait to count down.
+    no_clocks = outage or (scene.phase == "waiting" and against_bot(terms))
+    return scene.regions() | clocks(scene, no_clocks) | surroundings(scene, terms, present, outage)

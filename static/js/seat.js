@@ -10,6 +10,8 @@ let moves = 0;
 let fresh = true;
 let unanswered = false;
 let pressedEarly = null;
+let ownNonce = null;
+let unaskedReady = null;
 let offset = Number(table.dataset.now) - performance.now();
 setTimeSource(() => performance.now() + offset);
 
@@ -36,6 +38,8 @@ const socket = connect(document.getElementById("table-socket"), `/matches/${matc
     const [refusal] = unhandled("#refusal > [data-error]");
     if (refusal) {
       const { id, error, lateBy } = refusal.dataset;
+      // Another tab was quicker, or the table is paused. The player did nothing that needs an answer.
+      if (Number(id) === unaskedReady) return refusal.remove();
       unanswered = false;
       return announce("refused", { id: Number(id), error, lateBy: lateBy && Number(lateBy) });
     }
@@ -50,6 +54,7 @@ const socket = connect(document.getElementById("table-socket"), `/matches/${matc
       if (pressedEarly) send(pressedEarly);
       pressedEarly = null;
     }
+    sayReadyToBot();
   },
 });
 
@@ -67,21 +72,37 @@ export function send(move) {
   return id;
 }
 
+const receiptKey = `receipt:${match}`;
+
 // The commitment is stored before the nonce exists, so the replay can show that the deal was not chosen.
 function nonce() {
-  const key = `receipt:${match}`;
   const random = () =>
     Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  if (!commitment) return "";
   try {
-    const receipt = JSON.parse(localStorage.getItem(key)) ?? { commitment, seat: Number(seat) };
-    localStorage.setItem(key, JSON.stringify(receipt));
+    const receipt = JSON.parse(localStorage.getItem(receiptKey)) ?? { commitment, seat: Number(seat) };
+    localStorage.setItem(receiptKey, JSON.stringify(receipt));
     receipt.nonce ??= random();
-    localStorage.setItem(key, JSON.stringify(receipt));
-    return receipt.nonce;
+    localStorage.setItem(receiptKey, JSON.stringify(receipt));
+    return (ownNonce = receipt.nonce);
   } catch {
     return random();
   }
 }
+
+// Two tabs may each make a nonce before either sees the other's, and the server takes whichever comes first.
+addEventListener("storage", ({ key }) => {
+  const receipt = key === receiptKey && ownNonce !== null && JSON.parse(localStorage.getItem(key));
+  if (!receipt || [receipt.nonce, ...(receipt.others ?? [])].includes(ownNonce)) return;
+  localStorage.setItem(key, JSON.stringify({ ...receipt, others: [...(receipt.others ?? []), ownNonce] }));
+});
+
+// The server draws the mark afresh after a reconnect or a pause, and each mark is answered once.
+function sayReadyToBot() {
+  if (fresh || document.hidden || !unhandled("[data-says-ready]").length) return;
+  unaskedReady = sendQuietly({ type: "ready", nonce: nonce() });
+}
+document.addEventListener("visibilitychange", sayReadyToBot);
 
 document.addEventListener("click", (event) => {
   const type = event.target.closest("[data-move]")?.dataset.move;

@@ -6,7 +6,7 @@ import "./warnings.js";
 import { listen } from "./board.js";
 import { play } from "./sound.js";
 
-// Long enough for a board's own ending to be seen before the result covers part of it.
+// Long enough for a board's own ending to be seen before the result takes some of its room.
 const ENDING_MS = 1700;
 const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
 
@@ -42,18 +42,13 @@ function look() {
   };
 }
 
-function showResult(shown) {
-  call.hidden = !shown;
-  find("#show-result").hidden = shown;
-  focusUnlessBusy(find(shown ? "[data-result]" : "#show-result"));
-}
-
 function finish() {
   const { result, outcome } = find("[data-result]").dataset;
   find("#resigning")?.close();
   call.hidden = true;
   const reveal = () => {
-    showResult(true);
+    call.hidden = false;
+    focusUnlessBusy(find("[data-result]"));
     play(outcome);
   };
   if (document.hidden || WITHOUT_ENDING.includes(result)) reveal();
@@ -108,11 +103,3 @@ find(".board-area").addEventListener(
   },
   { passive: false },
 );
-
-// An offer of a rematch arrives in the result panel, and must not do so unseen.
-call.addEventListener("htmx:afterSwap", () => find("#show-result").hidden || showResult(true));
-
-table.addEventListener("click", ({ target }) => {
-  const button = target.closest("#show-result, #hide-result");
-  if (button) showResult(button.id === "show-result");
-});

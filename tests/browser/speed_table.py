@@ -24,7 +24,14 @@ operations.act(Match.objects.get(pk=id), lambda state: [Ready(0, ""), Ready(1, "
 """
 
 # Before Ready. A browser's own nonce would make the deal a matter of chance, whatever the seed.
-NO_NONCE = """localStorage[`receipt:${document.querySelector("#table").dataset.match}`] = '{"nonce": ""}'"""
+NO_NONCE = """(match = document.querySelector("#table").dataset.match) =>
+  (localStorage[`receipt:${match}`] = '{"nonce": ""}')"""
+
+# A tab in the background, until `showTab()`. Against a bot, it does not say ready.
+HIDDEN = """
+Object.defineProperty(document, "hidden", {value: true, configurable: true});
+window.showTab = () => { delete document.hidden; document.dispatchEvent(new Event("visibilitychange")); };
+"""
 
 SEND = """async (move) => {
   const seat = await import(document.querySelector("script[src$='/site.js']").src.replace("site.js", "seat.js"));

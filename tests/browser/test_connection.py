@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.push.consumers import SOCKETS_AN_ACCOUNT, Close
-from tests.browser.speed_table import SEND, Seat, start
+from tests.browser.speed_table import HIDDEN, SEND, Seat, start
 from tests.support.services import wait_until
 
 # Opens page sockets as so many tabs would. Those that the server lets stay are in `crowd`.
@@ -66,14 +66,14 @@ def test_a_table_that_turns_the_socket_away_says_so(site, visit, code):
 
 def test_a_server_that_cannot_store_moves_says_so_and_carries_on(site, visit):
     page = visit("about:blank", "emil", size="phone")
+    page.add_init_script(HIDDEN)
     page.goto(f"/matches/{site.match('emil', 'easy', game='dash')}/")
-    expect(page.locator("#seat-1")).to_contain_text("Ready")
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
     database = site.run("result = str(connection.settings_dict['NAME'])")
     with closing(sqlite3.connect(database, timeout=30)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
-        page.locator("[data-move=ready]").tap()
+        page.evaluate("showTab()")
         expect(page.locator("#status").get_by_text("cannot store moves")).to_be_in_viewport(ratio=1)
-    page.locator("[data-move=ready]").tap()
     expect(page.locator("[data-phase=setup]")).to_be_attached()
 
 
@@ -123,16 +123,16 @@ def test_a_move_that_went_into_a_silently_dead_link_is_reported(ada):
 def test_a_ready_that_is_pressed_before_the_socket_opens_counts(site, visit):
     page, held = visit("about:blank", "finn"), []
     page.route_web_socket("**/matches/*/socket/", lambda socket: held.append(socket))
-    page.goto(f"/matches/{site.match('finn', 'easy', game='dash')}/")
+    site.player("bob")
+    page.goto(f"/matches/{site.match('finn', 'bob', game='dash')}/")
     page.locator("[data-move=ready]").click()
     held[-1].connect_to_server()
-    expect(page.locator("[data-phase=setup]")).to_be_attached()
+    expect(page.locator("#seat-0")).to_contain_text("Ready")
 
 
 def test_the_clock_does_not_run_on_without_a_connection(site, visit):
     page = visit("about:blank", "gail")
     page.goto(f"/matches/{site.match('gail', 'easy', game='dash')}/")
-    page.locator("[data-move=ready]").click()
     clock = page.locator("#clock-0 [data-until]")
     expect(clock).to_contain_text("1:")
     site.stop(signal.SIGKILL)

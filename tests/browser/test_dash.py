@@ -310,7 +310,6 @@ def test_the_help_speaks_of_jokers_only_at_a_table_that_has_them(site, visit):
     for jokers in (True, False):
         page = seated(visit(f"/matches/{site.match('ada', 'easy', game='dash', options={'jokers': jokers})}/", "ada"))
         expect(page.get_by_text("A joker ties, and changes")).to_be_visible(visible=jokers)
-        page.locator("[data-move=ready]").click()
         page.get_by_role("button", name="How to race").click()
         expect(page.get_by_text("It has no suit")).to_be_visible(visible=jokers)
 

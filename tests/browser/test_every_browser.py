@@ -60,9 +60,9 @@ def window(driver, site):
 
 def sit(window, game, seed=None):
     match = window.site.match("ada", "easy", game=game, options={"timed": False}, seed=seed)
+    window.run(f"({NO_NONCE})('{match}')")
     window.open(f"/matches/{match}/")
     window.wait_for("#table[data-connection=open]")
-    window.run(NO_NONCE)
     return match
 
 
@@ -83,7 +83,6 @@ def watch_the_replay(window, match):
 
 def test_a_whole_match_of_speed_by_pointer_and_its_replay(site, window):
     match = sit(window, "speed", seed=5)
-    window.click("[data-move=ready]")
     window.wait_for("[data-phase=playing]")
     assert window.stale_styles() == []
     slots = [window.reach(f"[data-key=Key{key}]") for key in "ASDFG"]
@@ -118,7 +117,6 @@ def test_a_whole_match_of_speed_by_pointer_and_its_replay(site, window):
 
 def test_a_whole_race_of_dash_by_pointer_and_its_replay(site, window):
     match = sit(window, "dash", seed=3)
-    window.click("[data-move=ready]")
     window.wait_for("[data-may=arrange]")
     window.click("[data-does=suggest]")
     window.drag(window.reach("[data-place=slot-0-1]"), window.reach("[data-place=slot-0-2]"))

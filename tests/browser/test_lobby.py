@@ -75,7 +75,7 @@ def test_a_visitor_plays_a_bot_in_one_click_and_gets_a_rematch_at_once(visit, si
     finish(site, first, site.run("result = Match.objects.get(pk=id).seats.first().name", id=first))
     expect(page.locator("[data-score]")).to_have_attribute("data-score", "0-1")
     expect(page.locator("#aftermath").get_by_role("link", name="Sign up")).to_be_in_viewport(ratio=1)
-    button(page, "Rematch").tap()
+    button(page, "Play again").tap()
     assert at_one_table(page) != first
 
 
@@ -120,7 +120,7 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     first = site.match("mia", "noor")
     finish(site, first, "noor")
     mia, noor = (visit(f"/matches/{first}/", name) for name in ("mia", "noor"))
-    button(noor, "Rematch").dblclick()
+    button(noor, "Play again").dblclick()
     expect(mia.locator("#aftermath")).to_contain_text("noor wants a rematch")
     mia.reload(), noor.reload()
     expect(noor.locator("#aftermath")).to_contain_text("Rematch offered")
@@ -146,10 +146,10 @@ def test_an_offer_that_arrives_during_a_press_on_rematch_does_not_lose_it(visit,
     site.player("sam"), site.player("uma")
     finish(site, first := site.match("sam", "uma"), "uma")
     sam, uma = (visit(f"/matches/{first}/", name) for name in ("sam", "uma"))
-    button(sam, "Rematch").hover()
+    button(sam, "Play again").hover()
     sam.mouse.down()
     with sam.expect_response(lambda reply: "/aftermath/" in reply.url and reply.status == 200) as offer:
-        button(uma, "Rematch").click()
+        button(uma, "Play again").click()
     offer.value.finished()
     sam.mouse.up()
     assert at_one_table(sam, uma) != first

@@ -233,11 +233,11 @@ def test_the_receipt_is_checked_against_what_the_browser_stored(visit, site):
     match_id = site.match("ada", "easy")
     page = visit(f"/matches/{match_id}/", "ada")
     page.wait_for_selector("[data-connection=open]")
-    page.locator("[data-move=ready]").click()
     page.wait_for_selector("[data-phase=countdown], [data-phase=playing]", state="attached")
     site.run("operations.stop(Match.objects.get(pk=id))", id=match_id)
     page.goto(f"/matches/{match_id}/replay/")
     verdicts = page.locator("[data-verdict]:visible")
+    page.get_by_text("The shuffle checks out.").click()
     expect(verdicts).to_have_text([re.compile("are the ones this browser stored")])
 
     key = f"receipt:{match_id}"
@@ -250,6 +250,10 @@ def test_the_receipt_is_checked_against_what_the_browser_stored(visit, site):
     ]:
         page.evaluate("([key, receipt]) => localStorage[key] = receipt", [key, json.dumps(kept | change)])
         page.reload()
+        if change:
+            expect(page.locator("#receipt summary")).to_have_text("The shuffle failed its check.")
+        else:
+            page.get_by_text("The shuffle checks out.").click()
         expect(verdicts.last).to_contain_text(said)
 
 

@@ -97,7 +97,7 @@ def race_against_hard(site, visit):
     match_id = site.match("ada", "hard", game="dash", seed=5)
     page = visit(f"/matches/{match_id}/", "ada", reduced_motion="reduce")
     page.wait_for_selector("#table[data-connection=open]")
-    for control in ("[data-move=ready]", "[data-does=suggest]", "[data-does=lay]"):
+    for control in ("[data-does=suggest]", "[data-does=lay]"):
         page.locator(control).click()
     while True:
         page.wait_for_selector("[data-may=edge], .banner", state="attached", timeout=90_000)

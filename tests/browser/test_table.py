@@ -97,15 +97,12 @@ def test_a_match_from_ready_to_resignation_by_keyboard(table, sit):
     expect(ada.locator("[data-result]")).to_be_focused()
     expect(bob.locator("[data-result]")).to_contain_text("ada wins")
     expect(bob.locator("#cues")).to_contain_text("Your opponent won. The match ended by resignation.")
-    expect(ada.get_by_role("link", name="Watch the replay")).to_have_attribute("href", f"/matches/{match}/replay/")
-    expect(ada.get_by_role("button", name="Rematch")).to_be_visible()
+    expect(ada.get_by_role("link", name="Review")).to_have_attribute("href", f"/matches/{match}/replay/")
+    expect(ada.get_by_role("button", name="Play again")).to_be_visible()
     expect(ada.locator("#resign")).to_be_hidden()
     assert serious_faults(ada) == []
-
-    ada.locator("#hide-result").press("Enter")
-    expect(ada.locator("[data-result]")).to_be_hidden()
-    bob.get_by_role("button", name="Rematch").click()
-    expect(ada.locator("[data-result]")).to_be_visible()
+    bob.get_by_role("button", name="Play again").click()
+    expect(ada.get_by_role("button", name="Accept")).to_be_visible()
 
 
 @pytest.mark.parametrize("usual", [True, False])
@@ -116,7 +113,7 @@ def test_the_rules_in_short_fit_the_table_and_the_device(table, sit, usual):
         expect(ada.locator("#status").get_by_text(words)).to_be_visible(visible=usual)
 
 
-def test_the_result_leaves_both_strips_in_view_and_opens_the_chat(site, table, sit):
+def test_the_result_shows_both_ratings_and_opens_the_chat(site, table, sit):
     match = table(LONG_NAME, game="dash", rated=True)
     site.run("play(Match.objects.get(pk=id), until=lambda state: state.board and state.board.started)", id=match)
     ada = sit(match, "ada", reduced_motion="reduce")
@@ -124,11 +121,9 @@ def test_the_result_leaves_both_strips_in_view_and_opens_the_chat(site, table, s
     expect(everybody_reads).to_be_hidden()
     ada.locator("#resign").click()
     ada.locator("[data-move=resign]").click()
-    ada.get_by_role("button", name="Rematch").click()
+    ada.get_by_role("button", name="Play again").click()
     expect(ada.locator("#aftermath")).to_contain_text("Rematch offered")
     expect(ada.locator("[data-rating-change]")).to_have_count(2)
-    slot = ada.locator("[data-place=slot-0-1]").bounding_box()
-    assert ada.locator(".table-call > .panel").bounding_box()["y"] >= slot["y"] + slot["height"]
     expect(everybody_reads).to_be_visible()
     expect(ada.get_by_text("You see their messages when the match ends")).to_be_hidden()
 
@@ -147,8 +142,7 @@ def test_players_are_told_who_is_there(table, sit):
 
 
 def test_a_refusal_shows_in_place_and_goes_away(table, sit):
-    ada = sit(table("easy"), "ada")
-    expect(ada.locator("#seat-1 .badge.bot")).to_be_visible()
+    ada = sit(table(), "ada")
     ada.locator("[data-move=ready]").evaluate("(button) => (button.dataset.move = 'draw')")
     ada.locator("[data-move=draw]").click()
     expect(ada.locator("#refusal")).to_have_text("Play has not started yet.")
@@ -198,8 +192,7 @@ def test_on_a_phone_a_notice_is_seen_during_play_and_covers_no_card(site, sit, g
     player, rival = f"{game}{size}", f"{LONG_NAME[:12]}{game[0]}{size[0]}"
     site.player(player), site.player(rival)
     page = sit(site.match(player, "easy", game=game, options={"timed": False}), player, size=size)
-    page.locator("[data-move=ready]").tap()
-    expect(page.locator(".table-call")).to_be_hidden()
+    expect(page.locator("[data-phase=setup], [data-phase=playing]")).to_be_attached()
     site.run("make_match(occupant(host), invited=occupant(guest), options={'jokers': True})", host=rival, guest=player)
     page.evaluate("htmx.trigger(document.body, 'pushed:tables')")
 

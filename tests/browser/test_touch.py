@@ -26,7 +26,6 @@ def test_a_tap_straight_after_a_drag_counts(site, visit, game):
     else:
         page = visit("about:blank", "ada", "phone")
         page.goto(f"/matches/{site.match('ada', 'easy', game=game)}/")
-        page.locator("[data-move=ready]").tap()
         expect(page.locator("[data-does=suggest]")).to_be_visible()
         source, destination = page.locator("button.held").first, page.locator("[data-place=slot-0-10]")
     flick_then_tap(page, source, destination, page.locator("#resign"))

@@ -24,6 +24,7 @@ def id_of(page):
 
 def at_one_table(*pages):
     for page in pages:
-        expect(button(page, "Ready")).to_be_visible()
+        dealt_by_a_bot = page.locator("[data-against-bot] :is([data-phase=setup], [data-phase=playing])")
+        expect(button(page, "Ready").or_(dealt_by_a_bot)).to_be_attached()
     assert len({id_of(page) for page in pages}) == 1
     return id_of(pages[0])

@@ -1,22 +1,27 @@
-"""The lobby's part of the result panel."""
+"""The part of the result panel that says what to do next."""
+
+import re
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import aborts, rematches, services
 from games.lobby.guests import known_player
 from games.lobby.models import Decline, Withdrawal
-from games.lobby.views.shortcuts import action, confirm_leaving, fragment, go, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, digest, go, pace
 from games.matches.models import Match
+
+CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 
 @require_safe
 @never_cache
 def panel(request: HttpRequest, match_id: str) -> HttpResponse:
-    match, player = _ended(match_id), known_player(request)
+    match, player = _ended(request, match_id), known_player(request)
     seats = list(match.seats.select_related("player"))
     mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
     other = seats[1 - mine.number] if mine and len(seats) == 2 else None
@@ -24,13 +29,14 @@ def panel(request: HttpRequest, match_id: str) -> HttpResponse:
     # Only a page that showed the offer follows on: one opened since is somebody looking back.
     if player and rematch and "follow" in request.GET and services.awaiting(player).filter(pk=rematch.pk).exists():
         return go(request, rematch)
-    score = rematches.score(match) if len(seats) == 2 else None
+    score = rematches.score(match) if len(seats) == 2 and not match.origin else None
+    invitable = player and other and (other.player is None or services.may_invite(player, other.player))
     context = {
         "match": match,
         "seats": seats,
         "mine": mine,
         "other": other,
-        "possible": player and other and (other.player is None or services.may_invite(player, other.player)),
+        "possible": invitable and not match.origin,
         "score": score,
         "sides": [(seats[number], score.wins[number]) for number in rematches.sides(match)] if score else (),
         "withdrawal": Withdrawal.objects.filter(match=rematch or match).first(),
@@ -38,12 +44,17 @@ def panel(request: HttpRequest, match_id: str) -> HttpResponse:
         "rematch": None if rematch is None or rematches.fell_through(rematch) else rematch,
         "declined": mine and Decline.objects.filter(match=rematch or match, host=mine.player_id).exists(),
     }
-    return fragment(request, "lobby/_rematch.html", context)
+    html = render_to_string("lobby/_rematch.html", context, request)
+    # As `fragment` does, but for the forms' token, which is masked afresh each time.
+    stamp = digest(CSRF_TOKEN.sub("", html))
+    if request.GET.get("have") == stamp:
+        return HttpResponse(status=204)
+    return HttpResponse(f'{html}<input type="hidden" name="have" value="{stamp}">')
 
 
 @action
 def ask(request: HttpRequest, match_id: str) -> HttpResponse:
-    match, player = _ended(match_id), known_player(request)
+    match, player = _ended(request, match_id), known_player(request)
     seats = list(match.seats.select_related("player"))
     if player is None or len(seats) < 2 or player not in (seat.player for seat in seats):
         raise PermissionDenied
@@ -57,5 +68,8 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
     return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, match)
 
 
-def _ended(match_id: str) -> Match:
-    return get_object_or_404(Match, pk=match_id, status=Match.Status.ENDED, imported=False)
+def _ended(request: HttpRequest, match_id: str) -> Match:
+    match = get_object_or_404(Match, pk=match_id, status=Match.Status.ENDED, imported=False)
+    if not match.is_open_to(request.user.pk):
+        raise Http404
+    return match

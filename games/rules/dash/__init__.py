@@ -1,7 +1,7 @@
 """Dead Man's Dash: a drag race with hidden cards, published at funnergames.ca."""
 
 from games.engine.game import Analysis, Game, Presentation, Rules, Visibility
-from games.rules.dash import board, bot, clocks, deal, events, guide, moves, play, review, state, view
+from games.rules.dash import board, bot, clocks, deal, ending, events, guide, moves, play, review, state, view
 
 DASH = Game[state.Board, view.View](
     name="dash",
@@ -26,7 +26,7 @@ DASH = Game[state.Board, view.View](
         restart_clocks=state.restart_clocks,
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
-    presentation=Presentation(regions=board.regions, cue=board.cue),
+    presentation=Presentation(regions=board.regions, cue=board.cue, ending=ending.ending),
     levels={1: "easy", 2: "medium", 3: "level 3", 4: "level 4", 5: "hard"},
     bot=bot.plan,
     analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),

@@ -1,7 +1,21 @@
 """Speed: no turns, and the first player out of cards wins."""
 
 from games.engine.game import Analysis, Game, Presentation, Rules, Visibility
-from games.rules.speed import board, bot, clocks, deal, events, guide, move_list, moves, play, review, state, view
+from games.rules.speed import (
+    board,
+    bot,
+    clocks,
+    deal,
+    ending,
+    events,
+    guide,
+    move_list,
+    moves,
+    play,
+    review,
+    state,
+    view,
+)
 
 SPEED = Game[state.Board, view.View](
     name="speed",
@@ -26,7 +40,9 @@ SPEED = Game[state.Board, view.View](
         restart_clocks=state.restart_clocks,
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
-    presentation=Presentation(regions=board.regions, cue=board.cue, move_list=move_list.move_list),
+    presentation=Presentation(
+        regions=board.regions, cue=board.cue, ending=ending.ending, move_list=move_list.move_list
+    ),
     levels={pace.level: name for name, pace in bot.PACES.items()},
     bot=bot.plan,
     analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),

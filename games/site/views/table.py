@@ -7,7 +7,7 @@ from games.boards.render import board_context
 from games.chat.views import panel_context
 from games.engine.scene import scene
 from games.live import registry
-from games.live.regions import all_regions, room
+from games.live.regions import against_bot, all_regions, room
 from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import terms_of
@@ -18,6 +18,8 @@ from games.push import presence
 @never_cache
 def table(request: HttpRequest, match_id: str) -> HttpResponse:
     match = get_object_or_404(Match, pk=match_id)
+    if not match.is_open_to(request.user.pk):
+        return render(request, "matches/private.html", status=404)
     if match.imported:
         return redirect(f"{match.get_absolute_url()}replay/")
     state, terms = log.current_state(match), terms_of(match)
@@ -28,8 +30,11 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "match": match,
         "seat": seat,
         "sitters": terms.sitters,
+        "against_bot": against_bot(terms),
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }
-    context |= board_context(seen, regions) | panel_context(request, match, playable=seat is not None)
+    context |= board_context(seen, regions)
+    if not against_bot(terms):
+        context |= panel_context(request, match, playable=seat is not None)
     return render(request, "site/table.html", context)

@@ -19,10 +19,14 @@ async function sha256(text) {
 async function verdicts(kept) {
   if (!kept) return ["none"];
   if (kept.commitment !== commitment) return ["commitment"];
-  if (kept.nonce !== nonces.split(":")[kept.seat]) return ["nonce"];
+  if (![kept.nonce, ...(kept.others ?? [])].includes(nonces.split(":")[kept.seat])) return ["nonce"];
   // Plain http has no crypto.subtle.
   if (!crypto.subtle) return ["kept", "unhashed"];
   return [(await sha256(seed)) === kept.commitment ? "kept" : "seed"];
 }
 
 for (const verdict of await verdicts(stored())) panel.querySelector(`[data-verdict="${verdict}"]`)?.removeAttribute("hidden");
+if (panel.querySelector(".error[data-verdict]:not([hidden])")) {
+  panel.querySelector(".receipt-passed")?.remove();
+  panel.querySelector(".receipt-failed").hidden = false;
+}

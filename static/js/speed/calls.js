@@ -5,7 +5,7 @@ import { animate, pop } from "../motion.js";
 import { muted, play } from "../sound.js";
 import { find, flash } from "./places.js";
 
-export const SHOUT_LASTS = 1700;
+const SHOUT_LASTS = 1700;
 const CONFETTI = 28;
 
 const followed = new WeakSet();

@@ -2,7 +2,7 @@
 
 import { isTyping, keyOf } from "../keys.js";
 import { sendQuietly } from "../seat.js";
-import { SHOUT_LASTS, yell } from "./calls.js";
+import { yell } from "./calls.js";
 import { dropOn, pressCard } from "./drags.js";
 import { draw } from "./moves.js";
 import { layOn, picked, setPicked, toggle } from "./picks.js";
@@ -37,8 +37,6 @@ board.addEventListener("click", ({ target, detail, pointerType }) => {
   if (control && !detail && !pointerType && inPlay()) use(control);
   if (target.closest("[data-yell]")) {
     yell();
-    // The result steps aside for the winner's own yell only: the loser can always reach theirs.
-    document.querySelector(".table-call").animate({ opacity: [0, 0] }, SHOUT_LASTS);
     sendQuietly({ type: "cheer" });
   }
 });
