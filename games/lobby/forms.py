@@ -42,6 +42,9 @@ class VariationsForm(forms.Form):
         return self.cleaned_data
 
     def remember(self) -> None:
+        """Unless the field `once` says that the terms were a button's, and not the player's choice."""
+        if "once" in self.data:
+            return
         session = self.request.session
         session[CHOICES] = session.get(CHOICES, {}) | {self.key: self.chosen}
 
@@ -63,14 +66,20 @@ class LevelField(forms.ChoiceField):
 
 class BotForm(VariationsForm):
     kind = "bot"
-    first_time = {"timed": False, "level": LEVELS[0]}
+    first_time = {"timed": False, "level": LEVELS[0], "listed": False}
 
     # These have a button of their own. The dialog has every level.
     named_levels = LEVELS
 
+    listed = switch("List publicly", "Others can watch, and find it among the replays.")
+
     def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
         super().__init__(request, game, submitted=submitted)
         self.fields["level"] = LevelField(game)
+
+    def clean_listed(self) -> bool:
+        """Only the dialog has the switch. Every other button follows what was chosen there."""
+        return bool(self.cleaned_data["listed"] if "listed" in self.data else self.initial["listed"])
 
 
 class ChallengeForm(VariationsForm):

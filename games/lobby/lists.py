@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
@@ -75,18 +75,14 @@ def rows_with_ratings(match_ids: Sequence[str]) -> list[Row]:
     return [row._replace(standing=standings.get((row.seats[0].player_id, row.match.game))) for row in plain]
 
 
-def online() -> int:
-    """A player counts once. Visitors cannot be told apart, so each of their tabs does."""
-    present = presence.members(pages.SITE)
-    visitors = present.pop(pages.VISITOR, 0)
-    # Whoever asks is online, though their socket may not be open yet.
-    return max(len(present) + visitors, 1)
+def online() -> set[str]:
+    """Each player's id and each visitor's name, however many tabs they have."""
+    return set(presence.members(pages.SITE))
 
 
-def seeking() -> dict[str, int]:
-    """How many wait for a quick pairing, by game."""
-    waiting = Seeker.objects.filter(player__in=pairing.present(), match=None)
-    return dict(waiting.values_list("game").annotate(Count("pk")))
+def seeking() -> dict[int, str]:
+    """Who waits for a quick pairing, and in which game."""
+    return dict(Seeker.objects.filter(player__in=pairing.present(), match=None).values_list("player", "game"))
 
 
 def _joinable() -> list[hosts.Hosted]:

@@ -1,5 +1,6 @@
 """The regions that show the lobby's lists. Pages that list the same thing share one rendering of it."""
 
+from collections import Counter
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -26,15 +27,18 @@ class Listing(NamedTuple):
     """`front`, or the whole list of `open`, `running` or `own` tables."""
     viewer_id: int = 0
     page: int = 1
+    browser: str = ""
+    """The viewer's name as a visitor, which a tab keeps if it was opened before they became a guest."""
 
     @property
     def topic(self) -> str:
-        return f"{TOPIC_PREFIX}{self.which}:{self.viewer_id}:{self.page}"
+        return f"{TOPIC_PREFIX}{self.which}:{self.viewer_id}:{self.page}:{self.browser}"
 
     @classmethod
     def from_topic(cls, topic: str) -> "Listing":
-        which, viewer_id, page = topic.removeprefix(TOPIC_PREFIX).split(":")
-        return cls(which, int(viewer_id), int(page))
+        # A page that an earlier release drew names no browser.
+        which, viewer_id, page, *browser = topic.removeprefix(TOPIC_PREFIX).split(":")
+        return cls(which, int(viewer_id), int(page), *browser)
 
 
 class Snapshot:
@@ -45,12 +49,9 @@ class Snapshot:
 
     def regions(self, listing: Listing) -> dict[str, str]:
         """Each region's contents, by its id."""
-        which, viewer_id, number = listing
+        which, viewer_id, number, _ = listing
         if which == "front":
-            # The viewer's own tables have a list to themselves.
-            ids = [match_id for match_id in self._open_ids(viewer_id) if self._hosts[match_id] != viewer_id]
-            open_tables = self._render("open", tuple(ids[:OPEN_SHOWN]), more=len(ids) > OPEN_SHOWN)
-            return self._same_for_all | {"lobby-open": open_tables}
+            return self._front(listing)
         if which == "own":
             ids = lists.own_ids(Player(pk=viewer_id))
         else:
@@ -60,6 +61,21 @@ class Snapshot:
         return {
             "rows": self._render(which, tuple(page), viewer_id=viewer_id if has_own_row else 0),
             "pages": html(part("lobby/regions/pages.html", number=page.number, count=page.paginator.num_pages)),
+        }
+
+    def others_online(self, listing: Listing) -> int:
+        return len(self._online) - len(self._online & {str(listing.viewer_id), listing.browser})
+
+    def _front(self, listing: Listing) -> dict[str, str]:
+        viewer_id, others = listing.viewer_id, self.others_online(listing)
+        # The viewer's own tables have a list to themselves.
+        ids = [match_id for match_id in self._open_ids(viewer_id) if self._hosts[match_id] != viewer_id]
+        own_game = self._seekers.get(viewer_id)
+        sought = tuple(game.title for name, game in GAMES.items() if self._seeking[name] > (name == own_game))
+        return self._same_for_all | {
+            "lobby-open": self._render("open", tuple(ids[:OPEN_SHOWN]), more=len(ids) > OPEN_SHOWN),
+            "lobby-online": html(part("lobby/regions/online.html", others=others)),
+            "lobby-call": html(part("lobby/regions/call.html", company=others > 0, tables=len(ids), sought=sought)),
         }
 
     def _open_ids(self, viewer_id: int) -> list[str]:
@@ -75,6 +91,18 @@ class Snapshot:
         return lists.running_ids()
 
     @cached_property
+    def _online(self) -> set[str]:
+        return lists.online()
+
+    @cached_property
+    def _seekers(self) -> dict[int, str]:
+        return lists.seeking()
+
+    @cached_property
+    def _seeking(self) -> Counter[str]:
+        return Counter(self._seekers.values())
+
+    @cached_property
     def _estranged(self) -> set[tuple[int, int]]:
         hosts = self._hosts.values()
         blocks = Block.objects.filter(Q(blocker__in=hosts) | Q(blocked__in=hosts)).values_list("blocker", "blocked")
@@ -82,12 +110,11 @@ class Snapshot:
 
     @cached_property
     def _same_for_all(self) -> dict[str, str]:
-        running, seeking = self._running_ids, lists.seeking()
+        running = self._running_ids
         return {
-            "lobby-online": render_to_string("lobby/regions/online.html", {"count": lists.online()}),
             "lobby-running": _render_rows("running", tuple(running[:RUNNING_SHOWN]), more=len(running) > RUNNING_SHOWN),
         } | {
-            f"lobby-seeking-{name}": render_to_string("lobby/regions/seeking.html", {"count": seeking.get(name)})
+            f"lobby-seeking-{name}": html(part("lobby/regions/seeking.html", count=self._seeking[name]))
             for name in GAMES
         }
 

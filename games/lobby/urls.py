@@ -3,7 +3,6 @@ from django.urls import path
 from games.lobby.views import challenges, front, guides, pairing, positions, rematches, tables
 
 urlpatterns = [
-    path("", front.lobby, name="lobby"),
     path("lobby/news/", front.front_lists),
     path("lobby/sifted/", front.front_lists),
     path("lobby/own/", front.own, name="lobby_own"),

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Collection
+from hashlib import sha256
 from urllib.parse import parse_qs
 
+from django.conf import settings
 from django.core import signing
 
 from games.push import cluster, topics
@@ -16,6 +18,11 @@ MAX_TOPICS = 8
 
 # A page may follow a topic only if the server put it there.
 signer = signing.Signer(salt="push.follow")
+
+
+def visitor(csrf_secret: str) -> str:
+    """A visitor's name in the room `SITE`. The CSRF cookie is the one thing that their tabs share."""
+    return f"{VISITOR}-{sha256(csrf_secret.encode()).hexdigest()[:16]}"
 
 
 def swap(topic: str, html: str, *, not_for: Collection[int] = ()) -> None:
@@ -46,7 +53,8 @@ class PageConsumer(SiteConsumer):
     async def on_open(self) -> None:
         self._shown: dict[str, str] = {}
         member = str(self.user.pk) if self.user else VISITOR
-        self.enter(SITE, member)
+        csrf_secret = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
+        self.enter(SITE, visitor(csrf_secret) if csrf_secret and not self.user else member)
         if self.user:
             self.follow(player_topic(self.user.pk), self._pass_on)
         query = parse_qs(self.scope["query_string"].decode("latin-1"))

@@ -1,6 +1,8 @@
 // The lobby's live lists. Rows are merged rather than replaced, so a change never costs a click or the focus,
 // and a row that has gone keeps its place while somebody may be aiming at its neighbour.
 
+import { aimedAt, arrive, holdingStill } from "./steady.js";
+
 const LINGER_MS = 2000;
 
 const leaving = new WeakMap();
@@ -16,6 +18,7 @@ function merge(region, fresh) {
     if (update && !words.isEqualNode(newWords)) words.replaceWith(newWords);
   }
   list.append(...rows.values());
+  rows.forEach(arrive);
   region.querySelector(".more").hidden = fresh.querySelector(".more").hidden;
 }
 
@@ -28,22 +31,25 @@ function markGone(row, gone) {
 }
 
 function remove(row) {
-  const below = matchMedia("(hover: hover)").matches && row.matches(":has(~ li:hover:not([data-gone]))");
-  if (below || row.matches(":has(~ li:active)")) return leaving.set(row, setTimeout(remove, LINGER_MS, row));
+  const aim = aimedAt();
+  const below = aim && !aim.closest("[data-gone]") && aim.getBoundingClientRect().top > row.getBoundingClientRect().top;
+  if (below) return leaving.set(row, setTimeout(remove, LINGER_MS, row));
   if (row.contains(document.activeElement)) {
     // Not the next row's button, which the next key press would set off.
-    const heading = row.closest("section").querySelector("h1, h2");
+    // The last row takes its list's heading with it.
+    const section = row.matches(".live-lists li:only-child") ? row.closest("#people, .page") : row.closest("section");
+    const heading = section.querySelector("h1, h2");
     heading.tabIndex = -1;
     heading.focus({ preventScroll: true });
   }
-  row.remove();
+  holdingStill(() => row.remove());
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const { target, fragment } = detail;
   if (!target.matches("[data-rows]")) return;
   detail.shouldSwap = false;
-  merge(target, fragment);
+  holdingStill(() => merge(target, fragment));
 });
 
 document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());

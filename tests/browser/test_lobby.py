@@ -107,7 +107,7 @@ def test_quick_pairing_offers_a_bot_and_then_finds_a_person(visit):
     first, second = visit("/", "pia"), visit("/", "quin")
     first.clock.install()
     card(first, "dash").get_by_role("button", name="Quick pairing").click()
-    expect(card(second, "dash")).to_contain_text("1 waiting")
+    expect(card(second, "dash").get_by_role("button", name="Quick pairing")).to_contain_text("1 waiting")
     first.clock.fast_forward(8000)
     expect(button(first, "Easy bot, Dead Man's Dash")).to_be_visible()
     assert not serious_faults(first)

@@ -24,9 +24,9 @@ def test_a_guests_header_has_room_for_every_link_on_a_tablet(visit):
     page = visit()
     page.get_by_role("button", name="Easy bot, Speed").click()
     expect(page.locator(".site-header .roomy")).to_be_visible()
-    for width in (740, 800, 1000):
+    for width in (740, 800, 900, 1000, 1100):
         page.set_viewport_size({"width": width, "height": 600})
-        for link in page.locator(".site-nav a").all():
+        for link in page.locator(".site-nav a:visible").all():
             expect(link).to_be_in_viewport(ratio=0.99)
 
 

@@ -56,7 +56,7 @@ def test_a_level_that_the_game_lacks_is_refused(client, game, chosen):
 
 
 def test_a_waiting_match_is_reused_only_for_the_same_level(ada):
-    client, waiting = browser_of(ada), as_before_the_upgrade(make_match(ada, 4, "dash", {"timed": False}))
+    client, waiting = browser_of(ada), as_before_the_upgrade(make_match(ada, 4, "dash", {"timed": False}, listed=False))
     assert client.post("/play/dash/bot/", {"level": "4"}).url == waiting.get_absolute_url()
     assert client.post("/play/dash/bot/", {"level": "hard"}).url != waiting.get_absolute_url()
 

@@ -16,7 +16,7 @@ from games.lobby import hosts, lists, regions, services
 from games.lobby.regions import Listing, Snapshot
 from games.lobby.ticker import LobbyTicker
 from games.matches.models import Match, Seat
-from games.push.pages import signer
+from games.push.pages import signer, visitor
 from games.ratings.models import Standing
 from tests.support.matches import make_match, make_player, play
 from tests.support.pages import browser_of
@@ -42,7 +42,9 @@ def test_the_public_sees_only_listed_tables_and_matches(client, ada, bob):
     assert listed(response) == [match.id for match in shown]
     assert all(words in response.text for words in ("No doubles", "Rated", "1642"))
     everything = "".join(client.get(path).text for path in ("/", "/lobby/news/", "/tables/", "/tables/playing/"))
-    assert not any(match.id in everything for match in [*hidden, finished])
+    assert not any(match.id in everything for match in hidden)
+    # A finished match is in no list. The front page may offer its replay.
+    assert finished.id not in everything.replace(f"/matches/{finished.id}/replay/", "")
 
 
 def test_your_own_come_first_with_those_under_way_on_top(ada, bob, eve):
@@ -114,10 +116,15 @@ def test_setting_the_clock_forward_cancels_no_table(ada, later):
     assert Match.objects.get(status="open") == match
 
 
-def test_a_player_is_counted_online_once(present):
-    for member in (1, 1, 2, "visitor", "visitor"):
+def test_everybody_but_the_viewer_is_counted_once(present):
+    for member in (1, 1, 2, visitor("a"), visitor("a"), visitor("b")):
         present("site", member)
-    assert lists.online() == 4
+    viewers = [(0, visitor("c")), (1, visitor("c")), (0, visitor("a")), (1, visitor("a"))]
+    assert [Snapshot().others_online(Listing("front", pk, 1, browser)) for pk, browser in viewers] == [4, 3, 3, 2]
+
+
+def test_a_page_from_an_earlier_release_can_still_follow_its_lists():
+    assert Listing.from_topic("lobby:open:7:2") == Listing("open", 7, 2)
 
 
 def test_matches_with_their_players_present_are_offered_first(ada, bob, present):
@@ -205,7 +212,8 @@ async def test_a_page_is_sent_everything_once_and_then_only_what_changed(runtime
     assert await sent(page) == {}
     tables = [(await database_sync_to_async(make_match)(ada)).id for _ in range(2)]
     await ticker.tick()
-    assert {name: sorted(ids) for name, ids in (await sent(page)).items()} == {"lobby-open": sorted(tables)}
+    changed = {name: sorted(ids) for name, ids in (await sent(page)).items()}
+    assert changed == {"lobby-open": sorted(tables), "lobby-call": []}
 
     # A page that is loaded now shows a table which is gone again by the next tick.
     fleeting = await database_sync_to_async(make_match)(ada)

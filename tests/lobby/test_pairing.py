@@ -48,7 +48,7 @@ def test_setting_the_clock_back_stops_no_pairing():
 
 def test_two_people_get_a_rated_standard_match(queue, ada, bob):
     first = queue(ada)
-    assert (first.get("/pairing/").status_code, lists.seeking()) == (200, {"speed": 1})
+    assert (first.get("/pairing/").status_code, lists.seeking()) == (200, {ada.pk: "speed"})
     second = queue(bob)
     match = Match.objects.get()
     assert (match.rated, match.options, lists.seeking()) == (True, GAMES["speed"].defaults, {})

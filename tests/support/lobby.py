@@ -10,7 +10,8 @@ TABLE = re.compile(r"/matches/\w{12}/$")
 
 
 def card(page, game):
-    return page.locator(f".game[data-game={game}]")
+    """The game's card, and its row under "Play a person"."""
+    return page.locator(f":is(.game, .pairing)[data-game={game}]")
 
 
 def row(page, match_id):

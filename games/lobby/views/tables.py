@@ -19,7 +19,8 @@ def play_bot(request: HttpRequest, game: str) -> HttpResponse:
         raise Refused("bad_level" if form.has_error("level") else "bad_form")
     player = player_or_guest(request)
     pace(player)
-    match = services.face_bot(player, form.game, form.options, form.cleaned_data["level"])
+    level, listed = form.cleaned_data["level"], form.cleaned_data["listed"]
+    match = services.face_bot(player, form.game, form.options, level, listed=listed)
     form.remember()
     return go(request, match)
 
@@ -56,7 +57,7 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
 def cancel(request: HttpRequest, match_id: str) -> HttpResponse:
     """The host cancels, or the invited player declines."""
     match, player = get_object_or_404(Match, pk=match_id), known_player(request)
-    if not player or player.pk not in (match.seats.get(number=0).player_id, match.invited_id):
+    if not player or player.pk not in (match.host.player_id, match.invited_id):
         raise PermissionDenied
     services.cancel(match, declined=player.pk == match.invited_id)
     match.refresh_from_db()

@@ -1,0 +1,53 @@
+"""The front page: playing alone and playing people, in the order that fits who is online."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.accounts.models import Player
+from games.engine.game import AnyGame
+from games.ladder.progress import next_level
+from games.lobby.forms import BotForm, TableForm
+from games.lobby.guests import known_player
+from games.lobby.views.front import live_lists, own_matches
+from games.matches.models import Match, Seat
+from games.rules import GAMES
+from games.site.featured import featured_replay
+
+LATEST_SEATS = 20
+
+
+@require_safe
+@never_cache
+def front(request: HttpRequest) -> HttpResponse:
+    context = live_lists(request)
+    bot_forms = {name: BotForm(request, game) for name, game in GAMES.items()}
+    context["games"] = [
+        (game, bot_forms[name], TableForm(request, game), context["regions"][f"seeking_{name}"])
+        for name, game in GAMES.items()
+    ]
+    context["own"] = own_matches(request)
+    context["play_now"] = _play_now(known_player(request), bot_forms)
+    context["featured"] = featured_replay()
+    return render(request, "site/front.html", context)
+
+
+def _play_now(player: Player | None, bot_forms: dict[str, BotForm]) -> dict[str, Any]:
+    """Without a level, it is the guided match."""
+    game = _last_played(player) if player else None
+    if game is None:
+        return {"game": next(iter(GAMES.values()))}
+    return {"game": game, "level": next_level(player, game), "options": bot_forms[game.name].options}
+
+
+def _last_played(player: Player) -> AnyGame | None:
+    """A table that came to nothing was not played, but whoever has had so many needs no guide."""
+    seats = Seat.objects.filter(player=player).order_by("-pk")
+    latest = list(seats.values_list("match__game", "match__status", "match__has_replay")[:LATEST_SEATS])
+    for name, status, has_replay in latest:
+        if has_replay or status == Match.Status.RUNNING:
+            return GAMES[name]
+    return GAMES[latest[0][0]] if len(latest) == LATEST_SEATS else None
