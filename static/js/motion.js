@@ -20,6 +20,7 @@ export async function fly(card, from, to, { duration = 180, delay = 0, hide } = 
   copy.append(card.cloneNode(true));
   copy.firstChild.removeAttribute("id");
   copy.style.setProperty("--card-width", `${end.width}px`);
+  copy.style.setProperty("--card-height", `${end.height}px`);
   copy.style.transformOrigin = "0 0";
   document.body.append(copy);
   const at = ({ left, top, width }) => ({ transform: `translate(${left}px, ${top}px) scale(${width / end.width})` });

@@ -103,7 +103,7 @@ def _strip(view: View, seat: Seat) -> Regions:
 def _reveal_outcome(view: View, seat: Seat) -> str:
     winner = view.reveals[-1].winner
     if view.turn == ev.SLOTS:
-        return "won" if _last_card_matches(view, seat) else "tied"
+        return "won" if _last_card_matches(view, seat) else "lost"
     return "tied" if winner is None else "won" if winner == seat else "lost"
 
 

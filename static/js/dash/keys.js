@@ -22,12 +22,20 @@ export function keepTabStops(focused) {
   if (board.contains(focused) && spent) (inUse(lastVisited) ? lastVisited : hand[0]).focus({ preventScroll: true });
 }
 
+/** Where an arrow leads: along the alley to the Target, through the hand to the pile, or across from one to the other. */
 function step(from, [down, right]) {
-  const rows = [[...slots, target, pile], hand.filter(inUse)];
-  const row = rows.find((spots) => spots.includes(from));
-  if (!row) return tabStop(down < 0 ? slots : hand);
-  if (right) return row.at((row.indexOf(from) + right) % row.length);
-  return tabStop(row === rows[0] ? hand : slots);
+  const [alley, cards] = [[...slots, target], [...hand.filter(inUse), ...(inUse(hand.at(-1)) ? [] : [pile])]];
+  const upright = slots[0].offsetTop > slots[1].offsetTop;
+  const [along, across] = upright ? [-down, right] : [right, down];
+  const next = (row, by) => row.at((row.indexOf(from) + by) % row.length);
+  if (alley.includes(from)) return along ? next(alley, along) : tabStop(hand);
+  if (!cards.includes(from)) return tabStop(across < 0 ? slots : hand);
+  if (!upright) return along ? next(cards, along) : tabStop(slots);
+  // Beside an upright alley the hand has several rows, and the strip is to the left of each.
+  if (right) return right < 0 && from.offsetLeft === hand[0].offsetLeft && from !== pile ? tabStop(slots) : next(cards, right);
+  const columns = hand.filter((spot) => spot.offsetTop === hand[0].offsetTop).length;
+  if (from === pile) return down < 0 ? cards.at(-2) : from;
+  return cards[cards.indexOf(from) + down * columns] ?? (down > 0 && cards.includes(pile) ? pile : from);
 }
 
 export function followKeys(input) {

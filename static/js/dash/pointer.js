@@ -27,6 +27,7 @@ export function followPointer(input) {
     const ghost = Object.assign(document.createElement("div"), { className: "in-flight dash-dragged", inert: true });
     ghost.append(card.cloneNode(true));
     ghost.style.setProperty("--card-width", `${press.box.width}px`);
+    ghost.style.setProperty("--card-height", `${press.box.height}px`);
     document.body.append(ghost);
     press.from.dataset.dragged = "";
     return ghost;
