@@ -6,16 +6,14 @@
 import { listen } from "../board.js";
 import { shake } from "../motion.js";
 import { play } from "../sound.js";
-import { arranging } from "./arranging.js";
-import { choosingEdge } from "./edges.js";
 import { followKeys, keepTabStops } from "./keys.js";
 import { board, button, places } from "./own.js";
 import { glide, survey } from "./places.js";
 import { followPointer } from "./pointer.js";
 
-const TASKS = { arrange: arranging, edge: choosingEdge };
 const WAITING = { open: () => false, buttons: {}, look: () => ({}) };
 
+let tasks;
 let task = WAITING;
 let taskKey;
 
@@ -81,18 +79,22 @@ function catchUp({ jumped }) {
   const key = choices && `${choices.may} ${choices.turn}`;
   if (key !== taskKey || (jumped && choices?.may === "arrange")) {
     task.stop?.();
-    task = choices ? TASKS[choices.may](choices, paint) : WAITING;
+    task = choices ? tasks[choices.may](choices, paint) : WAITING;
     taskKey = key;
   }
   task.changed?.(jumped);
   paint();
 }
 
-followPointer(input);
-followKeys(input);
-listen("changed", catchUp);
-listen("refused", (refusal) => {
-  task.refused?.(refusal);
-  paint();
-});
-catchUp({});
+/** `offered` makes a task for each thing that the server may ask of the player. */
+export function takeControl(offered) {
+  tasks = offered;
+  followPointer(input);
+  followKeys(input);
+  listen("changed", catchUp);
+  listen("refused", (refusal) => {
+    task.refused?.(refusal);
+    paint();
+  });
+  catchUp({});
+}

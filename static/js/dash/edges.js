@@ -1,6 +1,5 @@
 // Taking an edge: pick two cards or the pile, see the board as it would be, and confirm.
 
-import { send } from "../seat.js";
 import { cardIn, hand, kindOf, nameIn, pile, places, slotNumber, slots, target, tokenIn } from "./own.js";
 
 /** The move that switches these two places, if there is one. */
@@ -15,7 +14,7 @@ function switching(one, other) {
   }[`${kindOf(first)} ${kindOf(second)}`];
 }
 
-export function choosingEdge({ turn, matching }) {
+export function choosingEdge({ turn, matching }, send) {
   let picked = null;
   let chosen = null;
   let sentId = null;
