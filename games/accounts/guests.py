@@ -4,12 +4,13 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib import auth
+from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 from django.http import HttpRequest
 from django.utils import timezone
 
-from games.accounts import limits
-from games.accounts.models import Player
+from games.accounts import guest_names, limits
+from games.accounts.models import HeldName, Player
 
 GUESTS_AN_HOUR = 60
 UNUSED_FOR = timedelta(days=1)
@@ -27,9 +28,21 @@ def player_or_new_guest(request: HttpRequest) -> Player:
     if not limits.allow("guest", limits.address(request), GUESTS_AN_HOUR, 3600):
         raise TooManyGuests
     clear_unused()
-    guest = Player.objects.create_user(Player.objects.unused_name("Guest"), kind=Player.Kind.GUEST)
+    guest = new_guest()
     auth.login(request, guest)
     return guest
+
+
+def new_guest() -> Player:
+    """Raises TooManyGuests if even the longest names that it tries are taken."""
+    names = list(guest_names.candidates())
+    taken = set(Player.objects.filter(username__in=names).values_list("username", flat=True))
+    for name in names:
+        if name not in taken and not HeldName.find(name):
+            # Another request may have come by the same name meanwhile.
+            with suppress(IntegrityError), transaction.atomic():
+                return Player.objects.create_user(name, kind=Player.Kind.GUEST)
+    raise TooManyGuests
 
 
 def clear_unused() -> None:

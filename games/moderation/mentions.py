@@ -4,13 +4,14 @@ import re
 import unicodedata
 from itertools import takewhile
 
+from games.accounts import guest_names
 from games.accounts.models import Player
 from games.accounts.orthography import PUNCTUATION
 from games.accounts.spelling import folded
 
 # Unicode keeps these two for a program's own use. Typed text is cleaned of them, so nobody can forge a key.
 _KEY = re.compile("\ufff9([0-9]+)\ufffb")
-_TYPED = re.compile(r"(?<![\w@])@([^\s@]+)")
+_TYPED = re.compile(rf"(?<![\w@])@((?i:{guest_names.PATTERN})\b|[^\s@]+)")
 
 
 def key(player_id: int) -> str:
@@ -42,8 +43,8 @@ def to_names(stored: str) -> str:
 def _names_in(word: str) -> list[str]:
     """What the word may begin with, longest first. An apostrophe is part of O'Brien, and not of ada in "ada's"."""
     whole = "".join(takewhile(_can_be_in_a_name, word))
-    return [whole, *(whole[:end] for end in reversed(range(len(whole))) if whole[end] in PUNCTUATION)]
+    return [whole, *(whole[:end] for end in reversed(range(len(whole))) if whole[end] in f" {PUNCTUATION}")]
 
 
 def _can_be_in_a_name(character: str) -> bool:
-    return character in f"_-{PUNCTUATION}" or unicodedata.category(character)[0] in "LMNC"
+    return character in f" _-{PUNCTUATION}" or unicodedata.category(character)[0] in "LMNC"

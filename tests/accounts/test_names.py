@@ -41,6 +41,9 @@ def test_a_name_is_unique_regardless_of_case_and_lookalikes(taken, wanted, why):
         ("bot", ["easy", "MEDIUM", "hаrd", "hard_bot", "Hard2"]),
         ("bot", [f"level{gap}{number}" for gap in ("", "_", "-") for number in range(1, 11)]),
         ("bot", ["LEVEL_1O", "1eve1_4", "lеvel_З", "Level__7_", "level·5", "level_04", "level3bot", "level_9_bot"]),
+        ("bot", ["EasyBot", "Easy__Bot", "Hard·Bot", "Medium'B0t", "Level-4-Bot2", "Level_11_Bot", "Еasy_Воt"]),
+        ("guest", ["GuestOtter", "Guest_Otter_42", "guestotter42", "GUEST-0TTER", "Guеst·Owl", "Guest_Okapi"]),
+        ("characters", ["Easy Bot", "Guest Otter", "Guest\u00a0Otter"]),
         ("staff", ["admin", "Adm1n", "admin7", "the_mod", "RealAdmin", "xModeratorx", "Staff"]),
         ("placeholder", ["Guest1234567", "Player1", "deleted", "You"]),
         ("length", ["", "a", "x" * 21]),
@@ -61,6 +64,11 @@ def test_ordinary_names_are_free(name):
 
 @pytest.mark.parametrize("name", ["level", "level11", "level_42", "leveller", "level4life", "next_level4"])
 def test_a_name_that_is_no_bots_level_is_free(name):
+    assert Player.objects.check_name(name) == name
+
+
+@pytest.mark.parametrize("name", ["Otter", "Otter42", "guesthouse", "Guestavo", "Be_my_guest", "easygoing"])
+def test_a_name_that_only_shares_a_word_with_a_guest_or_a_bot_is_free(name):
     assert Player.objects.check_name(name) == name
 
 

@@ -86,6 +86,13 @@ def test_a_name_with_punctuation_goes_with_its_own_account_and_no_other(mia, eve
     assert Action.objects.get().reason_with_names == "Rude to Deleted player's friends @Ann’Marie and Deleted player."
 
 
+def test_a_guest_is_mentioned_by_their_whole_name(mia, eve):
+    otter, other = (make_player(name, kind="guest") for name in ("Guest Otter", "Guest Otter 42"))
+    done(mia, eve, "warn", reason="Rude to @guest otter 42's friend, to @Guest Otter 3 times, and to @Guest Owl.")
+    otter.rename("ann"), other.rename("ben")
+    assert Action.objects.get().reason_with_names == "Rude to @ben's friend, to @ann 3 times, and to @Guest Owl."
+
+
 def test_lifting_does_not_bring_back_a_deleted_players_import(mia, bob, imported):
     done(mia, imported, f"take_down:{imported.id}")
     delete_account(bob)
