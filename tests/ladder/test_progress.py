@@ -116,7 +116,7 @@ def test_a_private_match_is_in_nobody_elses_view_of_a_profile_until_its_time(bea
 
 
 def test_what_a_guest_has_earned_survives_signing_up(client):
-    assert "0 of 10 beaten" in client.get("/ladder/").text
+    assert "0 of 10 beaten" in words(client.get("/ladder/").text)
     client.post("/play/speed/bot/", {"level": "1", "doubles": "on", "batches": "on"})
     Match.objects.update(seed="1" * 64)
     play(Match.objects.get(), levels=("level 10", "level 1"))
@@ -136,9 +136,20 @@ def test_what_a_guest_has_earned_survives_signing_up(client):
 def test_another_players_ladder_is_shown_and_has_no_buttons(beat, ada, bob):
     beat(ada, 5, "dash", listed=False)
     page = seen("/players/ada/", bob)
-    assert "1 of 5 beaten" in page
+    assert "1 of 5 beaten" in words(page)
     assert "/bot/" not in page
     assert "top of the ladder" in seen("/players/ada/", ada)
+
+
+def test_a_profile_leads_with_the_levels_until_there_is_a_rating(beat, ada, bob):
+    def leads_with_levels():
+        page = seen("/players/ada/")
+        assert page.count('data-climb="speed"') == 1
+        return page.index("data-climb=") < page.index("data-game=")
+
+    assert leads_with_levels()
+    beat(ada, bob, rated=True)
+    assert not leads_with_levels()
 
 
 def test_more_wins_take_no_more_queries(beat, ada):

@@ -17,6 +17,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     viewer = request.user if isinstance(request.user, Player) else None
     is_other = viewer is not None and viewer != player
     seated = Exists(Seat.objects.filter(match=OuterRef("pk"), player=player))
+    summaries = profiles.summaries(player, viewer)
     context = {
         "player": player,
         "is_own": viewer == player,
@@ -26,7 +27,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "may_challenge": viewer is None or may_invite(viewer, player),
         "playing": Match.objects.filter(seated, status=Match.Status.RUNNING, listed=True).order_by("created_at").last(),
         "games": GAMES.values(),
-        "summaries": profiles.summaries(player, viewer),
+        "summaries": summaries,
+        "has_rating": any(summary.standing.rated_matches for summary in summaries),
         "page": profiles.history(request, player, viewer),
     }
     return render(request, "site/profile.html", context)
