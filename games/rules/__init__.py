@@ -2,6 +2,7 @@
 
 from games.engine.game import AnyGame, UnknownRules
 from games.rules.dash import DASH
+from games.rules.dash import puzzles as puzzles
 from games.rules.speed import SPEED
 
 # Every version that was ever released stays here, each game's oldest first.

@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.engine.cards import SEATS, Cards, Pair, put, without
 from games.engine.game import Step
@@ -62,10 +63,16 @@ def deal_score(dealt: Board) -> float:
     return round(0.5 + DEAL_TRUST * advantage, 3)
 
 
-def _win_chances(ends: Finishes) -> Pair[float]:
-    kept = np.full(len(ends.points), 10_000)
+def trusted(ends: Finishes) -> NDArray[np.int64]:
+    """For each race, how often it really ends as the quick rules say, in 10,000."""
+    kept = np.full(len(ends.points), 10_000, np.int64)
     for turn, taken in enumerate(ends.edges):
         kept[taken] = kept[taken] * TRUST[turn] // 100
+    return kept
+
+
+def _win_chances(ends: Finishes) -> Pair[float]:
+    kept = trusted(ends)
     lost = int((10_000 - kept).sum()) * USUAL_WINS / 100
     first, second = ((int(kept[ends.points == points].sum()) + lost) / 10_000 / len(kept) for points in (2, 0))
     return round(first, 3), round(second, 3)

@@ -13,7 +13,7 @@ from games.rules.dash.events import SLOTS
 from games.rules.dash.search.beliefs import KEPT_FOR_SUIT, SAVES_SUIT, slot_weights
 from games.rules.dash.search.bits import BIT, SUIT, Bits, bits, columns, suit_of
 from games.rules.dash.search.knowledge import Knowledge
-from games.rules.dash.search.rollouts import Races, play_out
+from games.rules.dash.search.rollouts import Finishes, Races, play_out
 from games.rules.dash.search.strips import mixed_strips
 from games.rules.dash.search.urn import Urn
 
@@ -40,6 +40,10 @@ class Samples(NamedTuple):
 
     def points(self, positions: Sequence[Position], span: slice = slice(None)) -> NDArray[np.int64]:
         """By position and sample: 2 for a win, 1 for no winner, 0 for a loss. All meet the same hidden cards."""
+        return self.finishes(positions, span).points.reshape(len(positions), -1)
+
+    def finishes(self, positions: Sequence[Position], span: slice = slice(None)) -> Finishes:
+        """The first position's races, then the second's, and so on."""
         known, pile = self.known, self.pile[:, span]
         shape = (len(positions), pile.shape[1])
 
@@ -66,7 +70,7 @@ class Samples(NamedTuple):
             # An opponent's switches can be seen, and answered, when they come.
             guards=(True, False),
         )
-        return play_out(races).points.reshape(shape)
+        return play_out(races)
 
 
 def sample(known: Knowledge, count: int, purpose: str) -> Samples:
