@@ -35,7 +35,9 @@ def late_edges(key: str) -> Iterator[tuple[Seat, tuple[RaceEvent, ...], Knowledg
         if seats := rules.awaited(board):
             if board.edge_seat == solver and board.turn >= FIRST_TURN:
                 yield solver, tuple(events), knowledge_of(view(board, solver), solver)
-            following = rules.decide(board, seats[0], _move(board, seats[0], level if seats[0] == solver else "hard", rng), 0)
+            following = rules.decide(
+                board, seats[0], _move(board, seats[0], level if seats[0] == solver else "hard", rng), 0
+            )
             assert not isinstance(following, Refusal)
         else:
             following = rules.step(board, lambda number, cards: tuple(cards))

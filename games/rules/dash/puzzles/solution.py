@@ -49,4 +49,15 @@ def _choices(known: Knowledge, puzzle: Puzzle, own: Outcome) -> list[Choice]:
         choices.append(Choice(shown, shown == own, tuple(each.edge for each in equal if each != shown)))
         if own in outcomes and own not in equal:
             choices.append(Choice(own, True, ()))
-    return sorted(choices, key=lambda choice: -choice.outcome.score)
+    return sorted(_without_idling(known, choices), key=lambda choice: -choice.outcome.score)
+
+
+def _without_idling(known: Knowledge, choices: list[Choice]) -> list[Choice]:
+    """A switch among cards that are spent is worth a line only if it does better than a draw."""
+    draw = next(choice.outcome for choice in choices if choice.outcome.edge.kind == "draw")
+    idle = aim_of(known, draw.edge)._replace(draws=False)
+    return [
+        choice
+        for choice in choices
+        if choice.is_own or aim_of(known, choice.outcome.edge) != idle or choice.outcome.score > draw.score + EQUAL_USE
+    ]
