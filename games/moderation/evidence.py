@@ -16,6 +16,7 @@ from games.matches import log, seating
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.moderation.models import Case, Report, Sanction
+from games.ratings.profiles import not_private
 
 LINES_AROUND = 6
 RECENT = 8
@@ -83,7 +84,8 @@ def player_context(player: Player, viewer: Player) -> dict[str, Any]:
         "sanctions": Sanction.objects.filter(player=player).on_record().in_full(),
         "cases": _outcomes(player.cases.exclude(player=viewer)),
         "standings": player.standings.order_by("game"),
-        "results": player.results.select_related("match", "opponent")
+        "results": player.results.filter(not_private())
+        .select_related("match", "opponent")
         .prefetch_related("match__seats")
         .order_by("-id")[:RECENT],
         "playing": seating.sitting_at(player, Match.Status.RUNNING)[:RECENT],

@@ -29,6 +29,7 @@ ANSWERS = {
     "/accounts/data.json": (SIGNED_UP, SIGNED_UP),
     "/accounts/delete/": (SIGNED_UP, SIGNED_UP),
     "/leaderboard/": READ,
+    "/manifest.webmanifest": READ,
     "/ladder/": READ,
     "/players/<name>/": READ,
     "/blocked/": (LOGGED_IN, "405"),

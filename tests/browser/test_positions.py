@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+from tests.browser.replay_pages import control
+from tests.support.browser import button
+from tests.support.lobby import at_one_table, id_of
+
+PLAYED = """
+play(match := make_match(occupant("ada"), "easy", game), levels=("easy", "easy"))
+result = match.id
+"""
+
+
+def test_a_step_of_the_replay_is_played_on_from_the_seat_in_view(site, visit):
+    site.player("ada")
+    source = site.run(PLAYED, game="speed")
+    page = visit(f"/matches/{source}/replay/?step=10&view=1", size="phone")
+    expect(page.locator("#replay[data-loaded]")).to_be_attached()
+    control(page, "Next").click()
+    expect(control(page, "Play on from here")).not_to_have_attribute("href", "../from/10/?seat=1")
+    hand = page.locator("[id^=hand-1-] [data-card]")
+    held = sorted(hand.evaluate_all("cards => cards.map((card) => card.dataset.card)"))
+    control(page, "Play on from here").click()
+    button(page, "Play the bot").dblclick()
+    assert id_of(page) != source
+    expect(page.locator("#table[data-seat='1'] [data-phase=playing]")).to_be_attached()
+    assert sorted(hand.evaluate_all("cards => cards.map((card) => card.dataset.card)")) == held
+    assert site.run("result = Match.objects.filter(origin__match=source).count()", source=source) == 1
+
+
+def test_a_friend_is_challenged_to_the_deal_and_told_that_it_may_be_known(site, visit):
+    site.player("ada")
+    source = site.run(PLAYED, game="dash")
+    host = visit(f"/matches/{source}/replay/", "ada", size="phone")
+    control(host, "Challenge a friend to this deal").click()
+    control(host, "As Easy Bot").click()
+    button(host, "Get a link for a friend").click()
+    friend = visit(host.locator("#invite-link").input_value(), size="phone")
+    button(friend, "Play as a guest").click()
+    at_one_table(host, friend)
+    for page in (host, friend):
+        expect(page.locator(".table-call").get_by_text("they may be known")).to_be_visible()
+        button(page, "Ready").click()
+    dealt = next(event for event in site.events(source) if event["type"] == "dealt")
+    for page, seat in ((host, 1), (friend, 0)):
+        for code in dealt["hands"][seat]:
+            expect(page.locator(f"[id^=hand-{seat}-] [data-card='{code}']")).to_be_visible()
