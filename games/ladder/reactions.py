@@ -48,7 +48,7 @@ def weeks_of(player: Player, game: AnyGame) -> list[Week]:
     played = recent.seats(player, game, SEATS).filter(match__has_replay=True, match__voided=False)
     sampled: dict[date, dict[str, int]] = defaultdict(dict)
     for match_id, seat, ended_at in played.values_list("match", "number", "match__ended_at"):
-        if len(week := sampled[_monday(ended_at)]) < MATCHES_A_WEEK:
+        if ended_at and len(week := sampled[_monday(ended_at)]) < MATCHES_A_WEEK:
             week[match_id] = seat
     mondays = sorted(monday for monday in sampled if max(sampled) - monday < timedelta(weeks=WEEKS))
     wanted = Match.objects.filter(pk__in=[match_id for monday in mondays for match_id in sampled[monday]])
