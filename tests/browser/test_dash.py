@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.browser import drag, middle, swipe_events
+from tests.support.browser import SIZES, drag, middle, swipe_events
 
 SET_UP = """
 from datetime import timedelta
@@ -340,3 +340,82 @@ def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, si
         assert serious_faults(page, [scheme]) == []
         boxes.append(page.evaluate(BOXES))
     assert boxes[0] == boxes[1]
+
+
+def test_arrows_follow_an_upright_alley_and_the_rows_of_the_hand(race):
+    page = race(turn=3, size="phone")
+    keys(page, "h")
+    for presses, name in [
+        ("ArrowRight ArrowDown", "hand-0-5"),
+        ("ArrowDown", "pile"),
+        ("ArrowUp", "hand-0-7"),
+        ("ArrowUp ArrowUp ArrowUp", "hand-0-1"),
+        ("ArrowLeft", "slot-0-1"),
+        ("ArrowUp " * 9, "slot-0-10"),
+        ("ArrowUp", "target"),
+        ("ArrowDown ArrowDown", "slot-0-9"),
+        ("ArrowRight", "hand-0-1"),
+    ]:
+        keys(page, presses)
+        expect(place(page, name)).to_be_focused()
+
+    page.set_viewport_size(SIZES["sideways"])
+    for presses, name in [("ArrowLeft", "pile"), ("ArrowUp", "slot-0-9"), ("ArrowRight ArrowRight", "target")]:
+        keys(page, presses)
+        expect(place(page, name)).to_be_focused()
+
+
+# Whatever is cut off by the board's edge, and each card or line of words that lies on another.
+CLUTTER = """() => {
+  const board = document.querySelector(".dash").getBoundingClientRect();
+  const things = [...document.querySelectorAll(".stage :is(.place, .open-pile > *, .button, li, p:not(.road-sign))")]
+    .filter((thing) => thing.checkVisibility({ visibilityProperty: true }))
+    .map((thing) => [thing.dataset.place ?? thing.outerHTML.slice(0, 60), thing.getBoundingClientRect()]);
+  const shared = (a, b) => [
+    Math.min(a.right, b.right) - Math.max(a.left, b.left), Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top),
+  ];
+  return things.flatMap(([name, box], n) => [
+    ...(shared(box, board).some((length, axis) => length < [box.width, box.height][axis] - 1) ? [name] : []),
+    ...things.slice(0, n).filter(([, other]) => Math.min(...shared(box, other)) > 1).map(([on]) => `${name} on ${on}`),
+  ]);
+}"""
+
+
+def expect_one_straight_alley(page, upright, turn):
+    """Two lanes in step with the cars between them, by this turn's cards, and the Target past the last."""
+
+    def spot(locator):
+        x, y = middle(locator).values()
+        return (-y, x) if upright else (x, y)
+
+    lanes = [[spot(place(page, f"slot-{seat}-{slot}")) for slot in range(1, 11)] for seat in (1, 0)]
+    (along, far), (alongside, near) = (zip(*lane, strict=True) for lane in lanes)
+    pitch = along[1] - along[0]
+    assert pitch > 0
+    assert along == pytest.approx([along[0] + pitch * n for n in range(10)], abs=1) == alongside
+    assert (far, near) == (pytest.approx(far[:1] * 10, abs=0.5), pytest.approx(near[:1] * 10, abs=0.5))
+    end, centre = spot(place(page, "target"))
+    assert end > along[-1] + pitch
+    assert centre == pytest.approx(spot(page.locator(".road"))[1], abs=1)
+    cars = [spot(page.locator(f".car.{side}")) for side in ("far", "near")]
+    assert far[0] < cars[0][1] < centre < cars[1][1] < near[0]
+    assert [car[0] for car in cars] == pytest.approx([along[turn - 1]] * 2, abs=pitch * 1.1)
+    assert page.evaluate(CLUTTER) == []
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_cars_race_down_one_straight_alley_to_the_target(site, visit, race, size):
+    for turn in (1, 9):
+        page = race(turn, size, reduced_motion="reduce")
+        expect_one_straight_alley(page, size == "phone", turn)
+        assert page.evaluate(MISFITS) == []
+    watcher = seated(visit(page.url, size=size, reduced_motion="reduce"))
+    expect_one_straight_alley(watcher, size == "phone", 9)
+
+    keys(page, "d Enter")
+    expect(page.locator("[data-result]")).to_be_visible()
+    expect_one_straight_alley(page, size == "phone", 10)
+
+    watcher.goto(f"/matches/{page.match}/replay/?view=all&step={len(site.events(page.match))}")
+    expect(watcher.locator(".banner")).to_be_visible()
+    expect_one_straight_alley(watcher, size == "phone", 10)
