@@ -1,0 +1,71 @@
+"""The result panel: it takes its room from the board, and cuts nothing short."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games.rules import GAMES
+from tests.support.access import serious_faults
+from tests.support.browser import SIZES
+
+WIDEST, LONG = "W" * 20, "Bartholomew_Featherz"
+
+# The cards that the result lies on, or that have left the board to make room for it.
+HIDDEN_CARDS = """() => {
+  const [panel, board] = [".table-call > .panel", ".board-area"].map((s) => document.querySelector(s).getBoundingClientRect());
+  const cards = [...document.querySelectorAll(".board-area .card")].filter((card) => card.checkVisibility());
+  const hidden = cards.filter((card) => {
+    const { left, right, top, bottom } = card.getBoundingClientRect();
+    const covered = left < panel.right && right > panel.left && top < panel.bottom && bottom > panel.top;
+    return covered || left < board.left - 1 || right > board.right + 1 || top < board.top - 1 || bottom > board.bottom + 1;
+  });
+  return [cards.length, hidden.map((card) => card.dataset.card ?? "back")];
+}"""
+
+# The names that do not lie whole inside their bar or panel.
+SQUEEZED = """() => [...document.querySelectorAll(".tabletop bdi")].filter((name) => {
+  const room = name.closest(".nameplate, .panel");
+  if (!room || !name.checkVisibility()) return false;
+  const text = document.createRange();
+  text.selectNodeContents(name);
+  const [inner, across, down] = [text, room, room.closest(".player-bar") ?? room].map((box) => box.getBoundingClientRect());
+  return inner.left < across.left - 1 || inner.right > across.right + 1 || inner.top < down.top - 1 || inner.bottom > down.bottom + 1;
+}).map((name) => name.textContent)"""
+
+
+def sit(visit, match, name):
+    page = visit(f"/matches/{match}/", name, "phone", reduced_motion="reduce")
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+    return page
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("opponent", ["easy", WIDEST])
+def test_the_result_covers_no_card_and_all_of_it_is_in_view(site, visit, game, opponent):
+    site.player(LONG), site.player(WIDEST)
+    match = site.match(LONG, opponent, game=game, seed=3, rated=opponent == WIDEST)
+    site.run("play(Match.objects.get(pk=id))", id=match)
+    page = sit(visit, match, LONG)
+    expect(page.get_by_role("link", name="Review")).to_be_visible()
+    if opponent == WIDEST:
+        page.get_by_role("button", name="Play again").click()
+        expect(page.locator("#aftermath")).to_contain_text("Rematch offered")
+        expect(page.locator("[data-rating-change]")).to_have_count(2)
+    for size in SIZES.values():
+        page.set_viewport_size(size)
+        for shown in page.locator(".result :is(h2, dd, p, .button, a):visible").all():
+            expect(shown).to_be_in_viewport(ratio=0.99)
+        count, hidden = page.evaluate(HIDDEN_CARDS)
+        assert count >= 5
+        assert hidden == []
+        assert page.evaluate(SQUEEZED) == []
+    assert serious_faults(page) == []
+
+
+def test_the_longest_names_are_whole_beside_a_clock_and_a_badge(site, visit):
+    site.player(LONG), site.player(WIDEST)
+    page = sit(visit, site.match(LONG, WIDEST), LONG)
+    expect(page.locator("#seat-1")).to_contain_text("Not connected")
+    expect(page.locator("#clock-1 .clock")).to_be_visible()
+    for size in SIZES.values():
+        page.set_viewport_size(size)
+        assert page.evaluate(SQUEEZED) == []
