@@ -50,7 +50,7 @@ def _status(scene: Scene, terms: Terms, outage: bool) -> Part:
         phase=scene.phase,
         seated=scene.seated,
         is_ready=isinstance(scene.viewer, int) and scene.ready[scene.viewer],
-        against_bot=against_bot(terms),
+        starts_itself=isinstance(scene.viewer, int) and against_bot(terms),
         rated=terms.rated,
         casual_reason=terms.casual_reason,
         resumes_at=scene.resumes_at,

@@ -73,7 +73,7 @@ def test_a_visitor_plays_a_bot_in_one_click_and_gets_a_rematch_at_once(visit, si
     first = at_one_table(page)
     expect(page.locator("#beside")).to_contain_text("Untimed")
     finish(site, first, site.run("result = Match.objects.get(pk=id).seats.first().name", id=first))
-    expect(page.locator("[data-score]")).to_have_attribute("data-score", "0-1")
+    expect(page.locator("[data-result]")).to_contain_text("Easy Bot wins")
     expect(page.locator("#aftermath").get_by_role("link", name="Sign up")).to_be_in_viewport(ratio=1)
     button(page, "Play again").tap()
     assert at_one_table(page) != first
@@ -128,7 +128,7 @@ def test_a_rematch_outlives_a_reload_and_keeps_the_score(visit, site):
     button(mia, "Accept").click()
     second = at_one_table(mia, noor)
     finish(site, second, "noor")
-    expect(mia.locator(".running-score")).to_contain_text("mia 2 – 0 noor")
+    expect(mia.locator(".running-score")).to_contain_text("You 2 – 0 noor")
 
 
 @pytest.mark.parametrize("opponent", ["yuri", "easy"])

@@ -100,7 +100,8 @@ def test_a_rematch_that_was_called_off_breaks_no_run_whichever_page_asks_again(a
     second = lost_by(bob, Match.objects.get(status="running"))
     rematches.ask(second, ada)
     third = lost_by(bob, rematches.ask(second, bob))
-    for match, score in ((ended, "1-0"), (called_off, "1-0"), (second, "2-0"), (third, "3-0")):
+    assert "data-score" not in panel(browser_of(ada), ended)
+    for match, score in ((called_off, "1-0"), (second, "2-0"), (third, "3-0")):
         assert f'data-score="{score}"' in panel(browser_of(ada), match)
 
 
