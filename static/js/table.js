@@ -8,6 +8,7 @@ import { play } from "./sound.js";
 
 // Long enough for a board's own ending to be seen before the result takes some of its room.
 const ENDING_MS = 1700;
+const LATE_TAPS_MS = 700;
 const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
 
 const table = document.getElementById("table");
@@ -48,6 +49,8 @@ function finish() {
   call.hidden = true;
   const reveal = () => {
     call.hidden = false;
+    // Its buttons appear where the hand was, and a player may still be racing when the opponent resigns.
+    if (races && WITHOUT_ENDING.includes(result)) call.animate({ pointerEvents: ["none", "none"] }, LATE_TAPS_MS);
     focusUnlessBusy(find("[data-result]"));
     play(outcome);
   };

@@ -35,7 +35,7 @@ def test_a_table_keeps_clear_of_the_notch_and_the_home_bar(site, visit, game, si
     site.player("ada")
     page, insets = visit(f"/matches/{site.match('ada', 'easy', game=game)}/", "ada", size), INSETS[size]
     page.context.new_cdp_session(page).send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
-    for part in (".tabletop", ".brand"):
+    for part in (".tabletop", ".way-home"):
         box = page.locator(part).bounding_box()
         assert insets["left"] <= box["x"] <= SIZES[size]["width"] - insets["right"] - box["width"], part
         assert box["y"] + box["height"] <= SIZES[size]["height"] - insets["bottom"], part
@@ -47,5 +47,5 @@ def test_every_kind_of_page_has_a_way_home(site, visit, size):
     page = visit("/", "mia", size, fields={"is_staff": True, "is_superuser": True})
     for path in (f"/matches/{site.match('mia', 'easy')}/", "/rules/dash/", "/accounts/", "/admin/", "/nowhere/"):
         page.goto(path)
-        page.locator(".brand").tap()
+        page.locator(".way-home" if "/matches/" in path else ".brand").tap()
         expect(page).to_have_url(f"{site.url}/")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.rules import GAMES
+from tests.browser.speed_table import Seat, start
 from tests.support.access import serious_faults
 from tests.support.browser import SIZES
 
@@ -11,12 +12,13 @@ WIDEST, LONG = "W" * 20, "Bartholomew_Featherz"
 
 # The cards that the result lies on, or that have left the board to make room for it.
 HIDDEN_CARDS = """() => {
-  const [panel, board] = [".table-call > .panel", ".board-area"].map((s) => document.querySelector(s).getBoundingClientRect());
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  const [panel, board] = [box(".table-call > .panel"), box(".board-area")];
   const cards = [...document.querySelectorAll(".board-area .card")].filter((card) => card.checkVisibility());
   const hidden = cards.filter((card) => {
     const { left, right, top, bottom } = card.getBoundingClientRect();
     const covered = left < panel.right && right > panel.left && top < panel.bottom && bottom > panel.top;
-    return covered || left < board.left - 1 || right > board.right + 1 || top < board.top - 1 || bottom > board.bottom + 1;
+    return covered || Math.max(board.left - left, right - board.right, board.top - top, bottom - board.bottom) > 1;
   });
   return [cards.length, hidden.map((card) => card.dataset.card ?? "back")];
 }"""
@@ -27,8 +29,9 @@ SQUEEZED = """() => [...document.querySelectorAll(".tabletop bdi")].filter((name
   if (!room || !name.checkVisibility()) return false;
   const text = document.createRange();
   text.selectNodeContents(name);
-  const [inner, across, down] = [text, room, room.closest(".player-bar") ?? room].map((box) => box.getBoundingClientRect());
-  return inner.left < across.left - 1 || inner.right > across.right + 1 || inner.top < down.top - 1 || inner.bottom > down.bottom + 1;
+  const [inner, across, down] = [text, room, room.closest(".player-bar") ?? room].map((e) => e.getBoundingClientRect());
+  const sideways = Math.max(across.left - inner.left, inner.right - across.right);
+  return Math.max(sideways, down.top - inner.top, inner.bottom - down.bottom) > 1;
 }).map((name) => name.textContent)"""
 
 
@@ -69,3 +72,16 @@ def test_the_longest_names_are_whole_beside_a_clock_and_a_badge(site, visit):
     for size in SIZES.values():
         page.set_viewport_size(size)
         assert page.evaluate(SQUEEZED) == []
+
+
+def test_a_tap_that_was_meant_for_a_card_does_not_press_the_result(site, visit):
+    match = start(site)
+    ada, bob = Seat(visit, match, "ada", "phone"), Seat(visit, match, "bob")
+    ada.page.evaluate("""() => document.addEventListener("board:changed", () => {
+        const result = document.querySelector("[data-result]");
+        if (result) window.takesPresses ??= getComputedStyle(result).pointerEvents !== "none";
+    })""")
+    bob.send({"type": "resign"})
+    ada.page.get_by_role("button", name="Play again").tap()
+    expect(ada.page.locator("#aftermath")).to_contain_text("Rematch offered")
+    assert ada.page.evaluate("takesPresses") is False

@@ -5,7 +5,7 @@ from games.lifecycle import operations
 from games.lobby import rematches
 from games.matches.models import Match
 from tests.support.matches import is_dealt, make_match, make_player, play
-from tests.support.pages import browser_of
+from tests.support.pages import browser_of, words
 
 HTMX = {"HX-Request": "true"}
 
@@ -85,7 +85,8 @@ def test_the_score_keeps_its_sides_whoever_offers(client, ada, bob, ended):
     for wins, (host, other) in enumerate([(bob, ada), (ada, bob), (bob, ada)], 2):
         rematches.ask(match, host)
         match = lost_by(bob, rematches.ask(match, other))
-        assert f'<bdi>ada</bdi> <b class="number">{wins} – 0</b> <bdi>bob</bdi>' in panel(client, match)
+        assert f"ada {wins} – 0 bob" in words(panel(client, match))
+        assert f"ada {wins} – 0 You" in words(panel(browser_of(bob), match))
 
 
 @pytest.mark.parametrize("pages", [(0, 0), (0, 1), (1, 0), (1, 1)])
