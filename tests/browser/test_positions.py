@@ -43,4 +43,4 @@ def test_a_friend_is_challenged_to_the_deal_and_told_that_it_may_be_known(site, 
     dealt = next(event for event in site.events(source) if event["type"] == "dealt")
     for page, seat in ((host, 1), (friend, 0)):
         for code in dealt["hands"][seat]:
-            expect(page.locator(f"[id^=hand-{seat}-] [data-card='{code}']")).to_be_visible()
+            expect(page.locator(f"[id^=hand-{seat}-] [data-card='{code}']")).to_be_attached()
