@@ -22,7 +22,7 @@ class TooManyGuests(Exception):
 
 
 def player_or_new_guest(request: HttpRequest) -> Player:
-    """Only for a POST that is about to take a seat: a visitor is logged in as a new guest. Raises TooManyGuests."""
+    """Only for a POST about to take a seat or answer a puzzle: a visitor becomes a guest. Raises TooManyGuests."""
     if isinstance(request.user, Player):
         return request.user
     if not limits.allow("guest", limits.address(request), GUESTS_AN_HOUR, 3600):
@@ -47,7 +47,8 @@ def new_guest() -> Player:
 
 def clear_unused() -> None:
     """Each new guest clears away old ones who never played, so they cannot pile up."""
-    unused = Player.objects.filter(kind=Player.Kind.GUEST, date_joined__lt=timezone.now() - UNUSED_FOR, seats=None)
+    old = Player.objects.filter(kind=Player.Kind.GUEST, date_joined__lt=timezone.now() - UNUSED_FOR)
+    unused = old.filter(seats=None, puzzle_answers=None)
     # Newest first, or those that something protects, such as a report, would fill the batch for ever.
     for guest in unused.order_by("-date_joined")[:CLEARED_AT_ONCE]:
         with suppress(ProtectedError):

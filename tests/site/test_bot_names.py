@@ -43,7 +43,8 @@ def test_every_page_shows_one_name_and_programs_get_the_other(client, ada, game,
     for path in (table, f"{table}replay/", f"{table}replay/frames.json", "/replays/", "/players/ada/", *admin):
         page = client.get(path, follow=True).text
         assert shown in page, path
-        assert f">{recorded}<" not in page, path
+        # The ladder's rungs label levels, not players.
+        assert not re.search(f'(?<!rung-name")>{recorded}<', page), path
         assert ">Bot<" not in page, path
     state = Feed().news(terms_of(match), log.current_state(match), 0, [], 0)
     record = client.get(f"{table}record.json").json()

@@ -54,7 +54,9 @@ def preview(client):
     return preview
 
 
-@pytest.mark.parametrize("path", ["/", "/rules/", "/rules/dash/", "/replays/", "/leaderboard/", "/accounts/signup/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/daily/", "/rules/", "/rules/dash/", "/replays/", "/leaderboard/", "/accounts/signup/"]
+)
 def test_other_pages_have_the_sites_picture(preview, path):
     assert all(preview(path, "site"))
 
