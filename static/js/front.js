@@ -1,7 +1,7 @@
 // Puts people first on the front page when others come online, and playing alone when they have gone.
 // That moves every button, so it waits until the page is not in use. Meanwhile the call at the top tells the news.
 
-import { aimedAt, arrive } from "./steady.js";
+import { aimedAt, arrive, holdStill } from "./steady.js";
 
 // It also outlasts the gap between another player's pages, in which they seem to be gone.
 const QUIET_MS = 8000;
@@ -37,6 +37,16 @@ new MutationObserver(() => {
   if (hadCompany !== hasCompany()) wait();
   hadCompany = hasCompany();
 }).observe(call, { childList: true });
+
+new IntersectionObserver((changes) => {
+  call.closest(".call").toggleAttribute("data-past", !changes.at(-1).isIntersecting);
+}).observe(people);
+
+// The player's own matches are above everything else, and come and go as well.
+const own = document.getElementById("own-matches");
+own?.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.shouldSwap) own.addEventListener("htmx:afterSwap", holdStill(), { once: true });
+});
 
 for (const type of ["pointerdown", "pointermove", "keydown", "scroll", "visibilitychange"]) {
   document.addEventListener(type, wait, { passive: true });

@@ -1,7 +1,7 @@
 // The lobby's live lists. Rows are merged rather than replaced, so a change never costs a click or the focus,
 // and a row that has gone keeps its place while somebody may be aiming at its neighbour.
 
-import { aimedAt, arrive, holdingStill } from "./steady.js";
+import { aimedAt, arrive, holdStill } from "./steady.js";
 
 const LINGER_MS = 2000;
 
@@ -42,14 +42,18 @@ function remove(row) {
     heading.tabIndex = -1;
     heading.focus({ preventScroll: true });
   }
-  holdingStill(() => row.remove());
+  const restore = holdStill();
+  row.remove();
+  restore();
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const { target, fragment } = detail;
   if (!target.matches("[data-rows]")) return;
   detail.shouldSwap = false;
-  holdingStill(() => merge(target, fragment));
+  const restore = holdStill();
+  merge(target, fragment);
+  restore();
 });
 
 document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());

@@ -16,12 +16,11 @@ function focusInSight() {
   return box && box.bottom > 0 && box.top < innerHeight ? focused : null;
 }
 
-/** Makes the change, and scrolls by as much as it moved the control that is aimed at or has the focus. */
-export function holdingStill(change) {
+/** Call it before a change, and its result after: that scrolls the control in use back to where it was. */
+export function holdStill() {
   const held = aimedAt() ?? focusInSight();
   const before = held?.getBoundingClientRect().top;
-  change();
-  if (held?.isConnected) scrollBy(0, held.getBoundingClientRect().top - before);
+  return () => held?.isConnected && scrollBy(0, held.getBoundingClientRect().top - before);
 }
 
 /** For a moment the element takes no press. */

@@ -113,15 +113,30 @@ def test_a_seeker_is_called_out_however_far_a_phone_has_scrolled(alone, visit):
     at_one_table(page, seeker)
 
 
-def test_a_list_that_appears_above_a_press_does_not_move_it(visit, site):
+def test_while_people_lead_the_call_is_only_for_somebody_who_has_scrolled_past_them(visit, site):
+    visit("/rules/speed/", "ivo")
+    page = visit(size="phone")
+    expect(page.locator("#lobby-online")).to_have_text("2 online")
+    page.reload()
+    expect(table := row(page, site.match("ivo"))).to_be_in_viewport(ratio=1)
+    expect(page.locator(".call a")).to_be_hidden()
+    page.evaluate("scrollTo(0, 1000)")
+    page.get_by_role("link", name="A table is open").tap()
+    expect(table).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("table", ["make_match(occupant('egon'))", "make_match(occupant(name), listed=False)"])
+def test_a_list_that_appears_above_a_press_does_not_move_it(visit, site, table):
     visit("/rules/speed/", "egon")
-    page = visit("/", "fay")
+    page = visit("/", name := f"fay{len(table)}")
     expect(page.locator("#lobby-online")).to_have_text("2 online")
     page.reload()
     assert leader(page) == "people"
     page.locator("#play-now").hover()
     page.mouse.down()
-    expect(row(page, site.match("egon"))).to_be_visible()
+    site.run(table, name=name)
+    page.evaluate("htmx.trigger(document.body, 'pushed:tables')")
+    expect(page.locator(".table-row")).to_be_visible()
     page.mouse.up()
     id_of(page)
     expect(page.locator("main")).to_contain_text("Guided match")

@@ -94,6 +94,14 @@ def test_play_now_is_the_next_level_of_the_game_played_last_with_the_players_opt
     assert match.options == GAMES["dash"].options({"jokers": True, "timed": False})
 
 
+def test_whoever_has_beaten_the_top_level_is_not_told_to_beat_it(ada):
+    play(match := make_match(ada, 10, seed=1), levels=("level 10", "level 1"))
+    assert match.winner == 0
+    page = words(browser_of(ada).get("/").text)
+    assert "1 of 10 levels beaten Stay on top" in page
+    assert "Play now Speed, level 10" in page
+
+
 def test_tables_that_came_to_nothing_make_nobody_a_player_or_a_newcomer(ada, bob):
     operations.cancel(make_match(ada))
     assert "guided" in form_with(browser_of(ada), "Play now")

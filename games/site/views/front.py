@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.models import Player
 from games.engine.game import AnyGame
-from games.ladder.progress import next_level
+from games.ladder.progress import climb_of
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.guests import known_player
 from games.lobby.views.front import live_lists, own_matches
@@ -36,11 +36,11 @@ def front(request: HttpRequest) -> HttpResponse:
 
 
 def _play_now(player: Player | None, bot_forms: dict[str, BotForm]) -> dict[str, Any]:
-    """Without a level, it is the guided match."""
+    """Without a climb, it is the guided match."""
     game = _last_played(player) if player else None
     if game is None:
         return {"game": next(iter(GAMES.values()))}
-    return {"game": game, "level": next_level(player, game), "options": bot_forms[game.name].options}
+    return {"game": game, "climb": climb_of(player, game), "options": bot_forms[game.name].options}
 
 
 def _last_played(player: Player) -> AnyGame | None:
