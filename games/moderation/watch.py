@@ -68,7 +68,8 @@ def look_for_aborting(match: Match) -> None:
 def _is_new(player: Player, opponent_id: int) -> bool:
     if player.date_joined > timezone.now() - NEW_FOR:
         return True
-    return player.results.exclude(opponent=opponent_id)[:SETTLED_AFTER].count() < SETTLED_AFTER
+    own_deals = player.results.filter(match__origin__isnull=True)
+    return own_deals.exclude(opponent=opponent_id)[:SETTLED_AFTER].count() < SETTLED_AFTER
 
 
 def _latest(player_id: int) -> list[Sample]:
