@@ -51,6 +51,7 @@ PLAYER_RENAMING = (
 # Called with the player, in the transaction that empties their account. They can no longer take a seat.
 ACCOUNT_DELETING = (
     "games.moderation.personal_data.forget",
+    "games.daily.personal_data.forget",
     "games.lobby.pairing.forget",
     "games.replays.personal_data.withdraw_uploads",
     "games.chat.personal_data.forget_what_they_said",
@@ -65,6 +66,8 @@ PERSONAL_DATA = {
     "former_names": "games.moderation.personal_data.former_names",
     "matches": "games.replays.personal_data.matches",
     "uploads": "games.replays.personal_data.uploads",
+    "daily_deals": "games.daily.personal_data.first_tries",
+    "puzzles": "games.daily.personal_data.answers",
     "chat": "games.chat.personal_data.what_they_said",
     "ratings": "games.ratings.personal_data.standings",
     "rating_changes": "games.ratings.personal_data.changes",

@@ -39,8 +39,8 @@ class Hosted(NamedTuple):
 
 def hosted(matches: QuerySet[Match]) -> list[Hosted]:
     """The open tables among these, oldest first."""
-    found = matches.filter(status=Match.Status.OPEN).annotate(host=F("seats__player"), bot=F("seats__is_bot"))
-    rows = found.order_by("created_at", "pk").values_list("pk", "created_at", "host", "bot", "listed", "invited")
+    found = matches.filter(status=Match.Status.OPEN).annotate(player=F("seats__player"), bot=F("seats__is_bot"))
+    rows = found.order_by("created_at", "pk").values_list("pk", "created_at", "player", "bot", "listed", "invited")
     return [Hosted(*row) for row in rows]
 
 

@@ -128,7 +128,8 @@ def _built_in(name: str) -> Q:
             if name == label:
                 return Q(label=label)
             if name == bot_name(game.name, level).lower():
-                seats |= Q(level=level, match__game=game.name)
+                # Not a join, with which SQLite would go through every match of the game.
+                seats |= Q(level=level) & Q(Exists(Match.objects.filter(pk=OuterRef("match"), game=game.name)))
     return seats
 
 

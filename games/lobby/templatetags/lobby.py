@@ -40,7 +40,7 @@ def own_seat_at(request: HttpRequest, match: Match) -> dict[str, Any] | None:
     """The viewer's seat, and the level of the built-in bot that they play against, if any."""
     seats = list(match.seats.all())
     mine = next((seat for seat in seats if seat.player_id and seat.player_id == request.user.pk), None)
-    return mine and {"number": mine.number, "against": max(seat.level or 0 for seat in seats)}
+    return {"number": mine.number, "against": max(seat.level or 0 for seat in seats)} if mine else None
 
 
 def _would_be_casual(match: Match, host: Seat, viewer: Player | None) -> str:
