@@ -58,6 +58,7 @@ def test_a_resignation_says_who_and_how_things_stood(viewer, ending):
 def test_a_loss_on_time_says_whose_clock_it_was():
     table = speed(("7H", "TD"), ("6D", "AH"), timed=False)
     table.wait(clocks.IDLE_ANY)
+    assert "Time 30:00" in said(table, 0)
     endings = ("You ran out of time.", "Your opponent ran out of time.", "ada ran out of time.")
     assert all(said(table, viewer).endswith(ending) for viewer, ending in zip((0, 1, None), endings, strict=True))
 

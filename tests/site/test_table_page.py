@@ -74,4 +74,4 @@ def test_both_people_are_told_of_known_cards_before_they_say_ready(ada, bob):
     match = Match.objects.get(status="running")
     play(match)
     assert "Play again" not in offers(match, ada)
-    assert "no shuffle to check" in browser_of().get(table + "replay/", follow=True).text
+    assert 'id="receipt"' not in browser_of().get(table + "replay/", follow=True).text
