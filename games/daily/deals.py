@@ -1,25 +1,34 @@
 """The day's Speed deal."""
 
+import logging
 import secrets
+from concurrent.futures.process import BrokenProcessPool
 from datetime import date
+from functools import partial
+from typing import Any
 
 import msgspec
 
+from games.daily.choosing import GAME, choose_deal, shuffled_deal
 from games.daily.models import Deal
-from games.engine import codec, shuffle
-from games.engine.cards import deck
+from games.engine import codec
 from games.engine.openings import DailyOrigin, Opening
 from games.matches.models import Match
-from games.rules import GAMES
+from games.pool import lanes
 
-GAME = GAMES["speed"]
+logger = logging.getLogger(__name__)
+
 # Only a win is ranked, so it is a level that most people beat.
 LEVEL = 3
+# Seconds that the day's first player waits for the pool. After that, any shuffle will do.
+LONGEST_WAIT = 4
 
 
 def deal_of(day: date) -> Deal:
-    """Whoever asks first makes it, from a secret that is kept nowhere."""
-    return Deal.objects.get_or_create(date=day, defaults={"level": LEVEL, "dealt": _shuffle})[0]
+    """Whoever asks first makes it, from a secret that is kept nowhere. That may wait, so hold no transaction open."""
+    if deal := Deal.objects.filter(date=day).first():
+        return deal
+    return Deal.objects.get_or_create(date=day, defaults={"level": LEVEL, "dealt": _choose()})[0]
 
 
 def opening_of(deal: Deal) -> Opening:
@@ -31,6 +40,12 @@ def day_of(match: Match) -> date:
     return msgspec.convert(match.origin, DailyOrigin).date
 
 
-def _shuffle() -> dict[str, object]:
-    cards = shuffle.shuffled(secrets.token_hex(32), ("", ""), 0, deck(GAME.defaults["jokers"]))
-    return codec.event_to_dict(GAME.rules.deal(GAME.defaults, cards))
+def _choose() -> dict[str, Any]:
+    secret = secrets.token_hex(32)
+    choice = lanes.current.get().background.submit(partial(choose_deal, secret, LEVEL))
+    try:
+        return choice.result(LONGEST_WAIT)
+    except (TimeoutError, BrokenProcessPool):
+        choice.cancel()
+        logger.info("The pool is busy, so the day's deal is a plain shuffle")
+        return shuffled_deal(secret)

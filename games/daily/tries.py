@@ -7,23 +7,27 @@ from django.db.models import QuerySet
 
 from games.accounts.models import Player, lock_players
 from games.daily import days, deals
-from games.daily.models import FirstTry
+from games.daily.choosing import GAME
+from games.daily.models import Deal, FirstTry
 from games.lifecycle.start import start_match
 from games.matches import seating
 from games.matches.models import Match
 from games.ratings.results import winning_ms
 
 
-@transaction.atomic
 def play(player: Player) -> Match:
     """A new match, or the one that is unfinished: a second at once could scout for the first. Raises CannotSit."""
+    return _sit_down(player, deals.deal_of(days.today()))
+
+
+@transaction.atomic
+def _sit_down(player: Player, deal: Deal) -> Match:
     lock_players(player.pk)
-    deal = deals.deal_of(days.today())
     if match := unfinished(player, deal.date):
         return match
     first = first_try(player, deal.date)
     opening, midnight = deals.opening_of(deal), days.end_of(deal.date)
-    match = start_match(deals.GAME, {}, player, deal.level, listed=False, opening=opening, private_until=midnight)
+    match = start_match(GAME, {}, player, deal.level, listed=False, opening=opening, private_until=midnight)
     if not (first and first.counted):
         FirstTry.objects.update_or_create(player=player, deal=deal, defaults={"match": match, "counted": None})
     return match

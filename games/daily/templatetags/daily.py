@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from games.daily import days, deals, tries
+from games.daily.choosing import GAME
 from games.daily.models import Deal
 from games.daily.progress import Progress, progress_of
 from games.daily.ranking import Ranking
@@ -24,7 +25,7 @@ def progress_today(request: HttpRequest) -> Progress:
 @register.simple_tag
 def todays_opponent() -> str:
     level = Deal.objects.filter(date=days.today()).values_list("level", flat=True).first()
-    return bot_name(deals.GAME.name, level or deals.LEVEL)
+    return bot_name(GAME.name, level or deals.LEVEL)
 
 
 @register.simple_tag

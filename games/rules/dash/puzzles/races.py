@@ -15,8 +15,8 @@ from games.rules.dash.search.knowledge import Knowledge, knowledge_of
 from games.rules.dash.state import Board
 from games.rules.dash.view import view
 
-# Earlier, too many edges are to come for the quick rules to tell what one of them is worth.
-FIRST_TURN = 7
+# With two edges still to come, the quick rules misjudge: on turn 7, half of such puzzles fail the benchmark's check.
+FIRST_TURN = 8
 # Who brings the solver's seat to the position. Weaker levels leave more to mend, and of more kinds.
 SOLVER_LEVELS = ("easy", "medium", "level 3")
 # The opponent is `hard`, since the engine's guesses at hidden cards suppose a sound one. Its search is most of the cost
