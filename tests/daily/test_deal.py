@@ -1,19 +1,25 @@
 """The day's deal: who gets which cards, which try counts, and the ranking."""
 
+import subprocess
+import sys
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.accounts.models import Player
 from games.accounts.personal_data import delete_account
 from games.daily import deals, tries
+from games.daily.choosing import GAME, shuffled_deal
 from games.daily.models import Deal, FirstTry
 from games.daily.ranking import Ranking
 from games.daily.streaks import streak
+from games.engine import codec
+from games.engine.simulate import simulate
 from games.engine.verify import verify
 from games.lifecycle import operations
 from games.matches.models import Match
@@ -21,8 +27,9 @@ from games.ratings import results
 from games.replays.records import record_of
 from tests.support.matches import is_dealt, make_player, play
 from tests.support.pages import browser_of, cards_in, seen, words
+from tests.support.pool import HeldLane
 from tests.support.races import together
-from tests.support.server import PASSWORD
+from tests.support.server import PASSWORD, ROOT
 
 TODAY = date(2026, 3, 10)
 pytestmark = pytest.mark.django_db
@@ -42,10 +49,14 @@ def sit(client):
     return Match.objects.get(pk=response.url.split("/")[2])
 
 
-def win(player, match=None, pace="level 7"):
+def win(player, match=None, slow=False):
+    """All take the same time, since the cards and the dice are the same, unless a minute is added."""
     match = match or tries.play(player)
-    play(match, levels=(pace, "level 3"))
+    play(match, levels=("level 10", "level 3"))
     assert match.winner == 0
+    if slow:
+        tries.settle(FirstTry.objects.all())
+        FirstTry.objects.filter(match=match).update(winning_ms=F("winning_ms") + 60_000)
     return match
 
 
@@ -134,7 +145,7 @@ def test_taking_the_first_try_down_does_not_give_it_back(ada):
 
 
 def test_wins_rank_by_time_in_play_and_equal_times_share_a_place(ada, bob, eve):
-    slow, quick, _ = win(ada, pace="medium"), win(bob), win(eve)
+    slow, quick, _ = win(ada, slow=True), win(bob), win(eve)
     assert ranked() == [(1, "bob"), (1, "eve"), (3, "ada")]
     times = dict(quick.events.filter(type__in=("started", "ended")).values_list("type", "at"))
     assert FirstTry.objects.get(player=bob).winning_ms == times["ended"] - times["started"]
@@ -145,7 +156,7 @@ def test_wins_rank_by_time_in_play_and_equal_times_share_a_place(ada, bob, eve):
 
 def test_a_player_below_the_top_still_sees_their_place(ada, bob, monkeypatch):
     monkeypatch.setattr("games.daily.views.day.TOP_TODAY", 1)
-    win(ada, pace="medium"), win(bob)
+    win(ada, slow=True), win(bob)
     assert "/players/ada/" not in seen("/daily/").split('id="ranking"')[1]
     assert "2 ada" in words(seen("/daily/", ada))
 
@@ -155,7 +166,7 @@ def test_a_guest_is_told_where_they_would_rank_and_does_once_signed_up(ada):
     client = browser_of()
     match = sit(client)
     guest = Player.objects.get(kind="guest")
-    win(guest, match, pace="medium")
+    win(guest, match, slow=True)
     assert "With an account, you would be 2nd of 2" in panel(match, guest)
     assert ranked() == [(1, "ada")]
     client.post("/accounts/signup/", {"username": "grace", "password1": PASSWORD, "password2": PASSWORD})
@@ -166,7 +177,7 @@ def test_a_guest_is_told_where_they_would_rank_and_does_once_signed_up(ada):
 def test_voided_suspended_and_deleted_players_leave_the_ranking(ada, bob, eve):
     last = make_player("last")
     matches = [win(player) for player in (ada, bob, eve)]
-    win(last, pace="medium")
+    win(last, slow=True)
     results.void(matches[0])
     Player.objects.filter(pk=bob.pk).update(suspended_until=timezone.now() + timedelta(days=1))
     delete_account(eve)
@@ -237,3 +248,19 @@ def test_the_front_page_costs_no_more_queries_as_the_day_fills(ada, bob, eve, dj
     win(bob), win(eve), ranked()
     with django_assert_num_queries(count):
         client.get("/")
+
+
+def test_a_busy_pool_does_not_keep_the_first_player_waiting(ada, runtime, monkeypatch):
+    runtime.pool.background = HeldLane()
+    monkeypatch.setattr(deals, "LONGEST_WAIT", 0)
+    assert dealt(give_up(ada)) | {"type": "dealt"} == Deal.objects.get().dealt
+
+
+def test_the_chosen_deal_is_the_one_that_was_simulated():
+    record = simulate(GAME, key="any")
+    assert shuffled_deal("any") in [codec.event_to_dict(entry.event) for entry in record.entries]
+
+
+def test_the_worker_that_chooses_needs_no_django():
+    code = "import sys, games.daily.choosing; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
