@@ -25,7 +25,7 @@ PAGES = [
     ("/players/regular/", "regular", "unlisted"),
     ("/players/regular/", "rival", "Head to head"),
     ("/players/regular/?page=20", None, "Replay"),
-    ("/leaderboard/", None, 'data-place="50"'),
+    ("/leaderboard/", None, 'data-place="1"'),
     ("/leaderboard/", "regular", 'id="own-place"'),
 ]
 
