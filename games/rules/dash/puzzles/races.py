@@ -30,7 +30,8 @@ def late_edges(key: str) -> Iterator[tuple[Seat, tuple[RaceEvent, ...], Knowledg
     solver, level, cards = rng.randrange(2), rng.choice(SOLVER_LEVELS), deck(jokers=False)
     dealt = rules.deal(options, tuple(rng.sample(cards, len(cards))))
     assert isinstance(dealt, RaceEvent)
-    board, events = rules.begin(options, dealt, 0), [dealt]
+    board = rules.begin(options, dealt, 0)
+    events: list[RaceEvent] = [dealt]
     while _may_win_a_late_reveal(board, solver):
         if seats := rules.awaited(board):
             if board.edge_seat == solver and board.turn >= FIRST_TURN:
