@@ -171,3 +171,17 @@ def test_each_theme_has_its_colours_and_the_felt_is_dark_in_both(window, theme, 
     window.run("document.documentElement.dataset.theme = arguments[0]", theme)
     background = "return getComputedStyle(document.querySelector(arguments[0])).backgroundColor"
     assert [window.run(background, part) for part in ("body", "#seat-1 .badge.bot")] == [paper, "rgb(26, 42, 60)"]
+
+
+def test_the_front_page_calls_out_a_table_and_shows_its_list(window, site):
+    window.open("/")
+    site.player("robo", kind="bot")
+    table = site.match("robo")
+    window.wait_for("#lobby-call [data-waiting]")
+    window.click(".call a")
+    window.reach(f"[data-match='{table}'] button")
+    assert window.stale_styles() == []
+    site.run("operations.stop(Match.objects.get(pk=id))", id=table)
+    wait_until(lambda: not window.has("#lobby-open li, #lobby-call [data-waiting]"))
+    assert window.run("return document.querySelector('#lobby-open').offsetParent") is None
+    assert window.stale_styles() == []
