@@ -342,6 +342,23 @@ def test_the_fullest_boards_fit_with_every_target_in_reach_and_pass_axe(race, si
     assert boxes[0] == boxes[1]
 
 
+def test_a_narrow_sideways_board_keeps_a_usual_hand_in_reach(race):
+    page = race(turn=6, size="sideways", reduced_motion="reduce")
+    page.set_viewport_size({"width": 600, "height": 360})
+    keys(page, "d")
+    expect(page.locator(".hand.near .card:visible")).to_have_count(11)
+    assert page.evaluate(MISFITS) == []
+
+
+def test_the_duels_are_explained_until_ones_own_first_card_is_laid(site, visit):
+    site.player("ada")
+    page = seated(visit(f"/matches/{site.match('ada', 'easy', game='dash')}/", "ada", "phone"))
+    expect(page.locator(".lane.far .card")).to_have_count(10)
+    expect(page.locator(".road-sign")).to_be_visible()
+    keys(page, "h 1")
+    expect(page.locator(".road-sign")).to_be_hidden()
+
+
 def test_arrows_follow_an_upright_alley_and_the_rows_of_the_hand(race):
     page = race(turn=3, size="phone")
     keys(page, "h")

@@ -13,7 +13,7 @@ from games.replays.records import store
 from games.rules import GAMES
 from tests.support.reviews import store_review
 match = store(simulate(GAMES["dash"], levels=("hard", "medium"), key=3), imported=False, listed=False)
-Seat.objects.filter(match=match, number=1).update(player=occupant("Wilhelmina_Wolfsberg"), is_bot=False)
+Seat.objects.filter(match=match, number=1).update(player=occupant("Wilhelmina_Wolfsberg"), is_bot=False, level=None)
 result = match.id, [[chance.seq, *chance.percent] for chance in store_review(match).chances]
 """
 
