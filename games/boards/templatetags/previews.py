@@ -24,12 +24,11 @@ def preview(
     context: template.Context, title: str = "", description: str = "", game: AnyGame | None = None, query: object = ""
 ) -> dict[str, Any]:
     """The site's own for whatever is left out. A picture is the same for every match, so it gives nothing away."""
-    words = {"title": title, "description": description}
-    # The page for a server error is rendered without a request.
-    if not (request := context.get("request")):
-        return words
+    request = context["request"]
     site = settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
-    return words | {
+    return {
+        "title": title,
+        "description": description,
         "url": f"{site}{escape_uri_path(request.path)}{query}",
         "picture": site + static(f"img/preview-{game.name if game else 'site'}.png"),
     }

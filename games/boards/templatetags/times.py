@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from django import template
 from django.utils import dateformat
@@ -8,6 +8,13 @@ register = template.Library()
 
 # static/js/times.js has the same styles.
 FORMATS = {"day": "j M Y", "minute": "j M Y, H:i", "second": "j M Y, H:i:s", "clock": "H:i:s"}
+
+
+@register.filter
+def calendar_day(value: date, pattern: str = FORMATS["day"]) -> str:
+    """A day by the site's own count, such as that of a daily deal. It is the same in every zone, unlike a moment."""
+    assert not isinstance(value, datetime)
+    return dateformat.format(value, pattern)
 
 
 @register.filter
