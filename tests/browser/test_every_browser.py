@@ -5,6 +5,7 @@ import pytest
 from games.rules.speed.fit import fits
 from tests.browser.engines import ENGINES, Window
 from tests.browser.speed_table import NO_NONCE
+from tests.support.browser import HIDDEN_CARDS
 from tests.support.server import faultless_server
 from tests.support.services import wait_until
 
@@ -69,6 +70,8 @@ def sit(window, game, seed=None):
 def watch_the_replay(window, match):
     """From the result. Returns the cards on the board at the last step."""
     window.reach("[data-result]")
+    window.reach("#to-review")
+    assert window.run(f"return ({HIDDEN_CARDS})()")[1] == []
     assert window.stale_styles() == []
     window.click("#status a[href$='/replay/']")
     window.wait_for("#replay[data-loaded]")
@@ -167,10 +170,12 @@ def test_a_new_page_says_that_sound_is_locked_and_any_press_unlocks_it(window):
 
 @pytest.mark.parametrize(("theme", "paper"), [("light", "rgb(244, 240, 230)"), ("dark", "rgb(19, 24, 22)")])
 def test_each_theme_has_its_colours_and_the_felt_is_dark_in_both(window, theme, paper):
-    sit(window, "speed")
+    window.site.player("bob")
+    window.open(f"/matches/{window.site.match('ada', 'bob')}/")
+    window.wait_for("#table[data-connection=open]")
     window.run("document.documentElement.dataset.theme = arguments[0]", theme)
     background = "return getComputedStyle(document.querySelector(arguments[0])).backgroundColor"
-    assert [window.run(background, part) for part in ("body", "#seat-1 .badge.bot")] == [paper, "rgb(26, 42, 60)"]
+    assert [window.run(background, part) for part in ("body", "#seat-1 .badge.bad")] == [paper, "rgb(58, 32, 29)"]
 
 
 def test_the_front_page_calls_out_a_table_and_shows_its_list(window, site):

@@ -6,22 +6,9 @@ from playwright.sync_api import expect
 from games.rules import GAMES
 from tests.browser.speed_table import Seat, start
 from tests.support.access import serious_faults
-from tests.support.browser import SIZES
+from tests.support.browser import HIDDEN_CARDS, SIZES
 
 WIDEST, LONG = "W" * 20, "Bartholomew_Featherz"
-
-# The cards that the result lies on, or that have left the board to make room for it.
-HIDDEN_CARDS = """() => {
-  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
-  const [panel, board] = [box(".table-call > .panel"), box(".board-area")];
-  const cards = [...document.querySelectorAll(".board-area .card")].filter((card) => card.checkVisibility());
-  const hidden = cards.filter((card) => {
-    const { left, right, top, bottom } = card.getBoundingClientRect();
-    const covered = left < panel.right && right > panel.left && top < panel.bottom && bottom > panel.top;
-    return covered || Math.max(board.left - left, right - board.right, board.top - top, bottom - board.bottom) > 1;
-  });
-  return [cards.length, hidden.map((card) => card.dataset.card ?? "back")];
-}"""
 
 # The names that do not lie whole inside their bar or panel.
 SQUEEZED = """() => [...document.querySelectorAll(".tabletop bdi")].filter((name) => {

@@ -8,6 +8,19 @@ SIZES = {
     "laptop": {"width": 1366, "height": 650},
 }
 
+# The cards that the result lies on, or that have left the board to make room for it.
+HIDDEN_CARDS = """() => {
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  const [panel, board] = [box(".table-call > .panel"), box(".board-area")];
+  const cards = [...document.querySelectorAll(".board-area .card")].filter((card) => card.checkVisibility());
+  const hidden = cards.filter((card) => {
+    const { left, right, top, bottom } = card.getBoundingClientRect();
+    const covered = left < panel.right && right > panel.left && top < panel.bottom && bottom > panel.top;
+    return covered || Math.max(board.left - left, right - board.right, board.top - top, bottom - board.bottom) > 1;
+  });
+  return [cards.length, hidden.map((card) => card.dataset.card ?? "back")];
+}"""
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
