@@ -14,6 +14,9 @@ from games.matches import seating
 from games.matches.models import Match
 from games.ratings.results import winning_ms
 
+# As against any built-in bot, no clock moves for the player. Dawdling costs time in the ranking anyway.
+OPTIONS = {"timed": False}
+
 
 def play(player: Player) -> Match:
     """A new match, or the one that is unfinished: a second at once could scout for the first. Raises CannotSit."""
@@ -27,7 +30,7 @@ def _sit_down(player: Player, deal: Deal) -> Match:
         return match
     first = first_try(player, deal.date)
     opening, midnight = deals.opening_of(deal), days.end_of(deal.date)
-    match = start_match(GAME, {}, player, deal.level, listed=False, opening=opening, private_until=midnight)
+    match = start_match(GAME, OPTIONS, player, deal.level, listed=False, opening=opening, private_until=midnight)
     if not (first and first.counted):
         FirstTry.objects.update_or_create(player=player, deal=deal, defaults={"match": match, "counted": None})
     return match

@@ -84,6 +84,7 @@ def test_everybody_gets_the_same_cards_against_the_same_level_and_new_ones_tomor
     assert {match.seats.get(number=1).level for match in (first, second)} == {deals.LEVEL}
     assert (first.listed, first.private_until) == (False, datetime(2026, 3, 11, tzinfo=UTC))
     assert first.origin == {"kind": "daily", "date": "2026-03-10"}
+    assert first.options == GAME.options({"timed": False})
     verify(record_of(first))
     set_time(11, 0)
     assert dealt(give_up(ada)) != dealt(first)
