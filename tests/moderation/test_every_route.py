@@ -13,10 +13,13 @@ from django.urls import URLResolver, get_resolver
 
 from games.accounts.models import Player
 from games.accounts.passwords import reset_path
+from games.daily.days import today
+from games.daily.models import Puzzle
 from games.moderation import decisions
 from games.moderation.models import Kind
 from games.moderation.proposals import Proposal
 from tests.moderation.routes import ANSWERS, POSTED
+from tests.support.daily import STORED
 from tests.support.matches import make_match, make_player
 from tests.support.pages import browser_of
 
@@ -46,6 +49,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<open>": make_match(ada).id,
         "<running>": running.id,
         "<finished>": finished.id,
+        "<puzzle_id>": Puzzle.objects.create(date=today(), data=STORED).pk,
         "<seq>": finished.events.get(type="started").seq,
         "<game>": "speed",
         "<name>": "bob",
