@@ -72,7 +72,7 @@ def test_an_opened_match_is_public_and_unrated(robo):
 @pytest.mark.parametrize(("level", "name"), [("easy", "easy"), (4, "level 4"), ("4", "level 4"), (5, "hard")])
 def test_a_built_in_bot_sits_down_at_once(robo, level, name):
     ask(robo.key, "POST", body={"game": "dash", "bot": level})
-    assert [seat.name for seat in Match.objects.get(status="running").seats.all()] == ["robo", name]
+    assert [seat.recorded_name for seat in Match.objects.get(status="running").seats.all()] == ["robo", name]
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_record_without_times_is_told_what_can_be_counted(client):
     table.send(1, Resign())
     first, second = (words(text) for _, text in sections(client, reviewed(table)))
     assert "Runs split up 2 times" in first
-    assert first.endswith("Step 4 Step 5")
+    assert first.endswith("Step 4 Step 5 Try it again from here")
     assert "Without times" in second
 
 
