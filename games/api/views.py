@@ -35,7 +35,7 @@ def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
     match = Match.objects.filter(pk=match_id, imported=False).first()
     if match is None:
         return error(404, "not_found", "There is no such match.")
-    if match.invited_id != bot.pk and not match.seats.filter(number=0, is_bot=True).exists():
+    if match.invited_id != bot.pk and not match.host.is_bot:
         raise seating.CannotSit("not_invited")
     if match.seats.filter(player=bot).exists():
         raise seating.CannotSit("own_table")

@@ -17,9 +17,9 @@ def tell_players(match: Match) -> None:
 
 
 def match_started(match: Match) -> None:
-    host_id, joiner_id = match.seats.values_list("player", flat=True)
-    if host_id and joiner_id:
-        pages.send_to(idle_topic(host_id), match.get_absolute_url())
+    player_ids = list(match.seats.values_list("player", flat=True))
+    if all(player_ids):
+        pages.send_to(idle_topic(player_ids[match.host_seat]), match.get_absolute_url())
     tell_players(match)
     for rematch in Rematch.objects.filter(match=match):
         tell_spectators(rematch)

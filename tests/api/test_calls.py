@@ -118,6 +118,11 @@ def test_a_persons_table_needs_an_invitation_and_is_then_unrated(robo, tinman, a
     assert not Match.objects.get(pk=challenge.id).rated
 
 
+def test_a_table_is_its_hosts_whoever_sits_in_the_first_seat(robo, ada):
+    match = make_match(ada, "easy", host_seat=1)
+    assert ask(robo.key, "POST", f"/{match.id}/join") == (403, "not_invited")
+
+
 def test_a_block_keeps_a_bot_out(robo, ada):
     challenge = make_match(ada, invited=robo)
     Block.objects.create(blocker=ada, blocked=robo)
