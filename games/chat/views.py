@@ -1,27 +1,28 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts.models import Player
 from games.chat import talk, topics
 from games.chat.forms import PHRASES, LineForm
+from games.matches.access import match_or_404
 from games.matches.models import Match
 
 
 @require_safe
 @never_cache
 def log(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = get_object_or_404(Match, pk=match_id, imported=False)
+    match = match_or_404(request, match_id, imported=False)
     return render(request, "chat/_log.html", _log_context(request, match))
 
 
 @require_POST
 def say(request: HttpRequest, match_id: str) -> HttpResponse:
     """The line itself comes back through the page's socket."""
-    match = get_object_or_404(Match, pk=match_id, imported=False)
+    match = match_or_404(request, match_id, imported=False)
     form = LineForm(request.POST)
     if not isinstance(request.user, Player):
         return _refusal(request, {"cause": "visitor"}, 403)

@@ -101,8 +101,7 @@ class Match(models.Model):
     def blank_state(self) -> MatchState:
         game = self.rulebook
         opening = tuple(codec.event_from_dict(game, fields) for fields in self.opening)
-        guided = self.origin == {"kind": "guide"} and not self.imported
-        return MatchState(game, game.options(self.options), opening, guided)
+        return MatchState(game, game.options(self.options), opening, guided=self.origin == {"kind": "guide"})
 
     @property
     def game_title(self) -> str:

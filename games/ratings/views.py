@@ -1,10 +1,11 @@
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from games.accounts.models import Player
+from games.matches.access import match_or_404
 from games.matches.models import Match
 from games.ratings.models import RatingChange, Standing
 from games.ratings.paging import Page, page_of
@@ -35,7 +36,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 @require_safe
 def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
     """Both players' ratings, the viewer's first: as they stand before the match, and after it with their changes."""
-    match = get_object_or_404(Match, pk=match_id)
+    match = match_or_404(request, match_id)
     rows: list[tuple[Player, Standing | RatingChange]]
     if match.status == Match.Status.ENDED:
         changes = match.rating_changes.filter(is_refund=False, restores=0).select_related("standing__player")

@@ -82,6 +82,13 @@ def test_a_friend_takes_the_other_seat_by_link(source, ada, eve, seat):
     assert not match.rated
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_host_is_fetched_to_the_table_from_either_seat(ada, bob, eve, told, seat):
+    match = begin(browser_of(ada), played_match(bob, "easy"), seat=seat, friend="on")
+    browser_of(eve).post(f"/matches/{match.id}/join/")
+    assert [topic for topic, _ in told if topic.startswith("idle:")] == [f"idle:{ada.pk}"]
+
+
 def test_a_host_in_the_second_seat_can_cancel(source, ada):
     match = begin(host := browser_of(ada), source, seat=1, friend="on")
     assert host.post(f"/matches/{match.id}/cancel/", follow=True).status_code == 200
@@ -144,6 +151,11 @@ def test_bad_choices_open_nothing(client, source, fields):
     assert Match.objects.count() == 1
 
 
+def test_a_script_that_says_no_to_a_friend_gets_the_bot(client, ada):
+    match = begin(client, played_match(ada, "easy"), seat=0, level="3", friend="false")
+    assert match.seats.get(number=1).level == 3
+
+
 def test_an_import_can_be_played_on_and_keeps_its_origin_unlinked(client, source):
     play(match := begin(client, source, seat=0, level="easy"))
     imported = store(verify(from_dict(record(match), find_game)), imported=True, listed=False)
@@ -178,6 +190,15 @@ class TestPrivateMatch:
         assert browser_of(ada).get(address, follow=True).status_code in (200, 202)
         later(hours=2)
         assert Client().get(address, follow=True).status_code in (200, 202)
+
+    @pytest.mark.parametrize("path", ["aftermath/", "ratings/", "chat/", "report/"])
+    def test_so_do_the_parts_of_its_page(self, private, ada, bob, path):
+        address = f"/matches/{private.id}/{path}"
+        assert [browser_of(viewer).get(address).status_code for viewer in (None, bob, ada)] == [404, 404, 200]
+
+    def test_no_stranger_can_talk_at_it(self, private, bob):
+        assert browser_of(bob).post(f"/matches/{private.id}/chat/say/", {"text": "Hello"}).status_code == 404
+        assert not private.chat_lines.exists()
 
     def test_its_positions_stay_private_and_go_to_no_friend(self, private, ada):
         client = browser_of(ada)

@@ -35,7 +35,7 @@ class PositionForm(forms.Form):
 
     def __init__(self, game: AnyGame, data: Any = None) -> None:
         super().__init__(data)
-        if not (data and data.get("friend")):
+        if not self["friend"].data:
             self.fields["level"] = LevelField(game)
 
 

@@ -1,21 +1,16 @@
 """The part of the result panel that says what to do next."""
 
-import re
-
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.template.loader import render_to_string
+from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import aborts, rematches, services
 from games.lobby.guests import known_player
 from games.lobby.models import Decline, Withdrawal
-from games.lobby.views.shortcuts import action, confirm_leaving, digest, go, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, fragment, go, pace
+from games.matches.access import match_or_404
 from games.matches.models import Match
-
-CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 
 @require_safe
@@ -44,12 +39,7 @@ def panel(request: HttpRequest, match_id: str) -> HttpResponse:
         "rematch": None if rematch is None or rematches.fell_through(rematch) else rematch,
         "declined": mine and Decline.objects.filter(match=rematch or match, host=mine.player_id).exists(),
     }
-    html = render_to_string("lobby/_rematch.html", context, request)
-    # As `fragment` does, but for the forms' token, which is masked afresh each time.
-    stamp = digest(CSRF_TOKEN.sub("", html))
-    if request.GET.get("have") == stamp:
-        return HttpResponse(status=204)
-    return HttpResponse(f'{html}<input type="hidden" name="have" value="{stamp}">')
+    return fragment(request, "lobby/_rematch.html", context)
 
 
 @action
@@ -69,7 +59,4 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
 
 
 def _ended(request: HttpRequest, match_id: str) -> Match:
-    match = get_object_or_404(Match, pk=match_id, status=Match.Status.ENDED, imported=False)
-    if not match.is_open_to(request.user.pk):
-        raise Http404
-    return match
+    return match_or_404(request, match_id, status=Match.Status.ENDED, imported=False)

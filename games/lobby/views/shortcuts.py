@@ -1,5 +1,6 @@
 """What the lobby's views have in common."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
@@ -28,6 +29,7 @@ P = ParamSpec("P")
 View: TypeAlias = Callable[Concatenate[HttpRequest, P], HttpResponse]
 
 TABLES_A_MINUTE = 30
+CSRF_TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="\w+"')
 
 
 class StillPlaying(Exception):
@@ -101,14 +103,15 @@ def go_to_new_table(request: HttpRequest, match: Match) -> HttpResponse:
 
 def fragment(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """No content if the page has just this already, so that nothing is swapped under a finger or read out again."""
-    html = render_to_string(template, context)
+    html = render_to_string(template, context, request)
     if request.GET.get("have") == digest(html):
         return HttpResponse(status=204)
     return HttpResponse(stamped(html))
 
 
 def digest(html: str) -> str:
-    return sha256(html.encode()).hexdigest()[:16]
+    """Without the forms' token, which is masked afresh each time."""
+    return sha256(CSRF_TOKEN.sub("", html).encode()).hexdigest()[:16]
 
 
 def stamped(html: str) -> str:

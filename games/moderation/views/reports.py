@@ -12,6 +12,7 @@ from games.accounts import limits
 from games.accounts.models import Player
 from games.chat import talk
 from games.chat.models import Line
+from games.matches.access import match_or_404
 from games.matches.models import Match
 from games.moderation import reports
 from games.moderation.forms import ReportForm
@@ -49,7 +50,7 @@ def of_line(request: HttpRequest, match_id: str, line_id: int) -> HttpResponse:
 @form_page
 @never_cache
 def of_match(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = get_object_or_404(Match, pk=match_id)
+    match = match_or_404(request, match_id)
     last, asked = _last_step(match), number(request.GET.get("step", ""))
     step = last if asked is None or last is None else min(max(asked, 1), last)
     if match.imported:
