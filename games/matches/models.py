@@ -118,7 +118,11 @@ class Match(models.Model):
         return self.private_until is not None and timezone.now() < self.private_until
 
     def is_open_to(self, player_id: int | None) -> bool:
-        return not self.is_private or (player_id is not None and self.seats.filter(player=player_id).exists())
+        """An import has no players, so a private one is its uploader's."""
+        if not self.is_private:
+            return True
+        own = models.Q(seats__player=player_id) | models.Q(upload__player=player_id)
+        return player_id is not None and Match.objects.filter(own, pk=self.pk).exists()
 
     @property
     def host(self) -> "Seat":

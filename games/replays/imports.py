@@ -1,6 +1,7 @@
 """A player's own imports: each record is kept once, until they remove it."""
 
 import json
+from datetime import UTC, datetime, time, timedelta
 from hashlib import sha256
 
 from django.db import IntegrityError, transaction
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.engine.codec import entry_to_dict
+from games.engine.openings import DailyOrigin
 from games.engine.record import Record
 from games.matches.models import Match
 from games.replays.models import Upload
@@ -30,7 +32,7 @@ def keep(record: Record, player: Player) -> tuple[Match, bool]:
         # A transaction for each record, since one for a whole file would lock out the matches being played.
         with transaction.atomic():
             # Unlisted: anybody can write any names and any result into a file.
-            match = store(record, imported=True, listed=False)
+            match = store(record, imported=True, listed=False, private_until=_private_until(record))
             Upload.objects.create(match=match, player=player, digest=digest)
     except IntegrityError:
         return earlier.get().match, False
@@ -42,6 +44,12 @@ def remove(matches: QuerySet[Match]) -> None:
     """The rows stay, as a report may be about them. Without its digest, a record can be imported afresh."""
     Upload.objects.filter(match__in=matches).update(removed_at=timezone.now(), digest="")
     matches.update(has_replay=False)
+
+
+def _private_until(record: Record) -> datetime | None:
+    """A copy of today's deal must not give a friend the link that its match withholds."""
+    today = timezone.now().astimezone(UTC).date()
+    return datetime.combine(today + timedelta(days=1), time(), UTC) if record.origin == DailyOrigin(today) else None
 
 
 def _digest(record: Record) -> str:

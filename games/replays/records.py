@@ -1,6 +1,7 @@
 """Stored matches to records, and back."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 import msgspec
 from django.db import transaction
@@ -48,7 +49,7 @@ def played_by(player_id: int) -> Iterator[list[Record]]:
 
 
 @transaction.atomic
-def store(record: Record, *, imported: bool, listed: bool) -> Match:
+def store(record: Record, *, imported: bool, listed: bool, private_until: datetime | None = None) -> Match:
     """A verified record as a finished, casual match with a new ID. Nobody sat at it, so nothing follows from it."""
     ended = record.entries[-1].event
     assert isinstance(ended, Ended)
@@ -61,6 +62,7 @@ def store(record: Record, *, imported: bool, listed: bool) -> Match:
         origin=None if record.fairness else msgspec.to_builtins(record.origin),
         created_at=record.created_at,
         listed=listed,
+        private_until=private_until,
         imported=imported,
         status=Match.Status.ENDED,
         # The archive is in this order, and a date in a file could keep a match on top of it for ever.

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
@@ -104,6 +105,17 @@ def test_no_page_shows_the_deal_before_it_is_played(ada, bob):
     assert match.id in seen("/daily/", bob)
     assert match.id not in seen("/daily/", ada) + seen("/", ada)
     assert browser_of(ada).get(f"/matches/{match.id}/record.json").status_code in (403, 404)
+
+
+def test_an_upload_of_todays_record_is_as_private_as_its_match(ada, bob, set_time):
+    own = browser_of(ada)
+    file = SimpleUploadedFile("record.json", own.get(f"/matches/{give_up(ada).id}/record.json").content)
+    replay = own.post("/replays/import/", {"file": file}).url
+    page = own.get(replay, follow=True)
+    assert (page.status_code, "Challenge a friend" in page.text) == (200, False)
+    assert browser_of(bob).get(replay, follow=True).status_code == 404
+    set_time(11, 0)
+    assert browser_of(bob).get(replay, follow=True).status_code == 200
 
 
 @pytest.mark.django_db(transaction=True)
