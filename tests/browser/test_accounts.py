@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
 from tests.support.browser import button, fill_sign_up
-from tests.support.lobby import at_one_table
+from tests.support.lobby import at_one_table, easy_bot
 from tests.support.server import PASSWORD
 
 RESET_LINK = """
@@ -49,7 +49,7 @@ def test_the_account_pages_fit_a_phone_and_pass_axe(visit):
 
 def test_a_guest_who_signs_up_at_the_table_keeps_the_seat(visit):
     page = visit(size="phone")
-    button(page, "Easy bot, Speed").tap()
+    easy_bot(page).tap()
     match = at_one_table(page)
     page.get_by_label("Menu for").tap()
     page.locator(".site-header").get_by_role("link", name="Sign up").tap()

@@ -75,3 +75,14 @@ def test_it_goes_on_after_a_reload_and_can_be_skipped(visit):
     button(page, "Skip the guided match").dblclick()
     expect(page.locator("#coach")).to_have_count(0)
     expect(page.locator("[data-phase=playing]")).to_be_attached()
+
+
+def test_a_guide_that_was_given_up_claims_no_lesson_and_can_be_restarted(visit):
+    page = begin(visit, "dash")
+    lesson(page, "face_last")
+    button(page, "Resign").click()
+    button(page, "Yes, resign").click()
+    expect(button(page, "Play for real")).to_be_visible()
+    expect(page.locator("#aftermath")).not_to_contain_text("That is the whole game")
+    button(page, "Restart the guide").dblclick()
+    lesson(page, "face_last")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
 from tests.support.browser import button, sign_up
-from tests.support.lobby import at_one_table, card, id_of, row
+from tests.support.lobby import at_one_table, card, easy_bot, id_of, row
 
 
 def reload_and_listen(page):
@@ -69,7 +69,7 @@ def test_a_link_is_copied_without_the_clipboard_api_and_survives_sign_up(visit):
 
 def test_a_visitor_plays_a_bot_in_one_click_and_gets_a_rematch_at_once(visit, site):
     page = visit(size="phone")
-    button(page, "Easy bot, Speed").tap()
+    easy_bot(page).tap()
     first = at_one_table(page)
     expect(page.locator("#beside")).to_contain_text("Untimed")
     finish(site, first, site.run("result = Match.objects.get(pk=id).seats.first().name", id=first))
@@ -195,7 +195,7 @@ def test_the_whole_lists_are_live(visit, site, path, opponent):
 
 def test_the_list_of_your_own_is_live(visit):
     page = visit("/tables/yours/", "zeno")
-    button(visit("/", "zeno"), "Easy bot, Speed").click()
+    easy_bot(visit("/", "zeno")).click()
     expect(page.locator(".table-row")).to_contain_text("Against Easy Bot")
 
 
@@ -220,7 +220,7 @@ def test_the_lobby_is_accessible_and_fits(visit, site, size):
 
 def test_a_phone_finds_the_numbered_levels_in_the_dialog(visit):
     page = visit(size="phone")
-    expect(card(page, "dash").locator(".bots button")).to_have_text(["Easy", "Medium", "Hard"])
+    expect(card(page, "dash").locator(".rung-name")).to_have_text(["easy", "medium", "hard"])
     card(page, "dash").locator(".bot-terms").tap()
     for radio in page.get_by_role("radio").all():
         box = radio.bounding_box()

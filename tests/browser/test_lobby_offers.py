@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
 from tests.support.browser import button, sign_up
-from tests.support.lobby import at_one_table, card, id_of, row
+from tests.support.lobby import at_one_table, card, easy_bot, id_of, row
 
 
 def challenge(visit, host, name):
@@ -21,7 +21,7 @@ def test_a_table_leaves_the_lobby_when_its_host_starts_another_match(visit):
     table = row(onlooker, id_of(host))
     expect(table).to_be_visible()
     (other_tab := host.context.new_page()).goto("/")
-    button(other_tab, "Easy bot, Speed").click()
+    easy_bot(other_tab).click()
     expect(table).to_have_count(0)
     expect(host.locator("#aftermath")).to_contain_text("You started another match, so your offer was withdrawn")
 
@@ -96,7 +96,7 @@ def test_a_form_still_works_after_signing_up_in_another_tab(visit, site, way):
     {
         "invitation": button(page, "Play as a guest"),
         "list": button(row(page, table), "Join"),
-        "bot": button(page, "Easy bot, Speed"),
+        "bot": easy_bot(page),
         "pairing": card(page, "speed").get_by_role("button", name="Quick pairing"),
         "table": button(page, "Open the table"),
     }[way].click()
@@ -128,5 +128,5 @@ def test_resigning_before_the_deal_too_often_closes_pairing(visit, site):
     page.get_by_role("link", name="Lobby", exact=True).last.tap()
     card(page, "speed").get_by_role("button", name="Quick pairing").tap()
     expect(page.locator(".notice.error")).to_contain_text("in at least 5 of your last 10 matches")
-    button(page, "Easy bot, Speed").tap()
+    easy_bot(page).tap()
     at_one_table(page)

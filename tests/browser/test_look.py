@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from games.boards.templatetags.times import moment
 from games.rules import GAMES
 from tests.support.access import serious_faults
+from tests.support.lobby import easy_bot
 
 
 @pytest.mark.parametrize("path", [*(f"/rules/{game}/" for game in GAMES), "/no-such-page/"])
@@ -22,7 +23,7 @@ def test_a_page_fits_a_phone_and_passes_axe(visit, path):
 
 def test_a_guests_header_has_room_for_every_link_on_a_tablet(visit):
     page = visit()
-    page.get_by_role("button", name="Easy bot, Speed").click()
+    easy_bot(page).click()
     expect(page.locator(".site-header .roomy")).to_be_visible()
     for width in (740, 800, 900, 1000, 1100):
         page.set_viewport_size({"width": width, "height": 600})

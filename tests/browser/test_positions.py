@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.replay_pages import control
-from tests.support.browser import button
+from tests.support.browser import SIZES, button
 from tests.support.lobby import at_one_table, id_of
 
 PLAYED = """
@@ -44,3 +44,29 @@ def test_a_friend_is_challenged_to_the_deal_and_told_that_it_may_be_known(site, 
     for page, seat in ((host, 1), (friend, 0)):
         for code in dealt["hands"][seat]:
             expect(page.locator(f"[id^=hand-{seat}-] [data-card='{code}']")).to_be_attached()
+
+
+def test_the_offer_fits_every_screen_with_the_longest_names(site, visit):
+    names = "W" * 20, "M" * 20
+    for name in names:
+        site.player(name)
+    site.run("play(Match.objects.get(pk=id))", id=(source := site.match(*names)))
+    page = visit(f"/matches/{source}/deal/")
+    expect(page.locator("#call .speed-count")).to_be_hidden()
+    for size in SIZES.values():
+        page.set_viewport_size(size)
+        assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+        for name in names:
+            expect(control(page, f"As {name}").locator("bdi")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_count_leaves_piles_that_are_face_up_to_be_read(site, visit):
+    site.player("ada")
+    page = visit(f"/matches/{site.run(PLAYED, game='speed')}/from/10/", size="phone")
+    button(page, "Play the bot").click()
+    gap = page.wait_for_function("""() => {
+        const [count, pile] = ["#table #call .speed-count", "#table #pile-0 [data-card]"]
+            .map((selector) => document.querySelector(selector)?.getBoundingClientRect());
+        return count && pile && [count.top - pile.bottom];
+    }""")
+    assert gap.json_value()[0] >= 0

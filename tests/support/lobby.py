@@ -9,6 +9,11 @@ from tests.support.browser import button
 TABLE = re.compile(r"/matches/\w{12}/$")
 
 
+def easy_bot(page):
+    """The front page's button for that level of Speed."""
+    return card(page, "speed").get_by_role("button", name="Level 2 easy")
+
+
 def card(page, game):
     """The game's card, and its row under "Play a person"."""
     return page.locator(f":is(.game, .pairing)[data-game={game}]")
