@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
 from tests.support.browser import SIZES, drag, middle, swipe_events
+from tests.support.services import wait_until
 
 SET_UP = """
 from datetime import timedelta
@@ -113,7 +114,7 @@ def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     assert [(event["seat"], event["kind"]) for event in events if "kind" in event] == [(seat, "target") for seat in won]
     assert watcher.locator(".hand [data-card]").count() == 0
     assert [page.evaluate("flights > 0") for page in (*players, watcher)] == [False, False, True]
-    assert middle(players[0].locator(".car.near"))["x"] > middle(place(players[0], "slot-0-8"))["x"]
+    wait_until(lambda: middle(players[0].locator(".car.near"))["x"] > middle(place(players[0], "slot-0-8"))["x"])
 
 
 def test_a_strip_is_arranged_by_mouse_and_survives_a_reload(race):

@@ -170,8 +170,10 @@ def test_a_new_page_says_that_sound_is_locked_and_any_press_unlocks_it(window):
 
 @pytest.mark.parametrize(("theme", "paper"), [("light", "rgb(244, 240, 230)"), ("dark", "rgb(19, 24, 22)")])
 def test_each_theme_has_its_colours_and_the_felt_is_dark_in_both(window, theme, paper):
-    window.site.player("bob")
-    window.open(f"/matches/{window.site.match('ada', 'bob')}/")
+    # Not ada's own table: one that waits for her would put a notice on her pages in later tests.
+    for name in ("cy", "di"):
+        window.site.player(name)
+    window.open(f"/matches/{window.site.match('cy', 'di')}/")
     window.wait_for("#table[data-connection=open]")
     window.run("document.documentElement.dataset.theme = arguments[0]", theme)
     background = "return getComputedStyle(document.querySelector(arguments[0])).backgroundColor"
