@@ -5,7 +5,9 @@ from tests.support.browser import SIZES, button
 from tests.support.lobby import at_one_table, id_of
 
 PLAYED = """
-play(match := make_match(occupant("ada"), "easy", game), levels=("easy", "easy"))
+from django.db import transaction
+with transaction.atomic():
+    play(match := make_match(occupant("ada"), "easy", game), levels=("easy", "easy"))
 result = match.id
 """
 

@@ -10,6 +10,14 @@ from tests.support.browser import HIDDEN_CARDS, SIZES
 
 WIDEST, LONG = "W" * 20, "Bartholomew_Featherz"
 
+# All at once, or the server could wake the bot, which would write to the same log.
+PLAYED = """
+from django.db import transaction
+with transaction.atomic():
+    play(match := make_match(*map(occupant, names), game, seed=3, rated=rated))
+result = match.id
+"""
+
 # The names that do not lie whole inside their bar or panel.
 SQUEEZED = """() => [...document.querySelectorAll(".tabletop bdi")].filter((name) => {
   const room = name.closest(".nameplate, .panel");
@@ -32,8 +40,7 @@ def sit(visit, match, name):
 @pytest.mark.parametrize("opponent", ["easy", WIDEST])
 def test_the_result_covers_no_card_and_all_of_it_is_in_view(site, visit, game, opponent):
     site.player(LONG), site.player(WIDEST)
-    match = site.match(LONG, opponent, game=game, seed=3, rated=opponent == WIDEST)
-    site.run("play(Match.objects.get(pk=id))", id=match)
+    match = site.run(PLAYED, names=[LONG, opponent], game=game, rated=opponent == WIDEST)
     page = sit(visit, match, LONG)
     expect(page.get_by_role("link", name="Review")).to_be_visible()
     if opponent == WIDEST:
