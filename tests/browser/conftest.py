@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser import dash_table
 from tests.browser.engines import QUIET
 from tests.support.browser import SIZES
 from tests.support.server import faultless_server
@@ -63,3 +64,22 @@ def visit(browser, site):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def race(site, visit):
+    """Ada's page of the race in tests/support/dash.py: at her edge on that turn, or with none, just dealt."""
+    site.player("ada"), site.player("bob")
+
+    def race(turn=0, size="laptop", seconds_gone=0, **options):
+        match = site.run(dash_table.SET_UP, turn=turn, seconds_gone=seconds_gone)
+        page = dash_table.seated(visit(f"/matches/{match}/", "ada", size, **options))
+        page.match = match
+        page.logged = lambda kind: [
+            {name: value for name, value in event.items() if name not in ("seq", "at", "type")}
+            for event in site.events(match)
+            if event["type"] == kind
+        ]
+        return page
+
+    return race
