@@ -1,11 +1,8 @@
 """Setting up a race, and working its table."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.support.access import serious_faults
-from tests.support.browser import SIZES, drag, middle, swipe_events
-from tests.support.services import wait_until
+from tests.support.browser import swipe_events
 
 SET_UP = """
 from datetime import timedelta
@@ -54,6 +51,3 @@ def swipe(page, source, destination):
 def keys(page, presses):
     for key in presses.split():
         page.keyboard.press(key)
-
-
-@pytest.mark.smoke

@@ -12,6 +12,7 @@ COUNT_FLIGHTS = """() => {
 }"""
 
 
+@pytest.mark.smoke
 def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     site.player("ada"), site.player("bob")
     match = site.match("ada", "bob", game="dash", seed=3)
