@@ -47,6 +47,8 @@ INSTALLED_APPS = [
     "cardgames",
     "games.moderation",
     "games.api",
+    "games.tournaments",
+    "games.correspondence",
     "games.daily",
     "games.lobby",
     "games.ladder",

@@ -9,6 +9,8 @@ urlpatterns = [
     path("", include("games.ladder.urls")),
     path("", include("games.lobby.urls")),
     path("", include("games.daily.urls")),
+    path("", include("games.correspondence.urls")),
+    path("", include("games.tournaments.urls")),
     path("", include("games.api.urls")),
     path("", include("games.moderation.urls")),
     path("", include("games.site.urls")),

@@ -18,6 +18,9 @@ MATCH_STARTED = (
     "games.lobby.notifications.match_started",
 )
 
+# Called with a tournament's match, in the transaction that stores its result.
+TOURNAMENT_MATCH_ENDING: tuple[str, ...] = ()
+
 # Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
 # The next move waits for these, so each makes one quick query at most.
 MATCH_ENDED = (

@@ -10,6 +10,7 @@ from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
 
 READY_WITHIN = 5 * 60_000
+READY_IN_TOURNAMENT = 60_000
 IDLE_REAL_TIME = 2 * 60_000
 IDLE_ANY = 30 * 60_000
 PAUSE_LASTS = 60_000
@@ -36,7 +37,7 @@ def running(state: MatchState) -> list[Clock]:
         return [Clock(state.at, "abandon")]
     if state.board is None:
         unready = [seat for seat in SEATS if state.nonces[seat] is None]
-        return [Clock(state.idle_since + READY_WITHIN, "abandon", unready)]
+        return [Clock(_ready_by(state), "abandon", unready)]
     clocks = [
         Clock(at, "step") if seat is None else Clock(at, "move", (seat,))
         for at, seat in state.game.rules.alarms(state.board)
@@ -44,6 +45,10 @@ def running(state: MatchState) -> list[Clock]:
     idle_at, awaited = _idle_at(state), state.game.rules.awaited(state.board)
     clocks.append(Clock(idle_at, "time_out", awaited) if len(awaited) == 1 else Clock(idle_at, "abandon"))
     return clocks
+
+
+def _ready_by(state: MatchState) -> int:
+    return state.idle_since + (READY_IN_TOURNAMENT if state.in_tournament else READY_WITHIN)
 
 
 def _idle_at(state: MatchState) -> int:
@@ -65,7 +70,7 @@ def abandoned_for(state: MatchState) -> AbandonedFor | None:
     if state.board is None and state.aborted:
         return "aborted"
     if state.board is None:
-        return "not_ready" if state.at >= state.idle_since + READY_WITHIN else None
+        return "not_ready" if state.at >= _ready_by(state) else None
     if state.at >= _idle_at(state):
         return "idle"
     return "no_moves" if STRIKES_ALLOWED in state.strikes and not state.anyone_moved else None

@@ -19,6 +19,8 @@ class MatchState(Struct, frozen=True):
     """What is laid in place of a shuffled deal, if anything."""
     guided: bool = False
     """Whether the game's `Guide` coaches the player and moves for the bot."""
+    in_tournament: bool = False
+    """Others wait for it, so there is less time to say ready."""
     seq: int = 0
     at: int = 0
     seated: bool = False

@@ -30,7 +30,7 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     match.has_replay = match.events.filter(type="dealt").exists()
     match.save(update_fields=["status", "ended_at", "wake_at", "winner", "reason", "has_replay"])
 
-    if ended == ABANDONED and not match.has_replay:
+    if ended == ABANDONED and not match.has_replay and not match.tournament:
         at_fault = blame.aborted_by(match.blank_state(), log.read(match_id, match.rulebook))
         if match.seats.filter(number__in=at_fault).update(aborted=True):
             followups.schedule(match, "cooldown", "aborting")
@@ -40,6 +40,8 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
         if not all(seat.is_bot for seat in match.seats.all()):
             # Cards that may be known say nothing about cheating.
             followups.schedule(match, *(() if match.origin else ("samples",)), "review")
+    if match.tournament:
+        hooks.call(hooks.TOURNAMENT_MATCH_ENDING, match)
 
     # Robust, or a fault in a page's refresh would pass for a failed write.
     transaction.on_commit(lambda: _announce(match), robust=True)

@@ -37,6 +37,8 @@ def start_match(
     host_seat: int = 0,
     opening: Opening | None = None,
     private_until: datetime | None = None,
+    tournament: str = "",
+    has_chat: bool = True,
 ) -> Match:
     """Without an opponent it stays open until `take_seat`. Raises CannotSit, or ValueError for bad terms.
 
@@ -59,6 +61,8 @@ def start_match(
         invited=invited,
         host_seat=host_seat,
         private_until=private_until,
+        tournament=tournament,
+        has_chat=has_chat,
     )
     if opening:
         match.origin = msgspec.to_builtins(opening.origin)
@@ -84,7 +88,8 @@ def take_seat(match: Match, occupant: Occupant) -> None:
             raise CannotSit("own_table")
         if match.invited_id not in (None, occupant.pk):
             raise CannotSit("not_invited")
-        if host.player_id in Block.estranged_from(occupant.pk):
+        # In a round robin everybody meets everybody.
+        if not match.tournament and host.player_id in Block.estranged_from(occupant.pk):
             raise CannotSit("blocked")
     try:
         _seat(match, 1 - host.number, occupant)

@@ -21,6 +21,7 @@ def recent(player_id: int) -> list[Match]:
         match__status=Match.Status.ENDED,
         match__listed=True,
         match__invited=None,
+        match__tournament="",
     )
     return [seat.match for seat in seats.select_related("match").order_by("-id")[:WINDOW] if seat.aborted]
 

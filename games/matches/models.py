@@ -67,6 +67,9 @@ class Match(models.Model):
     private_until = models.DateTimeField(
         null=True, blank=True, editable=False, help_text="Until then, only its own players may see any of it."
     )
+    # Its ID. No foreign key, since tournaments are a layer above.
+    tournament = models.CharField(max_length=12, blank=True, default="", db_default="", editable=False)
+    has_chat = models.BooleanField(default=True, db_default=True, editable=False)
 
     status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
     # When some process must next look at this match's clocks. A process that is running them keeps putting it off.
@@ -101,7 +104,8 @@ class Match(models.Model):
     def blank_state(self) -> MatchState:
         game = self.rulebook
         opening = tuple(codec.event_from_dict(game, fields) for fields in self.opening)
-        return MatchState(game, game.options(self.options), opening, guided=self.origin == {"kind": "guide"})
+        guided = self.origin == {"kind": "guide"}
+        return MatchState(game, game.options(self.options), opening, guided, in_tournament=bool(self.tournament))
 
     @property
     def game_title(self) -> str:
@@ -110,8 +114,8 @@ class Match(models.Model):
 
     @property
     def open_to_all(self) -> bool:
-        """Offered to strangers: neither a link, a challenge nor a rematch."""
-        return self.listed and self.invited_id is None
+        """Offered to strangers: no link, challenge, rematch or tournament's match."""
+        return self.listed and self.invited_id is None and not self.tournament
 
     @property
     def is_private(self) -> bool:

@@ -45,6 +45,8 @@ class Terms(NamedTuple):
     """Its kind, if the match has no deal of its own."""
     opening: tuple[Event, ...] = ()
     private_until: datetime | None = None
+    tournament: str = ""
+    """Its ID, if the match is part of one."""
 
     def __repr__(self) -> str:
         # The seed must not reach a log.
@@ -60,7 +62,8 @@ class Terms(NamedTuple):
         return None if player_id is None else next(seats, None)
 
     def blank_state(self) -> MatchState:
-        return MatchState(self.game, self.options, self.opening, guided=self.origin == "guide")
+        guided = self.origin == "guide"
+        return MatchState(self.game, self.options, self.opening, guided, in_tournament=bool(self.tournament))
 
 
 def terms_of(match: Match) -> Terms:
@@ -89,4 +92,5 @@ def terms_of(match: Match) -> Terms:
         origin=match.origin["kind"] if match.origin else "",
         opening=blank.opening,
         private_until=match.private_until,
+        tournament=match.tournament,
     )
