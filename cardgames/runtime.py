@@ -25,6 +25,7 @@ from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
 from games.replays import review_worker
+from games.tournaments import director
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,7 @@ class Runtime:
             every(self.registry.sweep_interval, self.registry.sweep),
             every(revocations.CHECK_EVERY, revocations.close_revoked_sockets),
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
+            every(director.EVERY, director.tick),
             every(cleanup.EVERY, cleanup.clear_all),
             followups.work(),
             review_worker.work(),

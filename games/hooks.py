@@ -19,7 +19,7 @@ MATCH_STARTED = (
 )
 
 # Called with a tournament's match, in the transaction that stores its result.
-TOURNAMENT_MATCH_ENDING: tuple[str, ...] = ()
+TOURNAMENT_MATCH_ENDING = ("games.tournaments.scoring.score",)
 
 # Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
 # The next move waits for these, so each makes one quick query at most.
@@ -59,6 +59,7 @@ ACCOUNT_DELETING = (
     "games.replays.personal_data.withdraw_uploads",
     "games.chat.personal_data.forget_what_they_said",
     "games.lifecycle.operations.leave_every_table",
+    "games.tournaments.entries.leave_all",
     "games.matches.renames.tell_tables",
 )
 

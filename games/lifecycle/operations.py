@@ -69,7 +69,8 @@ def cancel_between(one: Player, other: Player) -> None:
 def leave_every_table(player: Player) -> None:
     """Resigns what has been dealt. The rest, and challenges to the player, are abandoned through nobody's fault."""
     for match in seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING).order_by("pk"):
-        if not act(match, lambda state: [ABANDONED] if state.board is None else []):
+        # In a tournament that would cost the opponent their points.
+        if match.tournament or not act(match, lambda state: [ABANDONED] if state.board is None else []):
             resign(match, player.pk)
     for match in Match.objects.filter(invited=player, status=Match.Status.OPEN):
         cancel(match)

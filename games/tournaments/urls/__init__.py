@@ -1,0 +1,3 @@
+from games.tournaments.urls import entering, pages
+
+urlpatterns = [*entering.urlpatterns, *pages.urlpatterns]
