@@ -18,6 +18,9 @@ MATCH_STARTED = (
     "games.lobby.notifications.match_started",
 )
 
+# Called with the seats that a correspondence match has begun to wait for, in the transaction that sets their `due_at`.
+SEATS_AWAITED: tuple[str, ...] = ()
+
 # Called with a tournament's match, in the transaction that stores its result.
 TOURNAMENT_MATCH_ENDING = ("games.tournaments.scoring.score",)
 

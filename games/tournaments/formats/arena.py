@@ -7,7 +7,8 @@ from typing import TypeAlias
 from games.tournaments.formats.base import Candidate, Couple, Field
 
 # In seconds. Two who have just met are free at the same moment, so without a wait they would meet all evening.
-PATIENCE = 20
+# It is about the length of a match: a shorter one brings more repeats, and no less waiting.
+PATIENCE = 60
 
 Suits: TypeAlias = Callable[[Candidate, Candidate], bool]
 Met: TypeAlias = tuple[Candidate, Candidate]
