@@ -26,6 +26,7 @@ YEARS = range(1900, 3000)
 
 Digest: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9a-fA-F]{64}\Z")]
 
+_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _CARD = re.compile(r"(10|[A2-9TJQK])[SHDC]|X[12]")
 _SUIT_SIGNS = str.maketrans("♠♥♦♣", "SHDC", "\N{VARIATION SELECTOR-16}")
 
@@ -64,6 +65,8 @@ class Record(Struct, frozen=True, kw_only=True):
     created_at: datetime
     fairness: Fairness | None = None
     origin: Origin | None = None
+    tournament: str = ""
+    """Its ID on the site where the match was played."""
     entries: tuple[Entry, ...]
 
     def steps(self) -> Iterator[tuple[Entry, MatchState]]:
@@ -89,6 +92,7 @@ class _Body(Struct):
     rated: bool = False
     fairness: Fairness | None = None
     origin: Any = None
+    tournament: Any = None
 
 
 class _Place(Struct):
@@ -110,6 +114,7 @@ def to_dict(record: Record) -> dict[str, Any]:
         "created_at": msgspec.to_builtins(record.created_at.astimezone(UTC)),
         **({"fairness": msgspec.to_builtins(record.fairness)} if record.fairness else {}),
         **({"origin": msgspec.to_builtins(record.origin)} if record.origin else {}),
+        **({"tournament": record.tournament} if record.tournament else {}),
         "events": [codec.entry_to_dict(entry) for entry in record.entries],
     }
 
@@ -155,6 +160,8 @@ def from_dict(fields: object, find_game: FindGame) -> Record:
         created_at=body.created_at if body.created_at.tzinfo else body.created_at.replace(tzinfo=UTC),
         fairness=body.fairness,
         origin=origin_from(body.origin),
+        # Another program may use the name differently, and earlier releases passed over it.
+        tournament=body.tournament if isinstance(body.tournament, str) and _ID.fullmatch(body.tournament) else "",
         entries=tuple(_entries(game, body.events)),
     )
 

@@ -53,7 +53,7 @@ def _private_until(record: Record) -> datetime | None:
 
 
 def _digest(record: Record) -> str:
-    """Of all that an import keeps, so not of `id` or `rated`. Stored digests depend on this staying as it is."""
+    """Of all that an import keeps, so not of `id`, `rated` or `tournament`. Stored digests depend on it as it is."""
     kept = [
         record.game.name,
         record.game.version,

@@ -34,6 +34,7 @@ def record_of(match: Match) -> Record:
         created_at=match.created_at,
         fairness=Fairness(match.commitment, match.seed) if match.commitment else None,
         origin=origin_from(match.origin),
+        tournament=match.tournament,
         entries=tuple(log.read(match.id, game)),
     )
 
@@ -50,7 +51,10 @@ def played_by(player_id: int) -> Iterator[list[Record]]:
 
 @transaction.atomic
 def store(record: Record, *, imported: bool, listed: bool, private_until: datetime | None = None) -> Match:
-    """A verified record as a finished, casual match with a new ID. Nobody sat at it, so nothing follows from it."""
+    """A verified record as a finished, casual match with a new ID. Nobody sat at it, so nothing follows from it.
+
+    Its tournament is left out: anybody can write one of this site's into a file.
+    """
     ended = record.entries[-1].event
     assert isinstance(ended, Ended)
     match = Match.objects.create(
