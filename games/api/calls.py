@@ -13,7 +13,9 @@ from django.views.decorators.csrf import csrf_exempt
 from games.accounts import limits
 from games.accounts.models import Player
 from games.api import tokens
+from games.engine.game import AnyGame
 from games.matches import seating
+from games.rules import GAMES
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +36,13 @@ CANNOT_SIT = {
 
 def error(status: int, code: str, message: str, headers: dict[str, str] | None = None) -> HttpResponse:
     return JsonResponse({"error": code, "message": message}, status=status, headers=headers)
+
+
+def game_named(name: str) -> AnyGame:
+    """Raises ValueError."""
+    if name not in GAMES:
+        raise ValueError(f"`game` must be one of {', '.join(GAMES)}")
+    return GAMES[name]
 
 
 def call(*methods: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from games.accounts.models import Player
-from games.api.calls import call, error
+from games.api.calls import call, error, game_named
 from games.engine.codec import in_words
 from games.lifecycle.start import start_match
 from games.lobby import services
@@ -45,7 +45,7 @@ def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
 
 @csrf_exempt
 def nowhere(request: HttpRequest) -> HttpResponse:
-    return error(404, "not_found", "There is no such call or match.")
+    return error(404, "not_found", "There is no such call, match or tournament.")
 
 
 def _ids(found: QuerySet[Match]) -> list[str]:
@@ -55,9 +55,7 @@ def _ids(found: QuerySet[Match]) -> list[str]:
 def _open(request: HttpRequest, bot: Player) -> HttpResponse:
     try:
         opening = msgspec.json.decode(request.body, type=Opening)
-        if opening.game not in GAMES:
-            raise ValueError(f"`game` must be one of {', '.join(GAMES)}")
-        game = GAMES[opening.game]
+        game = game_named(opening.game)
         level = None if opening.bot is None else game.level(opening.bot)
         options = game.options(opening.options or {})
     except msgspec.DecodeError as fault:

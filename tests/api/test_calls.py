@@ -1,11 +1,9 @@
 import io
-import json
 from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError
-from django.test import Client
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
@@ -14,18 +12,8 @@ from games.api.models import Token
 from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match
+from tests.api.conftest import ask
 from tests.support.matches import make_match
-
-
-def ask(key, method="GET", path="", body=None):
-    data = body if isinstance(body, bytes) else json.dumps(body)
-    client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {key}"})
-    reply = client.generic(method, f"/api/v1/matches{path}", data, "application/json")
-    assert not reply.cookies
-    if reply.status_code >= 400:
-        assert set(reply.json()) == {"error", "message"}
-        return reply.status_code, reply.json()["error"]
-    return reply.status_code, reply.json()
 
 
 def apitoken(name):

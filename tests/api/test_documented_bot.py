@@ -2,11 +2,12 @@ import json
 import re
 import subprocess
 import sys
+from random import Random
 
 import pytest
 
 from games.rules import GAMES
-from tests.support import bots
+from tests.support import bots, programs
 from tests.support.docs import documented
 from tests.support.server import faultless_server
 
@@ -41,6 +42,25 @@ def test_the_bot_in_the_docs_plays_each_game_to_its_end(server):
         assert events[-1]["reason"] not in ("timeout", "abandoned")
         assert not any(event.get("auto") for event in events)
     assert key not in server.log
+
+
+async def test_the_bot_in_the_docs_joins_a_round_robin_and_plays_it_out(server):
+    key, *rivals = programs.new_tokens(server, ["reader", "north", "south"]).values()
+    made = programs.set_up(server, rivals, format="round_robin")
+    command = [sys.executable, "-c", documented("bot-api.md", "python"), server.url, "join", made]
+    environment = server.environment | {"TOKEN": key, "no_proxy": "*"}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as run:  # noqa: ASYNC220
+        try:
+            await bots.until(lambda: programs.call(server, key, f"tournaments/{made}")["status"], every=0.2)
+            programs.start(server, rivals[0], made)
+            others = [programs.Program(rival, [server], Random(1), resigns_after=(1, 1)) for rival in rivals]
+            await programs.until_over(server, key, made, others)
+            printed = run.communicate(timeout=60)[0]
+        finally:
+            run.kill()
+    records = [bots.fetch(f"{address}record.json")[1] for address in re.findall(r"Watch at (\S+)", printed)]
+    assert (run.returncode, [record["tournament"] for record in records]) == (0, [made] * 2)
+    assert [record["players"][record["events"][-1]["winner"]]["name"] for record in records] == ["reader"] * 2
 
 
 async def test_a_new_token_closes_the_sockets_of_the_old_one(server):

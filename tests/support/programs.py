@@ -1,0 +1,127 @@
+"""Programs that play a tournament on real servers, through the bot API alone."""
+
+import asyncio
+import itertools
+import json
+import time
+from contextlib import suppress
+
+from websockets.exceptions import WebSocketException
+
+from tests.support import bots
+
+ISSUE_TOKENS = """
+from django.db import transaction
+from games.api import tokens
+with transaction.atomic():
+    result = {name: tokens.issue(Player.objects.create(username=name, kind="bot")) for name in names}
+"""
+# The shortest arena lasts ten minutes.
+SET_LENGTH = """
+from datetime import timedelta
+from django.db.models import F
+from games.tournaments.models import Tournament
+Tournament.objects.filter(pk=id).update(ends_at=F("starts_at") + timedelta(seconds=seconds))
+"""
+
+
+def new_tokens(server, names):
+    return server.run(ISSUE_TOKENS, names=list(names))
+
+
+def call(server, token, path, body=None):
+    status, answer = bots.fetch(f"{server.url}/api/v1/{path}", token, body)
+    assert status in (200, 201), (path, status, answer)
+    return answer
+
+
+def set_up(server, tokens, **terms):
+    """The first of them makes it, and all join. Returns its ID."""
+    terms = {"name": "Programs", "game": "speed", "format": "arena"} | terms
+    made = call(server, tokens[0], "tournaments", terms)["id"]
+    for token in tokens:
+        call(server, token, f"tournaments/{made}/join", {})
+    return made
+
+
+def start(server, token, tournament_id, seconds=None):
+    call(server, token, f"tournaments/{tournament_id}/start", {})
+    if seconds:
+        server.run(SET_LENGTH, id=tournament_id, seconds=seconds)
+
+
+class Program:
+    """Plays whatever it finds under `playing` until it is cancelled. When one server fails it, it tries the next."""
+
+    def __init__(self, token, servers, luck, *, pace=0.25, poll=0.5, ready_after=(0, 0), resigns_after=None):
+        """All in seconds. The last two are ranges, from which it draws for each match."""
+        self.token, self.luck, self.pace, self.poll = token, luck, pace, poll
+        self.ready_after, self.resigns_after = ready_after, resigns_after
+        # For each match, by the system clock: when it got the first state, and the result with when it got that.
+        self.arrived, self.results = {}, {}
+        self.refused_calls = []
+        self.task = asyncio.create_task(self._play(servers))
+
+    async def _play(self, servers):
+        for server in itertools.cycle(servers):
+            with suppress(OSError, EOFError, WebSocketException):
+                while True:
+                    for match_id in await self._playing(server):
+                        async with bots.socket(server, match_id, self.token, compression=None) as connection:
+                            await self._sit(match_id, connection)
+                    await asyncio.sleep(self.poll * self.luck.uniform(0.5, 1.5))
+            await asyncio.sleep(0.2)
+
+    async def _playing(self, server):
+        """Not urllib, since 200 programs would need as many threads."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        try:
+            head = f"GET /api/v1/matches HTTP/1.0\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.token}\r\n\r\n"
+            writer.write(head.encode())
+            head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+        finally:
+            writer.close()
+        if not body.endswith(b"}"):
+            raise EOFError
+        if "playing" not in (answer := json.loads(body)):
+            self.refused_calls.append(answer["error"])
+        return answer.get("playing", [])
+
+    async def _sit(self, match_id, connection):
+        state = json.loads(await connection.recv())
+        self.arrived.setdefault(match_id, time.time())
+        move_at = time.monotonic() + self.luck.uniform(*self.ready_after)
+        moves_left = self.luck.uniform(*self.resigns_after) / self.pace if self.resigns_after else float("inf")
+        while not state["result"]:
+            try:
+                async with asyncio.timeout(move_at - time.monotonic()):
+                    message = json.loads(await connection.recv())
+                state = message if message["type"] == "state" else state
+            except TimeoutError:
+                move_at = time.monotonic() + self.pace
+                moves_left -= state["view"] is not None
+                if moves := [{"type": "resign"}] if moves_left < 0 else state["legal"]:
+                    await connection.send(json.dumps(self.luck.choice(moves)))
+        self.results[match_id] = (state["result"], time.time())
+
+
+async def until_over(server, token, tournament_id, programs, within=120):
+    """Then it stops the programs, and raises whatever has stopped one of them."""
+
+    def is_over():
+        return call(server, token, f"tournaments/{tournament_id}")["state"] != "running"
+
+    try:
+        async with asyncio.timeout(within):
+            while not any(program.task.done() for program in programs) and not await asyncio.to_thread(is_over):  # noqa: ASYNC110
+                await asyncio.sleep(0.5)
+    finally:
+        await stop(programs)
+
+
+async def stop(programs):
+    for program in programs:
+        program.task.cancel()
+    for program in programs:
+        with suppress(asyncio.CancelledError):
+            await program.task
