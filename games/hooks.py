@@ -24,6 +24,9 @@ SEATS_AWAITED: tuple[str, ...] = ()
 # Called with a tournament's match, in the transaction that stores its result.
 TOURNAMENT_MATCH_ENDING = ("games.tournaments.scoring.score",)
 
+# Called with the seats for which a correspondence match has begun to wait, in the transaction that sets their `due_at`.
+SEATS_AWAITED: tuple[str, ...] = ()
+
 # Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
 # The next move waits for these, so each makes one quick query at most.
 MATCH_ENDED = (

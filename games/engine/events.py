@@ -77,6 +77,12 @@ class Resumed(Event, frozen=True, tag="resumed"):
     pass
 
 
+class Extended(Event, frozen=True, tag="extended"):
+    """This player's correspondence clock ran out during an outage. They have an hour from now."""
+
+    seat: Seat
+
+
 class Pinged(Event, frozen=True, tag="pinged"):
     """The round trip that the server measured to this player."""
 
@@ -103,7 +109,7 @@ class Unknown(Event, frozen=True, tag="unknown"):
 ABANDONED = Ended(None, "abandoned")
 STOPPED = Ended(None, "stopped")
 
-COMMON_EVENTS = (Seated, Ready, Aborted, Started, TookOver, Paused, Returned, Resumed, Pinged, Ended)
+COMMON_EVENTS = (Seated, Ready, Aborted, Started, TookOver, Paused, Returned, Resumed, Extended, Pinged, Ended)
 
 
 def is_optional(kind: type[Event]) -> bool:

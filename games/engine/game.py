@@ -172,7 +172,7 @@ class Game(Generic[B, V]):
     version: int
     """Of the rules. A match stores it, and is only ever folded by the `Game` that has it."""
     defaults: Options
-    """Every option. All games have `jokers` and `timed`."""
+    """Every option but `correspondence`. All games have `jokers` and `timed`."""
     real_time: bool
     """Whether the quicker move wins, so that connections must be evened out."""
     rules: Rules[B]
@@ -184,18 +184,32 @@ class Game(Generic[B, V]):
     """What the bot of this name does next and when, unless its view changes first. `decide` must accept the move."""
     analysis: Analysis[B]
     guide: Guide[V] | None = None
+    by_correspondence: bool = False
+    """Whether it has the option `correspondence`. Its alarms for a seat must then wait `clocks.DAY`."""
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
 
+    @property
+    def option_names(self) -> tuple[str, ...]:
+        return (*self.defaults, "correspondence") if self.by_correspondence else tuple(self.defaults)
+
     def options(self, chosen: Mapping[str, object]) -> dict[str, bool]:
-        """Every option, with the chosen ones changed. Raises ValueError for one that cannot be set."""
+        """Every option, with the chosen ones changed. Raises ValueError for one that cannot be set.
+
+        `correspondence` is there only when true, so that other matches have the options that they always had.
+        """
         for name, value in chosen.items():
-            if name not in self.defaults:
-                raise ValueError(f"{self.name} has no option {name!r}; it has {', '.join(self.defaults)}")
+            if name not in self.option_names:
+                raise ValueError(f"{self.name} has no option {name!r}; it has {', '.join(self.option_names)}")
             if not isinstance(value, bool):
                 raise ValueError(f"option {name!r} must be true or false")
-        return {name: bool(chosen.get(name, default)) for name, default in self.defaults.items()}
+        options = {name: bool(chosen.get(name, default)) for name, default in self.defaults.items()}
+        if chosen.get("correspondence"):
+            if not options["timed"]:
+                raise ValueError("option 'correspondence' needs 'timed'")
+            options["correspondence"] = True
+        return options
 
     def level(self, chosen: str | int) -> int:
         """The number of the level with this name or number. Raises ValueError if the game has none."""

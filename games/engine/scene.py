@@ -52,7 +52,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
             deadline = deadlines[seat]
             if deadline is None or clock.at < deadline:
                 deadlines = put(deadlines, seat, clock.at)
-                if clock.does == "move" and state.strikes[seat] >= clocks.STRIKES_ALLOWED:
+                if clock.does == "move" and state.strikes[seat] >= clocks.strikes_allowed(state):
                     last_warning = put(last_warning, seat, True)
     return Scene(
         game=state.game,

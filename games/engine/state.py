@@ -35,10 +35,16 @@ class MatchState(Struct, frozen=True):
     """Automatic moves in a row."""
     paused_at: int | None = None
     returned: Pair[bool] = (False, False)
+    extended_at: Pair[int | None] = (None, None)
+    """When each seat was last given more time after an outage."""
     pings: Pair[int | None] = (None, None)
     played_ms: int = 0
     """The time in play: no set-up, no countdown and no pause."""
     result: ev.Ended | None = None
+
+    @property
+    def correspondence(self) -> bool:
+        return "correspondence" in self.options
 
     @property
     def phase(self) -> Phase:
@@ -105,6 +111,8 @@ def _changes(state: MatchState, event: Event, at: int) -> dict[str, Any]:
         case ev.Resumed():
             restarted = None if board is None else game.rules.restart_clocks(board, at)
             return {"paused_at": None, "idle_since": at, "board": restarted}
+        case ev.Extended():
+            return {"extended_at": put(state.extended_at, event.seat, at)}
         case ev.TookOver():
             restarted = game.rules.restart_clocks(board, at)
             return {"board": restarted, "idle_since": at, "strikes": (0, 0), "anyone_moved": False}

@@ -10,7 +10,7 @@ from django.utils import timezone
 from games import hooks
 from games.engine.events import ABANDONED, Ended, Entry
 from games.lifecycle import followups
-from games.matches import blame, log
+from games.matches import blame, log, waits
 from games.matches.models import Match
 from games.ratings import results
 
@@ -29,6 +29,8 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     match.winner, match.reason = ended.winner, ended.reason
     match.has_replay = match.events.filter(type="dealt").exists()
     match.save(update_fields=["status", "ended_at", "wake_at", "winner", "reason", "has_replay"])
+    if match.correspondence:
+        waits.note(match)
 
     if ended == ABANDONED and not match.has_replay and not match.tournament:
         at_fault = blame.aborted_by(match.blank_state(), log.read(match_id, match.rulebook))

@@ -10,7 +10,7 @@ from games.engine import referee
 from games.engine.events import ABANDONED, STOPPED, Ended, Entry, Event
 from games.engine.state import MatchState, stamp
 from games.lifecycle.finish import finish_match
-from games.matches import log, seating
+from games.matches import log, seating, waits
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.push import topics
@@ -25,6 +25,8 @@ def append(match_id: str, entries: Sequence[Entry]) -> None:
     else:
         with transaction.atomic():
             log.insert(log.rows(match_id, entries))
+            if match := Match.objects.filter(pk=match_id, correspondence=True).first():
+                waits.note(match)
 
 
 def act(match: Match, decide: Callable[[MatchState], Sequence[Event]]) -> bool:

@@ -45,6 +45,9 @@ def start_match(
     With an opening, the cards may be known, so the match is never rated. A private one is never listed.
     """
     chosen = game.options(options)
+    correspondence = "correspondence" in chosen
+    if correspondence and tournament:
+        raise ValueError("a tournament cannot be played by correspondence")
     lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
     if isinstance(host, Player):
         seating.admit(host)
@@ -56,6 +59,7 @@ def start_match(
         game=game.name,
         rules=game.version,
         options=chosen,
+        correspondence=correspondence,
         listed=listed and not private_until,
         rated=rated and not opening,
         invited=invited,
@@ -99,7 +103,8 @@ def take_seat(match: Match, occupant: Occupant) -> None:
         raise CannotSit("taken")
     _decide_rated(match, host.player or host.label, occupant)
     match.status, match.wake_at = Match.Status.RUNNING, timezone.now()
-    match.save(update_fields=["status", "wake_at", "rated", "casual_reason"])
+    # In correspondence, the wake time was stored with the event.
+    match.save(update_fields=["status", "rated", "casual_reason", *(() if match.correspondence else ("wake_at",))])
     hooks.call(hooks.MATCH_STARTED, match)
 
 
@@ -128,7 +133,9 @@ def _decide_rated(match: Match, host: Occupant, opponent: Occupant | None) -> No
 
 def _seat(match: Match, number: int, occupant: Occupant) -> None:
     if isinstance(occupant, Player):
-        Seat.objects.create(match=match, number=number, player=occupant, is_bot=occupant.is_bot)
+        Seat.objects.create(
+            match=match, number=number, player=occupant, is_bot=occupant.is_bot, corresponding=match.correspondence
+        )
     else:
         level = match.rulebook.level(occupant)
         Seat.objects.create(match=match, number=number, label=match.rulebook.levels[level], level=level, is_bot=True)

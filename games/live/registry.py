@@ -121,7 +121,7 @@ class TableRegistry:
                 table.close()
                 self._topics.unfollow(log.topic(match_id), table.receive)
                 del self.tables[match_id]
-                if table.due_at is not None:
+                if table.due_at is not None and not table.terms.correspondence:
                     sleepers[match_id] = self.clock.wall() + table.due_at - table.now() - LEASE
         return sleepers
 

@@ -14,7 +14,7 @@ from channels.db import database_sync_to_async
 from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection
 
 from games.engine.events import Ended, Entry
-from games.lifecycle.finish import finish_match
+from games.lifecycle import operations
 from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
@@ -38,6 +38,8 @@ class Write(NamedTuple):
     match_id: str
     entries: Sequence[Entry]
     done: asyncio.Future[None]
+    alone: bool
+    """It changes more rows than the log's, so it needs a transaction of its own."""
 
 
 class Store:
@@ -64,13 +66,13 @@ class Store:
         except Error as error:
             raise Unavailable from error
 
-    def append(self, match_id: str, entries: Sequence[Entry]) -> asyncio.Future[None]:
+    def append(self, match_id: str, entries: Sequence[Entry], correspondence: bool = False) -> asyncio.Future[None]:
         """Done once the entries are on disk. Raises Conflict or Unavailable."""
         if self._thread is None:
             self._thread = threading.Thread(None, copy_context().run, "writer", [self._write_for_ever], daemon=True)
             self._thread.start()
         done = asyncio.get_running_loop().create_future()
-        self._waiting.put(Write(match_id, entries, done))
+        self._waiting.put(Write(match_id, entries, done, alone=correspondence or isinstance(entries[-1].event, Ended)))
         return done
 
     def close(self) -> None:
@@ -80,26 +82,26 @@ class Store:
             self._thread = None
 
     def _write_for_ever(self) -> None:
-        endings: deque[Write] = deque()
+        slow: deque[Write] = deque()
         closing = False
-        while endings or not closing:
-            waiting = [] if endings else [self._waiting.get()]
+        while slow or not closing:
+            waiting = [] if slow else [self._waiting.get()]
             waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
             writes = [write for write in waiting if write]
             closing = closing or len(writes) < len(waiting)
-            if moves := [write for write in writes if not _ends(write)]:
+            if moves := [write for write in writes if not write.alone]:
                 self._commit(moves)
             # An ending also changes the match's row and the ratings, which is slow. No move waits for more than one.
-            endings.extend(filter(_ends, writes))
-            if endings:
-                self._commit([endings.popleft()])
+            slow.extend(write for write in writes if write.alone)
+            if slow:
+                self._commit([slow.popleft()])
         connection.close()
 
     def _commit(self, group: list[Write]) -> None:
         failure: type[Exception] | None = None
         try:
-            if _ends(group[0]):
-                finish_match(group[0].match_id, group[0].entries)
+            if group[0].alone:
+                operations.append(group[0].match_id, group[0].entries)
             else:
                 log.insert([row for write in group for row in log.rows(write.match_id, write.entries)])
             self._failing_until = 0.0
@@ -126,10 +128,6 @@ class Store:
                 write.done.set_exception(failure) if failure else write.done.set_result(None)
             if self._cluster.running and not failure:
                 self._cluster.send(log.topic(write.match_id), log.as_message(write.entries))
-
-
-def _ends(write: Write) -> bool:
-    return isinstance(write.entries[-1].event, Ended)
 
 
 def _reconnect() -> None:

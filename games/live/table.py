@@ -247,7 +247,7 @@ class Table:
     async def _commit(self, entries: list[Entry]) -> None:
         # Folded first, so that an event which cannot be folded is never stored.
         state = fold(self.state, entries)
-        await self._store.append(self.terms.id, entries)
+        await self._store.append(self.terms.id, entries, self.terms.correspondence)
         self._advance(state, entries)
 
     async def _take_in(self, entries: list[Entry]) -> None:

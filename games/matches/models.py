@@ -30,6 +30,11 @@ def whole_second() -> datetime:
     return timezone.now().replace(microsecond=0)
 
 
+# Plain `correspondence=False` becomes `NOT correspondence`, for which SQLite uses no index.
+LIVE = models.Q(correspondence=models.Value(False))
+CORRESPONDENCE = models.Q(correspondence=models.Value(True))
+
+
 class Match(models.Model):
     """The terms of a match. Its result is copied here from the log, for lists and searches."""
 
@@ -48,6 +53,8 @@ class Match(models.Model):
     game = models.CharField(max_length=20)
     rules = models.PositiveSmallIntegerField(default=1)
     options = models.JSONField()
+    # A copy of the option, for the indexes.
+    correspondence = models.BooleanField(default=False, db_default=False, editable=False)
     # Secret until the match ends. Empty for an import that came without one.
     seed = models.CharField(max_length=64, default=new_seed, blank=True, editable=False)
     created_at = models.DateTimeField(default=whole_second)
@@ -73,6 +80,7 @@ class Match(models.Model):
 
     status = models.CharField(max_length=8, choices=Status, default=Status.OPEN)
     # When some process must next look at this match's clocks. A process that is running them keeps putting it off.
+    # In correspondence it is when the next clock is due, and `waits.note` keeps it.
     wake_at = models.DateTimeField(null=True, blank=True, editable=False)
     ended_at = models.DateTimeField(null=True, blank=True)
     winner = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -84,6 +92,12 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["status", "-created_at"], name="match_by_status"),
+            # Thousands of correspondence matches may be waiting. These keep them out of every other search's way.
+            models.Index(fields=["status", "correspondence", "-created_at"], name="match_by_pace"),
+            models.Index(fields=["status", "correspondence", "wake_at"], name="match_by_wake"),
+            models.Index(
+                fields=["invited", "status", "correspondence", "listed", "-created_at"], name="match_by_invited"
+            ),
             models.Index(fields=["-created_at", "-id"], name="match_by_age"),
             models.Index(fields=["-ended_at"], name="match_by_end"),
             models.Index(fields=["game", "-ended_at"], name="match_by_game"),
@@ -153,6 +167,10 @@ class Seat(models.Model):
     )
     is_bot = models.BooleanField(default=False)
     aborted = models.BooleanField(default=False, help_text="The match ended before the deal because of this player.")
+    # A player's seat in a correspondence match that is open or running.
+    corresponding = models.BooleanField(default=False, db_default=False, editable=False)
+    # When this player's clock runs out. It is set exactly while a correspondence match waits for them.
+    due_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         ordering = ["number"]
@@ -163,6 +181,11 @@ class Seat(models.Model):
         indexes = [
             models.Index(fields=["player", "-id"], name="seat_by_player"),
             models.Index(fields=["player", "aborted"], condition=models.Q(aborted=True), name="seat_aborted"),
+            models.Index(
+                fields=["player", "corresponding"], condition=models.Q(corresponding=True), name="seat_corresponding"
+            ),
+            models.Index(fields=["player", "due_at"], condition=models.Q(due_at__isnull=False), name="seat_awaited"),
+            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="seat_by_due"),
         ]
 
     def __str__(self) -> str:

@@ -2,10 +2,10 @@
 
 from typing import Literal, TypeAlias
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.accounts.models import Player
-from games.matches.models import Match, Seat
+from games.matches.models import LIVE, Match, Seat
 
 MAX_OPEN = 10
 MAX_UNFINISHED = 50
@@ -28,8 +28,21 @@ def admit(player: Player) -> None:
 
 
 def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
-    """Found through the few unfinished matches. A join would walk through every seat that the player ever had."""
-    return Match.objects.filter(Exists(Seat.objects.filter(match=OuterRef("pk"), player=player)), status__in=statuses)
+    """The player's open or running matches, of both kinds."""
+    live, slow = live_at(player, *statuses), corresponding_at(player, *statuses)
+    return Match.objects.filter(Q(pk__in=live.values("pk")) | Q(pk__in=slow.values("pk")))
+
+
+def live_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
+    """Found through the few unfinished ones. A join would walk through every seat that the player ever had."""
+    sits = Exists(Seat.objects.filter(match=OuterRef("pk"), player=player))
+    return Match.objects.filter(LIVE, sits, status__in=statuses)
+
+
+def corresponding_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
+    """Found through the player's seats. The status is ruled out, not asked for, which keeps SQLite off its index."""
+    seats = Seat.objects.filter(player=player, corresponding=True)
+    return Match.objects.filter(pk__in=seats.values("match")).exclude(status__in=sorted({*Match.Status} - {*statuses}))
 
 
 def invitations(host: Player, invited: Player) -> list[Match]:

@@ -53,6 +53,10 @@ class Terms(NamedTuple):
         return f"<Terms {self.id}>"
 
     @property
+    def correspondence(self) -> bool:
+        return "correspondence" in self.options
+
+    @property
     def names(self) -> Pair[str]:
         first, second = (sitter.name if sitter else "" for sitter in self.sitters)
         return first, second

@@ -80,7 +80,7 @@ async def test_a_clock_that_rings_in_two_processes_acts_once(begin, stored, othe
 async def test_nobody_is_shown_a_move_before_it_is_stored(begin, registry, monkeypatch):
     table, ada, bob = await begin(seed=5)
     on_disk = asyncio.get_running_loop().create_future()
-    monkeypatch.setattr(registry.store, "append", lambda match_id, entries: on_disk)
+    monkeypatch.setattr(registry.store, "append", lambda *write: on_disk)
     ada.send(QUEEN)
     for _ in range(10):
         await asyncio.sleep(0)
@@ -115,7 +115,7 @@ async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkey
         moved.wait(10)
 
     monkeypatch.setattr(log, "insert", insert)
-    monkeypatch.setattr("games.live.store.finish_match", end)
+    monkeypatch.setattr("games.lifecycle.operations.finish_match", end)
     move, stop = [Entry(1, 0, Pinged(0, 10))], [Entry(1, 0, STOPPED)]
     writes = [store.append("early", move), *(store.append(name, stop) for name in "abc")]
     queued.set()

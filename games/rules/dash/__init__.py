@@ -31,4 +31,5 @@ DASH = Game[state.Board, view.View](
     bot=bot.plan,
     analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),
     guide=guide.GUIDE,
+    by_correspondence=True,
 )

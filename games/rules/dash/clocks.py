@@ -1,6 +1,7 @@
 """The reveals, and the clocks on strips and edges."""
 
 from games.engine.cards import SEATS, Seat, is_joker
+from games.engine.clocks import DAY
 from games.engine.events import Event, Started
 from games.engine.game import Alarm
 from games.engine.shuffle import Shuffle
@@ -22,7 +23,8 @@ def alarms(board: Board) -> list[Alarm]:
     seats = awaited(board)
     if not seats:
         return [Alarm(board.clock_from + (BETWEEN_TURNS if board.started else 0))]
-    due = board.clock_from + (EDGE_WITHIN if board.started else STRIP_WITHIN)
+    within = EDGE_WITHIN if board.started else STRIP_WITHIN
+    due = board.clock_from + (DAY if board.options.get("correspondence") else within)
     return [Alarm(due, seat) for seat in seats] if board.options["timed"] else []
 
 
