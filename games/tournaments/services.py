@@ -29,13 +29,15 @@ def set_up(tournament: Tournament) -> Tournament:
     """Takes an unsaved one with valid terms. Raises Refused. Administrators have no limits."""
     organiser = tournament.organiser
     lock_players(organiser.pk)
-    organiser.refresh_from_db(fields=["suspended_until", "is_active"])
+    organiser.refresh_from_db(fields=["suspended_until", "muted_until", "is_active"])
     if organiser.is_suspended or not organiser.is_active:
         raise Refused("suspended")
     if organiser.is_guest:
         raise Refused("needs_account")
     if not organiser.is_superuser:
         _check_limits(organiser)
+    # Its name is free text.
+    tournament.listed = tournament.listed and not organiser.is_muted
     return store(tournament)
 
 

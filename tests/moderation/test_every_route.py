@@ -1,7 +1,8 @@
 """Every route of the site, fetched and posted to by six kinds of people. A new route fails until it has a line here.
 
 The player and the opponent share a running and a finished match, and the player has a table open. The opponent has
-said something, been reported for it, and been warned. Whatever a route names is the opponent's.
+said something, been reported for it, been warned,
+and has set up a tournament and joined it. Whatever a route names is the opponent's.
 """
 
 import re
@@ -22,6 +23,7 @@ from tests.moderation.routes import ANSWERS, POSTED
 from tests.support.daily import STORED
 from tests.support.matches import make_match, make_player
 from tests.support.pages import browser_of
+from tests.support.tournaments import make_tournament
 
 
 def routes(patterns, prefix="/"):
@@ -43,6 +45,7 @@ def names(ada, bob, mia, running, finished, insult, case):
     sanction = action.sanctions.get()
     uidb64, token = reset_path(bob).split("/")[-3:-1]
     rows = {"case": case, "sanction": sanction, "player": bob, "match": running, "line": insult, "action": action}
+    tournament = make_tournament(bob, [bob], listed=True)
     return {
         **{f"{name}/<object_id>": f"{name}/{row.pk}" for name, row in rows.items()},
         **{f"<{name}_id>": row.pk for name, row in rows.items()},
@@ -51,6 +54,8 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<finished>": finished.id,
         "<puzzle_id>": Puzzle.objects.create(date=today(), data=STORED).pk,
         "<seq>": finished.events.get(type="started").seq,
+        "<tournament_id>": tournament.id,
+        "<code>": tournament.code,
         "<game>": "speed",
         "<name>": "bob",
         "<uidb64>": uidb64,

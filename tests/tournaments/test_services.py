@@ -105,3 +105,8 @@ def test_stopping_it_stops_its_matches(ada, bob):
     assert [services.stop(tournament), services.stop(tournament)] == [True, False]
     match.refresh_from_db()
     assert (tournament.state, match.reason) == ("cancelled", "stopped")
+
+
+def test_a_muted_players_tournament_is_not_listed(db):
+    muted = make_player("loud", muted_until=timezone.now() + timedelta(hours=1))
+    assert not make_tournament(muted, listed=True).listed
