@@ -142,6 +142,8 @@ def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
             return not state.seated
         case ev.TookOver():
             return state.phase not in ("waiting", "paused")
+        case ev.Extended():
+            return state.correspondence
         case ev.Returned() | ev.Resumed():
             return state.paused_at is not None
     if state.phase in ("waiting", "paused"):

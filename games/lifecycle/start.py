@@ -50,9 +50,7 @@ def start_match(
         raise ValueError("a tournament cannot be played by correspondence")
     lock_players(*(occupant.pk for occupant in (host, opponent) if isinstance(occupant, Player)))
     if isinstance(host, Player):
-        seating.admit(host)
-        if not opponent and seating.sitting_at(host, Match.Status.OPEN).count() >= seating.MAX_OPEN:
-            raise CannotSit("too_many")
+        seating.admit(host, correspondence=correspondence, to_wait=not opponent)
         if invited and invited.pk in Block.estranged_from(host.pk):
             raise CannotSit("blocked")
     match = Match(
@@ -87,7 +85,7 @@ def take_seat(match: Match, occupant: Occupant) -> None:
     # The host too, so that two matches cannot both be a pair's last rated one of the day.
     lock_players(host.player_id, occupant.pk if isinstance(occupant, Player) else None)
     if isinstance(occupant, Player):
-        seating.admit(occupant)
+        seating.admit(occupant, correspondence=match.correspondence)
         if host.player_id == occupant.pk:
             raise CannotSit("own_table")
         if match.invited_id not in (None, occupant.pk):

@@ -61,3 +61,13 @@ class MatchTime:
         """What `created_at` must become for a reader of the system clock to get this time too. None if it is right."""
         created_ms = self._clock.wall() - self.now()
         return created_ms if abs(created_ms - self.stored_ms) >= STEP else None
+
+
+class CalendarTime(MatchTime):
+    """A correspondence match's. Its deadlines are stored as dates, so it goes along when the system clock gains."""
+
+    def now(self) -> int:
+        gained = self._clock.wall() - self.stored_ms - super().now()
+        if gained >= STEP:
+            self._zero -= gained
+        return super().now()

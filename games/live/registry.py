@@ -8,16 +8,18 @@ from datetime import UTC, datetime
 from functools import partial
 
 from channels.db import database_sync_to_async
-from django.db import OperationalError, transaction
+from django.db import Error, OperationalError, transaction
 from django.db.models import Max, OuterRef, Subquery
 
 from games.engine import clocks
 from games.lifecycle import operations
-from games.live.clock import Clock, MatchTime
+from games.live.clock import CalendarTime, Clock, MatchTime
 from games.live.store import Store
 from games.live.table import Table
+from games.live.uptime import Uptime
 from games.matches import log
-from games.matches.models import Event, Match
+from games.matches.models import CORRESPONDENCE, LIVE, Event, Match
+from games.matches.terms import Terms
 from games.push import cluster
 from games.push.topics import Topics
 
@@ -32,16 +34,23 @@ LEASE = 8_000
 KEEP_WITHIN = 150_000
 # A match that cannot be loaded is left alone for this long.
 RETRY_AFTER = 60_000
+# A correspondence match is loaded this long before its clock is due, so that a table's timer acts on time.
+WAKE_AHEAD = 3_000
+# When many are due together, they are loaded so many at a time and live matches get their turn between.
+WAKE_AT_ONCE = 50
+SWEEP_EVERY_WHEN_BEHIND = 0.1
 
 UNFINISHED = (Match.Status.OPEN, Match.Status.RUNNING)
 
 
 class TableRegistry:
     def __init__(self, topics: Topics, clock: Clock) -> None:
-        self.store, self.clock, self._topics = Store(topics.cluster), clock, topics
+        self.uptime = Uptime(clock, beats_every=round(SWEEP_EVERY * 1000))
+        self.store, self.clock, self._topics = Store(topics.cluster, self.uptime), clock, topics
         self.tables: dict[str, Table] = {}
-        # Also of unfinished matches that are not in memory: once the system clock is set, it is too late to ask it.
+        # Of every unfinished live match, in memory or not: once the system clock is set, it is too late to ask it.
         self.times: dict[str, MatchTime] = {}
+        self._more_to_wake = False
 
     def time_of(self, match_id: str, created_ms: int) -> MatchTime:
         """Any thread may ask."""
@@ -55,8 +64,7 @@ class TableRegistry:
                 if terms is None:
                     return None
                 if match_id not in self.tables:
-                    time = self.times[match_id] = self.time_of(match_id, terms.created_ms)
-                    self.tables[match_id] = Table(terms, self.store, self.clock, time)
+                    self.tables[match_id] = Table(terms, self.store, self.clock, self._time_for(terms))
                     self._topics.follow(log.topic(match_id), self.tables[match_id].receive)
             table = self.tables[match_id]
             await table.caught_up()
@@ -64,6 +72,8 @@ class TableRegistry:
                 return table
 
     def sweep_interval(self) -> float:
+        if self._more_to_wake:
+            return SWEEP_EVERY_WHEN_BEHIND
         return SWEEP_EVERY_WHEN_CUT_OFF if self._topics.cluster.is_down else SWEEP_EVERY
 
     async def sweep(self) -> None:
@@ -74,14 +84,27 @@ class TableRegistry:
         # First, or the tables just cleared away would look unattended. Reading goes on even if this cannot be written.
         with suppress(OperationalError):
             await _set_wake_times(loaded, sleepers, self.clock.wall())
-        last_seqs, unattended = await database_sync_to_async(_survey)(loaded, self.clock.wall())
+        # Those that wait for the writer, or for an outage to end, take up room.
+        room = max(WAKE_AT_ONCE - sum(table.busy or table.outage for table in self._correspondence()), 0)
+        try:
+            last_seqs, unattended, waking = await database_sync_to_async(_survey)(loaded, self.clock.wall(), room)
+        except Error:
+            self.uptime.interrupt()
+            raise
+        self.uptime.beat()
+        self._more_to_wake = len(waking) == room and self.store.healthy
         for match_id, seq in last_seqs.items():
             # Whatever the cluster dropped, or a command stored, is found here.
             if (table := self.tables.get(match_id)) and table.state.seq < seq:
                 table.catch_up()
-        for match_id in unattended:
+        for table in self._correspondence():
+            # Its timer is late if the system clock has been set.
+            if table.due_at is not None and table.due_at <= table.now():
+                table.tick()
+        for match_id in (*unattended, *waking):
             try:
                 await self.table(match_id)
+                self.uptime.beat()
             except Exception as error:
                 logger.error("Could not take up match %s: %r", match_id, error)
                 # If the database is to blame, this cannot be stored either, and the next sweep tries again.
@@ -96,6 +119,14 @@ class TableRegistry:
                 table.act(lambda state, now: clocks.pause(state))
             table.close()
         await asyncio.gather(*(table.settled() for table in tables))
+
+    def _time_for(self, terms: Terms) -> MatchTime:
+        if terms.correspondence:
+            return CalendarTime(self.clock, terms.created_ms)
+        return self.times.setdefault(terms.id, MatchTime(self.clock, terms.created_ms))
+
+    def _correspondence(self) -> list[Table]:
+        return [table for table in self.tables.values() if table.terms.correspondence]
 
     async def _keep_time(self) -> None:
         """If the system clock has been set, move each `created_at` with it, for views and for later processes."""
@@ -113,7 +144,7 @@ class TableRegistry:
             logger.warning("The system clock has been set. Matches whose times were moved with it: %d", len(moved))
 
     def _clear_away(self) -> dict[str, int]:
-        """Drop the tables that need no attention soon. Returns when each of those with a clock does."""
+        """Drop the tables that need no attention soon. Returns when each live one with a clock does."""
         sleepers = {}
         for match_id, table in list(self.tables.items()):
             soon = table.due_at is not None and table.due_at - table.now() < KEEP_WITHIN
@@ -131,26 +162,30 @@ current: ContextVar[TableRegistry] = ContextVar("registry")
 
 def pause_running_matches() -> None:
     """For a site of one process, as it starts: it was away, however briefly, and may not have said so."""
-    for match in Match.objects.filter(status=Match.Status.RUNNING):
+    for match in Match.objects.filter(LIVE, status=Match.Status.RUNNING):
         try:
             operations.act(match, clocks.pause)
         except Exception:
             logger.exception("Could not pause match %s", match.id)
-    Match.objects.filter(status=Match.Status.RUNNING).update(wake_at=datetime.now(UTC))
+    Match.objects.filter(LIVE, status=Match.Status.RUNNING).update(wake_at=datetime.now(UTC))
 
 
 def _unfinished(known: set[str]) -> tuple[set[str], list[tuple[str, datetime, int | None]]]:
     """Their IDs, and for each that is not yet known, when it was created and the time of its last event."""
-    ids = set(Match.objects.filter(status__in=UNFINISHED).values_list("pk", flat=True))
+    ids = set(Match.objects.filter(LIVE, status__in=UNFINISHED).values_list("pk", flat=True))
     new = Match.objects.filter(pk__in=ids - known).annotate(last_at=Max("events__at"))
     return ids, list(new.values_list("pk", "created_at", "last_at"))
 
 
-def _survey(loaded: list[str], now: int) -> tuple[dict[str, int], list[str]]:
+def _survey(loaded: list[str], now: int, room: int) -> tuple[dict[str, int], list[str], list[str]]:
+    """How far each loaded match's log goes, the live matches that nobody runs, and correspondence ones that are due."""
     last = Event.objects.filter(match=OuterRef("pk")).order_by("-seq").values("seq")[:1]
     seqs = Match.objects.filter(pk__in=loaded).annotate(seq=Subquery(last)).values_list("pk", "seq")
-    due = Match.objects.filter(status=Match.Status.RUNNING, wake_at__lte=_moment(now)).values_list("pk", flat=True)
-    return {match_id: seq or 0 for match_id, seq in seqs}, list(set(due).difference(loaded))
+    running = Match.objects.filter(status=Match.Status.RUNNING).values_list("pk", flat=True)
+    due = running.filter(LIVE, wake_at__lte=_moment(now))
+    waking = running.filter(CORRESPONDENCE, wake_at__lte=_moment(now + WAKE_AHEAD)).exclude(pk__in=loaded)
+    last_seqs = {match_id: seq or 0 for match_id, seq in seqs}
+    return last_seqs, list(set(due).difference(loaded)), list(waking.order_by("wake_at")[:room])
 
 
 # A write may wait seconds for its turn, so not on the thread that every socket's reads share.
@@ -161,10 +196,10 @@ def _set_wake_times(loaded: list[str], sleepers: dict[str, int], now: int) -> No
     if loaded and cluster.is_shared():
         fresh = (_moment(now + LEASE * 2 // 3), _moment(now + LEASE + 1_000))
         # Two processes that run the same matches would otherwise lock their rows in different orders.
-        stale = running.filter(pk__in=loaded).exclude(wake_at__range=fresh)
+        stale = running.filter(LIVE, pk__in=loaded).exclude(wake_at__range=fresh)
         with transaction.atomic():
             free = stale.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
-            running.filter(pk__in=list(free)).update(wake_at=_moment(now + LEASE))
+            running.filter(LIVE, pk__in=list(free)).update(wake_at=_moment(now + LEASE))
     for match_id, wake_at in sleepers.items():
         running.filter(pk=match_id).update(wake_at=_moment(wake_at))
 
@@ -175,7 +210,7 @@ def _set_creation_times(created_ms: dict[str, int], now: int) -> None:
     # Whole seconds, as records give them. A process that is put out by this catches up with the next event.
     wake_at = _moment(now + LEASE)
     rows = [Match(pk=key, created_at=_moment(round(ms, -3)), wake_at=wake_at) for key, ms in created_ms.items()]
-    Match.objects.filter(status__in=UNFINISHED).bulk_update(rows, ["created_at", "wake_at"], batch_size=500)
+    Match.objects.filter(LIVE, status__in=UNFINISHED).bulk_update(rows, ["created_at", "wake_at"], batch_size=500)
 
 
 def _moment(ms: int) -> datetime:

@@ -15,6 +15,7 @@ from django.db import Error, IntegrityError, InterfaceError, OperationalError, c
 
 from games.engine.events import Ended, Entry
 from games.lifecycle import operations
+from games.live.uptime import Uptime
 from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
@@ -43,7 +44,8 @@ class Write(NamedTuple):
 
 
 class Store:
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, uptime: Uptime) -> None:
+        self.uptime = uptime
         self._cluster = cluster
         self._waiting: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
@@ -58,12 +60,14 @@ class Store:
         try:
             return await database_sync_to_async(_terms)(match_id)
         except Error as error:
+            self.uptime.interrupt()
             raise Unavailable from error
 
     async def read(self, terms: Terms, after: int) -> list[Entry]:
         try:
             return await database_sync_to_async(log.read)(terms.id, terms.game, after)
         except Error as error:
+            self.uptime.interrupt()
             raise Unavailable from error
 
     def append(self, match_id: str, entries: Sequence[Entry], correspondence: bool = False) -> asyncio.Future[None]:
@@ -108,6 +112,7 @@ class Store:
         except (OperationalError, InterfaceError) as error:
             logger.error("Cannot write to the database for %s: %s", ", ".join(w.match_id for w in group), error)
             self._failing_until, failure = time.monotonic() + FAILURE_COUNTS_FOR, Unavailable
+            self.uptime.interrupt()
             _reconnect()
         except Exception as error:
             if len(group) > 1:

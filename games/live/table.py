@@ -201,15 +201,15 @@ class Table:
                 return outcome if isinstance(outcome, Refusal) else None
 
     def _clock_events(self, now: int) -> Sequence[Event]:
-        if self.outage:
+        if self.outage and not self.terms.correspondence:
             return clocks.pause(self.state)
         if self.state.paused_at is not None:
             present = [watcher.seat for watcher in self.watchers if watcher.seat is not None]
             if returns := clocks.mark_returned(self.state, [*present, *self._bots()]):
                 return returns
-        return (
-            clocks.due_events(self.state, now, self._dealer) if self.due_at is not None and self.due_at <= now else ()
-        )
+        if self.due_at is None or now < self.due_at:
+            return ()
+        return clocks.due_events(self.state, now, self._dealer, 0 if self.outage else self._store.uptime.served_for())
 
     def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
         for at, seat, move in self._known_moves():

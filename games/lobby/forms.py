@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest
 
 from games.accounts.models import Player
@@ -22,20 +23,23 @@ def switch(label: str = "", help_text: str = "", attrs: dict[str, str] | None = 
 class VariationsForm(forms.Form):
     kind: ClassVar[str]
     first_time: ClassVar[dict[str, Any]]
+    # A built-in bot is always there, so nobody needs a day to meet it.
+    offers_correspondence = False
 
     def __init__(self, request: HttpRequest, game: AnyGame, *, submitted: bool = False) -> None:
         self.request, self.game = request, game
         self.key = f"{self.kind}-{game.name}"
         initial = {**game.defaults, **self.first_time, **request.session.get(CHOICES, {}).get(self.key, {})}
         super().__init__(request.POST if submitted else None, auto_id=f"{self.key}-%s", initial=initial)
-        for name in game.defaults:
+        self._option_names = game.option_names if self.offers_correspondence else tuple(game.defaults)
+        for name in self._option_names:
             # Its label and help are in the game's options.html.
             self.fields[name] = switch(attrs={"aria-describedby": f"{self.key}-{name}_helptext"})
 
     @property
     def options(self) -> dict[str, bool]:
         chosen = self.cleaned_data if self.is_bound else self.initial
-        return {name: chosen[name] for name in self.game.defaults}
+        return {name: bool(chosen.get(name)) for name in self._option_names}
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -85,6 +89,7 @@ class BotForm(VariationsForm):
 class ChallengeForm(VariationsForm):
     kind = "challenge"
     first_time = {"rated": True}
+    offers_correspondence = True
 
     rated = switch("Rated", "Both ratings move with the result. Only timed matches can be rated.")
 
@@ -97,6 +102,15 @@ class ChallengeForm(VariationsForm):
         # At the daily limit the wish is still kept, so that a rematch tomorrow is rated.
         if self.casual_reason not in ("", Match.CasualReason.DAILY_LIMIT):
             del self.fields["rated"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("correspondence") and not self.cleaned_data["timed"]:
+            raise forms.ValidationError("Correspondence needs a clock.", "needs_clock")
+
+    @property
+    def fault(self) -> str:
+        """Why it is not valid, as a cause in lobby/refusal.txt."""
+        return "needs_clock" if self.has_error(NON_FIELD_ERRORS, "needs_clock") else "bad_form"
 
     @property
     def chosen(self) -> dict[str, Any]:

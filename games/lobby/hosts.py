@@ -4,12 +4,15 @@ from datetime import datetime, timedelta
 from time import monotonic
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from games.accounts.models import lock_players
 from games.live.regions import room
-from games.lobby import services
-from games.matches.models import Match
+from games.lobby import services, withdrawals
+from games.lobby.models import Withdrawal
+from games.matches.models import CORRESPONDENCE, LIVE, Match
 from games.push import presence
 from games.push.consumers import player_topic
 
@@ -18,6 +21,9 @@ PERSON_ARRIVES = timedelta(seconds=10)
 BOT_ARRIVES = timedelta(minutes=10)
 CANCEL_AFTER = timedelta(minutes=5)
 LINK_LASTS = timedelta(hours=24)
+# Wherever its host is.
+CORRESPONDENCE_LASTS = timedelta(days=7)
+EXPIRE_AT_ONCE = 50
 
 
 class Hosted(NamedTuple):
@@ -47,7 +53,7 @@ def hosted(matches: QuerySet[Match]) -> list[Hosted]:
 def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:
     """Takes what it returned last time. Each process counts for itself, so an outage starts the count afresh."""
     now, missing = timezone.now(), {}
-    for offer in hosted(Match.objects.all()):
+    for offer in hosted(Match.objects.filter(LIVE)):
         if offer.attended(now):
             continue
         missing[offer.match_id] = missing_since.get(offer.match_id, monotonic())
@@ -57,3 +63,15 @@ def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:
         if away > CANCEL_AFTER and (not by_link or now - offer.created_at > LINK_LASTS):
             services.cancel(Match.objects.get(pk=offer.match_id))
     return missing
+
+
+def withdraw_expired() -> bool:
+    """Correspondence offers that nobody has taken up. True if there may be more."""
+    opened_by = timezone.now() - CORRESPONDENCE_LASTS
+    expired = Match.objects.filter(CORRESPONDENCE, status=Match.Status.OPEN, created_at__lt=opened_by)
+    batch = list(expired.order_by("created_at")[:EXPIRE_AT_ONCE])
+    for match in batch:
+        with transaction.atomic():
+            lock_players(match.host.player_id)
+            withdrawals.withdraw(match, Withdrawal.Cause.EXPIRED)
+    return len(batch) == EXPIRE_AT_ONCE

@@ -1,10 +1,10 @@
-"""What the lobby lists. Every query starts from the unfinished matches, so finished ones cost nothing."""
+"""What the lobby lists. No query walks through finished matches, or through all that wait in correspondence."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
@@ -12,9 +12,11 @@ from games.live.regions import SPECTATOR, room
 from games.lobby import hosts, pairing, playing, services
 from games.lobby.models import Seeker
 from games.matches import seating
-from games.matches.models import Match, Seat
+from games.matches.models import CORRESPONDENCE, LIVE, Match, Seat
 from games.push import pages, presence
 from games.ratings.models import Standing
+
+CORRESPONDENCE_LISTED = 100
 
 
 class Row(NamedTuple):
@@ -26,11 +28,12 @@ class Row(NamedTuple):
 
 
 def open_tables() -> dict[str, int | None]:
-    """Those that anybody may join, with their hosts: oldest first, but everybody's first before anybody's second."""
+    """Live ones that anybody may join, with their hosts: oldest first, but all firsts before anybody's second."""
     now = timezone.now()
     opened: Counter[int | None] = Counter()
     turns = {}
-    offered = [table for table in _joinable() if table.listed and table.invited_id is None]
+    # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
+    offered = [table for table in hosts.hosted(_joinable().filter(LIVE)) if table.listed and table.invited_id is None]
     people = {table.host_id for table in offered if table.host_id and not table.is_bot}
     busy = {found.player_id for found in playing.among(people)}
     for table in offered:
@@ -40,14 +43,22 @@ def open_tables() -> dict[str, int | None]:
     return {table.match_id: table.host_id for table in sorted(turns, key=turns.__getitem__)}
 
 
+def correspondence_tables() -> dict[str, int | None]:
+    """The newest that anybody may join, with their hosts, who need not be online."""
+    offered = _joinable().filter(CORRESPONDENCE, status=Match.Status.OPEN, invited=None, listed=Value(True))
+    host = Seat.objects.filter(match=OuterRef("pk")).values("player")[:1]
+    return dict(offered.order_by("-created_at").values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
+
+
 def invitation_ids(player: Player) -> list[str]:
     estranged = Block.estranged_from(player.pk)
-    return [table.match_id for table in _joinable() if table.invited_id == player.pk and table.host_id not in estranged]
+    invitations = hosts.hosted(_joinable().filter(invited=player))
+    return [table.match_id for table in invitations if table.host_id not in estranged]
 
 
 def running_ids() -> list[str]:
-    """Those with both players at the table first, then the newest."""
-    running = Match.objects.filter(status=Match.Status.RUNNING, listed=True).order_by("-created_at", "pk")
+    """Live matches: those with both players at the table first, then the newest."""
+    running = Match.objects.filter(LIVE, status=Match.Status.RUNNING, listed=True).order_by("-created_at", "pk")
     return sorted(running.values_list("pk", flat=True), key=_empty_chairs)
 
 
@@ -85,10 +96,9 @@ def seeking() -> dict[int, str]:
     return dict(Seeker.objects.filter(player__in=pairing.present(), match=None).values_list("player", "game"))
 
 
-def _joinable() -> list[hosts.Hosted]:
-    # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
+def _joinable() -> QuerySet[Match]:
     barred = Seat.objects.filter(services.barred("player__"), match=OuterRef("pk"))
-    return hosts.hosted(Match.objects.filter(~Exists(barred)))
+    return Match.objects.filter(~Exists(barred))
 
 
 def _empty_chairs(match_id: str) -> int:

@@ -58,6 +58,7 @@ class Withdrawal(models.Model):
         PLAYING = "playing"
         COUNTERED = "countered"
         COOLDOWN = "cooldown"
+        EXPIRED = "expired"
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
     cause = models.CharField(max_length=20, choices=Cause)

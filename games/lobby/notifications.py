@@ -18,7 +18,7 @@ def tell_players(match: Match) -> None:
 
 def match_started(match: Match) -> None:
     player_ids = list(match.seats.values_list("player", flat=True))
-    if all(player_ids):
+    if all(player_ids) and not match.correspondence:
         pages.send_to(idle_topic(player_ids[match.host_seat]), match.get_absolute_url())
     tell_players(match)
     for rematch in Rematch.objects.filter(match=match):

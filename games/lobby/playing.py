@@ -1,4 +1,4 @@
-"""Who is in the middle of a match. One that a player has walked away from, and that has no clock, does not count."""
+"""Who is in the middle of a live match. One with no clock that a player has walked away from does not count."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 
 from games.live.regions import room
-from games.matches.models import Event, Match, Seat
+from games.matches.models import LIVE, Event, Match, Seat
 from games.push import presence
 
 
@@ -19,7 +19,8 @@ class Playing(NamedTuple):
 def among(player_ids: Collection[int]) -> list[Playing]:
     """These players' matches that are dealt and timed, or that they have open. Rated ones come first."""
     seats = Seat.objects.filter(match=OuterRef("pk"))
-    running = Match.objects.filter(Exists(seats.filter(player__in=player_ids)), status=Match.Status.RUNNING).annotate(
+    theirs = Exists(seats.filter(player__in=player_ids))
+    running = Match.objects.filter(LIVE, theirs, status=Match.Status.RUNNING).annotate(
         dealt=Exists(Event.objects.filter(match=OuterRef("pk"), type="dealt")), alone=Exists(seats.filter(player=None))
     )
     rows = running.order_by("-rated").values_list("pk", "options", "dealt", "alone", "seats__player", "seats__number")
@@ -38,6 +39,6 @@ def against_somebody(*player_ids: int) -> str | None:
 
 def host_is_busy(match: Match, host: Seat) -> bool:
     """Playing a built-in bot is how one waits for a friend, so it shuts out only strangers."""
-    if host.is_bot or host.player_id is None:
+    if host.is_bot or host.player_id is None or match.correspondence:
         return False
     return bool(among([host.player_id]) if match.open_to_all else against_somebody(host.player_id))

@@ -17,7 +17,10 @@ def play_on(source: Match, opening: Opening, player: Player, seat: Seat, level: 
     """Against a level or, with none, whoever takes the link. Asked twice, it is one table. Raises CannotSit."""
     lock_players(player.pk)
     game = source.rulebook
-    options = game.options({**source.options, "timed": timed})
+    # A position is played in one sitting, however its match was.
+    options = game.options(
+        {name: source.options.get(name, usual) for name, usual in game.defaults.items()} | {"timed": timed}
+    )
     waiting = seating.sitting_at(player, Match.Status.OPEN) if level is None else services.awaiting(player)
     for match in waiting.filter(host_seat=seat, origin__isnull=False):
         alike = (origin_from(match.origin), match.options) == (opening.origin, options)

@@ -70,12 +70,14 @@ class Snapshot:
         viewer_id, others = listing.viewer_id, self.others_online(listing)
         # The viewer's own tables have a list to themselves.
         ids = [match_id for match_id in self._open_ids(viewer_id) if self._hosts[match_id] != viewer_id]
+        # Nobody is sitting at a correspondence table, so it is no reason to hurry.
+        attended = sum(match_id in self._live_hosts for match_id in ids)
         own_game = self._seekers.get(viewer_id)
         sought = tuple(game.title for name, game in GAMES.items() if self._seeking[name] > (name == own_game))
         return self._same_for_all | {
             "lobby-open": self._render("open", tuple(ids[:OPEN_SHOWN]), more=len(ids) > OPEN_SHOWN),
             "lobby-online": html(part("lobby/regions/online.html", others=others)),
-            "lobby-call": html(part("lobby/regions/call.html", company=others > 0, tables=len(ids), sought=sought)),
+            "lobby-call": html(part("lobby/regions/call.html", company=others > 0, tables=attended, sought=sought)),
         }
 
     def _open_ids(self, viewer_id: int) -> list[str]:
@@ -84,6 +86,10 @@ class Snapshot:
 
     @cached_property
     def _hosts(self) -> dict[str, int | None]:
+        return self._live_hosts | lists.correspondence_tables()
+
+    @cached_property
+    def _live_hosts(self) -> dict[str, int | None]:
         return lists.open_tables()
 
     @cached_property

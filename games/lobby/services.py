@@ -33,13 +33,12 @@ class Refused(Exception):
 
 def awaiting(player: Player) -> QuerySet[Match]:
     """Both seats are taken, and this player has yet to say ready."""
-    matches = Match.objects.filter(status=Match.Status.RUNNING)
-    unready = matches.none()
+    unready = Q()
     for number in (0, 1):
         sits = Seat.objects.filter(match=OuterRef("pk"), player=player, number=number)
         ready = Event.objects.filter(match=OuterRef("pk"), type="ready", data__seat=number)
-        unready |= matches.filter(Exists(sits), ~Exists(ready))
-    return unready
+        unready |= Q(Exists(sits), ~Exists(ready))
+    return seating.sitting_at(player, Match.Status.RUNNING).filter(unready)
 
 
 def barred(path: str = "") -> Q:
@@ -70,7 +69,7 @@ def offer(
         if alike(match) and match.invited_id == (invited and invited.pk):
             return match
     if invited:
-        both_free = not playing.against_somebody(host.pk, invited.pk)
+        both_free = "correspondence" in options or not playing.against_somebody(host.pk, invited.pk)
         # Those that have filled as well, or the second half of a double click would send a new challenge.
         for match in (*seating.invitations(invited, host), *awaiting(host).filter(seats__player=invited)):
             if alike(match) and match.invited_id == host.pk and (match.status == Match.Status.RUNNING or both_free):
@@ -83,9 +82,11 @@ def open_for(
     host: Player, game: AnyGame, options: Mapping[str, bool], *, listed: bool, rated: bool, invited: Player | None
 ) -> Match:
     """The caller has locked both players. Raises CannotSit or Refused."""
+    correspondence = bool(options.get("correspondence"))
     if invited:
-        _clear_way(host, invited)
-    make_room(host)
+        _clear_way(host, invited, correspondence)
+    if not correspondence:
+        make_room(host)
     return start_match(game, options, host, listed=listed, rated=rated, invited=invited)
 
 
@@ -100,17 +101,19 @@ def may_invite(host: Player, opponent: Player) -> bool:
     return able and opponent != host and opponent.pk not in Block.estranged_from(host.pk)
 
 
-def _clear_way(host: Player, opponent: Player) -> None:
-    """Two players have one invitation between them at most, so a new one replaces the last. Raises Refused."""
+def _clear_way(host: Player, opponent: Player, correspondence: bool) -> None:
+    """Two players have at most one live invitation and one by correspondence, so the new replaces the old."""
     if not may_invite(host, opponent):
         raise Refused("blocked")
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
     if sum(invited == opponent.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
     for match in seating.invitations(host, opponent):
-        cancel(match)
+        if match.correspondence == correspondence:
+            cancel(match)
     for match in seating.invitations(opponent, host):
-        withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
+        if match.correspondence == correspondence:
+            withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
 
 
 @transaction.atomic
@@ -167,8 +170,8 @@ def cancel(match: Match, *, declined: bool = False) -> bool:
 
 
 def make_room(host: Player) -> None:
-    """A host at the limit of open tables gives up the oldest that they have walked away from."""
-    own = list(seating.sitting_at(host, Match.Status.OPEN).order_by("-listed", "created_at"))
+    """A host at the limit of live open tables gives up the oldest that they have walked away from."""
+    own = list(seating.live_at(host, Match.Status.OPEN).order_by("-listed", "created_at"))
     if len(own) >= seating.MAX_OPEN:
         for match in own:
             present = presence.members(room(match.id))[str(match.host_seat)]

@@ -16,6 +16,7 @@ class LobbyTicker:
         self._topics = topics
         self._ticks = 0
         self._missing_since: dict[str, float] = {}
+        self._more_expired = False
 
     async def tick(self) -> None:
         self._ticks += 1
@@ -23,6 +24,8 @@ class LobbyTicker:
             await database_sync_to_async(pairing.pair_up)(seekers)
         if self._ticks % TIDY_EVERY == 0:
             self._missing_since = await database_sync_to_async(hosts.cancel_deserted)(self._missing_since)
+        if self._ticks % TIDY_EVERY == 0 or self._more_expired:
+            self._more_expired = await database_sync_to_async(hosts.withdraw_expired)()
         # The lists also change with time and presence, so they are drawn by the clock, and by each process for itself.
         if followed := self._topics.followed(TOPIC_PREFIX):
             for topic, regions in (await _draw(followed)).items():

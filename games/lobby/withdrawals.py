@@ -16,8 +16,10 @@ def withdraw(match: Match, cause: Withdrawal.Cause) -> None:
 
 def after_seating(match: Match) -> None:
     """The caller has locked both players. A link outlasts this, and a bot account plays many matches at once."""
+    if match.correspondence:
+        return
     for player in Player.objects.filter(seats__match=match, seats__is_bot=False):
-        for offer in seating.sitting_at(player, Match.Status.OPEN):
+        for offer in seating.live_at(player, Match.Status.OPEN):
             if offer.listed or offer.invited_id:
                 withdraw(offer, Withdrawal.Cause.PLAYING)
 

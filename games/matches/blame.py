@@ -20,6 +20,9 @@ def aborted_by(blank: MatchState, entries: Sequence[Entry]) -> Sequence[Seat]:
     for _, _, event in entries:
         if isinstance(event, Aborted):
             waiting_since = max(ready_at.get(event.seat, ended_at), state.idle_since)
-            return (1 - event.seat,) if ended_at - waiting_since >= FAIR_WAIT else (event.seat,)
+            if ended_at - waiting_since < FAIR_WAIT:
+                return (event.seat,)
+            # In correspondence the opponent was not expected yet.
+            return () if state.correspondence else (1 - event.seat,)
     clock = clocks.next_clock(state)
     return clock.seats if clock and clock.at <= ended_at else ()

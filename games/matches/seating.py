@@ -7,10 +7,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.accounts.models import Player
 from games.matches.models import LIVE, Match, Seat
 
+# Live matches and correspondence each have their own count, so that neither crowds out the other.
 MAX_OPEN = 10
 MAX_UNFINISHED = 50
 
-Cause: TypeAlias = Literal["suspended", "too_many", "taken", "own_table", "not_invited", "blocked"]
+Cause: TypeAlias = Literal[
+    "suspended", "too_many", "too_many_correspondence", "taken", "own_table", "not_invited", "blocked"
+]
 
 
 class CannotSit(Exception):
@@ -18,13 +21,16 @@ class CannotSit(Exception):
         self.cause = cause
 
 
-def admit(player: Player) -> None:
-    """Raises CannotSit unless the player may begin another match now."""
+def admit(player: Player, *, correspondence: bool = False, to_wait: bool = False) -> None:
+    """Raises CannotSit unless the player may begin another match now, or with `to_wait`, open another table."""
     player.refresh_from_db(fields=["suspended_until", "is_active"])
     if player.is_suspended or not player.is_active:
         raise CannotSit("suspended")
-    if sitting_at(player, Match.Status.RUNNING).count() >= MAX_UNFINISHED:
-        raise CannotSit("too_many")
+    own = corresponding_at if correspondence else live_at
+    if own(player, Match.Status.RUNNING).count() >= MAX_UNFINISHED or (
+        to_wait and own(player, Match.Status.OPEN).count() >= MAX_OPEN
+    ):
+        raise CannotSit("too_many_correspondence" if correspondence else "too_many")
 
 
 def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:

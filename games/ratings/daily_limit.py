@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from games.matches.models import Match
@@ -13,9 +14,13 @@ RATED_A_DAY = 10
 
 
 def reached(first: int, second: int) -> bool:
-    """Whether these two players have had today's rated matches, counting those under way."""
+    """Whether these two players have had today's rated matches, counting those under way.
+
+    A correspondence match from an earlier day counts on the day that it ends, and not on every day between.
+    """
     midnight = day_ends() - timedelta(days=1)
-    running = sitting_at(first, Match.Status.RUNNING).filter(rated=True) & sitting_at(second, Match.Status.RUNNING)
+    together = sitting_at(first, Match.Status.RUNNING) & sitting_at(second, Match.Status.RUNNING)
+    running = together.filter(Q(correspondence=False) | Q(created_at__gte=midnight), rated=True)
     played = Result.objects.filter(player=first, opponent=second, match__rated=True, match__ended_at__gte=midnight)
     # One query, so that a match which ends meanwhile is counted once.
     return (

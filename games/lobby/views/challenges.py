@@ -53,7 +53,7 @@ def challenge(request: HttpRequest, player: Player, name: str, game: str) -> Htt
 def _send(request: HttpRequest, player: Player, opponent: Player, game: AnyGame) -> HttpResponse:
     form = ChallengeForm(request, game, submitted=True, opponent=opponent)
     if not form.is_valid():
-        raise Refused("bad_form")
+        raise Refused(form.fault)
     pace(player)
     match = services.offer(player, game, form.options, listed=True, rated=form.is_rated, invited=opponent)
     form.remember()

@@ -29,7 +29,7 @@ def play_bot(request: HttpRequest, game: str) -> HttpResponse:
 def open_table(request: HttpRequest, game: str) -> HttpResponse:
     form = TableForm(request, game_or_404(game), submitted=True)
     if not form.is_valid():
-        raise Refused("bad_form")
+        raise Refused(form.fault)
     player = player_or_guest(request)
     pace(player)
     listed = form.cleaned_data["seen"] == "listed"
