@@ -35,6 +35,7 @@ class Scene(Struct, frozen=True):
     """The time in play, once the match has ended."""
     abandoned_for: clocks.AbandonedFor | None
     guided: bool = False
+    correspondence: bool = False
 
     def regions(self) -> Regions:
         """The game's own board, without the clocks and the rest of the page."""
@@ -70,6 +71,7 @@ def scene(state: MatchState, viewer: Viewer) -> Scene:
         played_ms=state.played_ms if state.result else None,
         abandoned_for=clocks.abandoned_for(state),
         guided=state.guided,
+        correspondence=state.correspondence,
     )
 
 

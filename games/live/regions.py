@@ -35,6 +35,7 @@ def surroundings(scene: Scene, terms: Terms, present: Counter[str], outage: bool
             connected=seat == scene.viewer or present[str(seat)] > 0 or bool(sitter and sitter.level),
             ready=scene.phase == "waiting" and scene.ready[seat],
             ended=scene.phase == "ended",
+            expected=scene.phase != "ended" and not scene.correspondence,
             ping=None if against_bot(terms) else scene.pings[seat],
             origin=terms.origin if seat == render.near_seat(scene.viewer) else "",
         )
@@ -55,6 +56,7 @@ def _status(scene: Scene, terms: Terms, outage: bool) -> Part:
         casual_reason=terms.casual_reason,
         resumes_at=scene.resumes_at,
         outage=outage,
+        correspondence=scene.correspondence,
     )
 
 
@@ -77,14 +79,21 @@ def _result(scene: Scene, terms: Terms) -> Part:
         "live/result.html",
         match_id=terms.id,
         rated=terms.rated,
+        tournament=bool(terms.tournament),
         abandoned_for=scene.abandoned_for,
         seconds=(scene.played_ms or 0) / 1000,
-        minutes="{}:{:02}".format(*divmod((scene.played_ms or 0) // 1000, 60)),
+        minutes=_duration(scene.played_ms or 0),
         real_time=scene.game.real_time,
         story=story,
         margin=margin,
         **told,
     )
+
+
+def _duration(ms: int) -> str:
+    """As static/js/countdown.js writes a long clock."""
+    minutes, seconds = divmod(ms // 1000, 60)
+    return f"{minutes}:{seconds:02}" if minutes < 60 else "{}h {:02}m".format(*divmod(minutes, 60))
 
 
 def clocks(scene: Scene, hidden: bool = False) -> Regions:
@@ -93,6 +102,7 @@ def clocks(scene: Scene, hidden: bool = False) -> Regions:
             "live/clock.html",
             deadline=None if hidden else scene.deadlines[seat],
             last_warning=scene.last_warning[seat],
+            long=scene.correspondence,
             moved_for=scene.moved_for[seat],
             mine=seat == scene.viewer,
         )

@@ -12,13 +12,13 @@ MAX_OPEN = 10
 MAX_UNFINISHED = 50
 
 Cause: TypeAlias = Literal[
-    "suspended", "too_many", "too_many_correspondence", "taken", "own_table", "not_invited", "blocked"
+    "suspended", "too_many", "taken", "own_table", "not_invited", "blocked"
 ]
 
 
 class CannotSit(Exception):
-    def __init__(self, cause: Cause) -> None:
-        self.cause = cause
+    def __init__(self, cause: Cause, correspondence: bool = False) -> None:
+        self.cause, self.correspondence = cause, correspondence
 
 
 def admit(player: Player, *, correspondence: bool = False, to_wait: bool = False) -> None:
@@ -30,7 +30,7 @@ def admit(player: Player, *, correspondence: bool = False, to_wait: bool = False
     if own(player, Match.Status.RUNNING).count() >= MAX_UNFINISHED or (
         to_wait and own(player, Match.Status.OPEN).count() >= MAX_OPEN
     ):
-        raise CannotSit("too_many_correspondence" if correspondence else "too_many")
+        raise CannotSit("too_many", correspondence)
 
 
 def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:

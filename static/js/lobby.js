@@ -58,14 +58,24 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
 
 document.addEventListener("click", (event) => event.target.closest("[data-gone]") && event.preventDefault());
 
-// Only a timed match can be rated.
-for (const { elements } of document.querySelectorAll(".terms-form")) {
-  const { timed, rated } = elements;
-  if (!rated) continue;
-  const follow = () => (rated.disabled = !timed.checked);
-  timed.addEventListener("change", follow);
+// Only a timed match can be rated, or played by correspondence.
+for (const form of document.querySelectorAll(".terms-form")) {
+  const { timed, rated, correspondence } = form.elements;
+  const follow = (changed) => {
+    if (correspondence?.checked && changed === correspondence) timed.checked = true;
+    if (correspondence && !timed.checked) correspondence.checked = false;
+    if (rated) rated.disabled = !timed.checked;
+  };
+  form.addEventListener("change", ({ target }) => follow(target));
   follow();
 }
+
+document.addEventListener("click", ({ target }) => {
+  const option = document.getElementById(target.closest("[data-switches-on]")?.dataset.switchesOn);
+  if (!option) return;
+  option.checked = true;
+  option.dispatchEvent(new Event("change", { bubbles: true }));
+});
 
 const waiting = document.querySelector("[data-waited]");
 if (waiting) {

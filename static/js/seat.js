@@ -19,7 +19,8 @@ const handled = new WeakSet();
 const unhandled = (selector) =>
   [...document.querySelectorAll(selector)].filter((element) => !handled.has(element) && handled.add(element));
 
-const socket = connect(document.getElementById("table-socket"), `/matches/${match}/socket/`, {
+const address = table.dataset.socket ?? `/matches/${match}/socket/`;
+const socket = connect(document.getElementById("table-socket"), address, {
   open() {
     fresh = true;
   },
