@@ -39,7 +39,7 @@ class VariationsForm(forms.Form):
     @property
     def options(self) -> dict[str, bool]:
         chosen = self.cleaned_data if self.is_bound else self.initial
-        return {name: bool(chosen.get(name)) for name in self._option_names}
+        return self.game.options({name: bool(chosen.get(name)) for name in self._option_names})
 
     @property
     def chosen(self) -> dict[str, Any]:
