@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts.models import Block, Player
 from games.live.regions import SPECTATOR, room
-from games.lobby import hosts, pairing, playing, services
+from games.lobby import hosts, pairing, playing, services, urgency
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import CORRESPONDENCE, LIVE, Match, Seat
@@ -63,9 +63,9 @@ def running_ids() -> list[str]:
 
 
 def own_ids(player: Player) -> list[str]:
-    """Matches under way, then the player's open tables, then challenges to them."""
+    """The player's matches and open tables, and challenges to them."""
     own = seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING)
-    return [*own.order_by("-status", "-created_at", "pk").values_list("pk", flat=True), *invitation_ids(player)]
+    return urgency.most_urgent_first(own, player.pk, invitation_ids(player))
 
 
 def rows(match_ids: Sequence[str]) -> list[Row]:

@@ -10,11 +10,14 @@ const box = document.getElementById("challenges");
 // For a browser that blocks storage.
 const onThisPage = new Map();
 
-function recall(key, value) {
+// A notice about correspondence may stand for days, so it is hidden once for every tab and visit.
+function recall({ dataset }, value) {
+  const key = dataset.notice;
   if (value) onThisPage.set(key, value);
   try {
-    if (value) sessionStorage.setItem(`notice:${key}`, value);
-    return sessionStorage.getItem(`notice:${key}`);
+    const storage = "lasting" in dataset ? localStorage : sessionStorage;
+    if (value) storage.setItem(`notice:${key}`, value);
+    return storage.getItem(`notice:${key}`);
   } catch {
     return onThisPage.get(key);
   }
@@ -23,11 +26,11 @@ function recall(key, value) {
 box.addEventListener("htmx:afterSwap", () => {
   let anyNew = false;
   for (const notice of box.querySelectorAll("[data-notice]")) {
-    const known = recall(notice.dataset.notice);
+    const known = recall(notice);
     notice.hidden = known === "hidden";
     if ("passing" in notice.dataset) setTimeout(() => notice.remove(), PASSING_MS);
     else anyNew ||= !known;
-    if (!known) recall(notice.dataset.notice, "seen");
+    if (!known) recall(notice, "seen");
   }
   if (anyNew) play("turn");
 });
@@ -36,7 +39,7 @@ box.addEventListener("click", ({ target }) => {
   const notice = target.closest("[data-hides]")?.closest("[data-notice]");
   if (!notice) return;
   notice.hidden = true;
-  recall(notice.dataset.notice, "hidden");
+  recall(notice, "hidden");
 });
 
 // By the second half of a double click, the next notice may have moved under the pointer.

@@ -1,7 +1,7 @@
 // What every post needs besides its fields.
 
 // Logging in or signing up replaces the CSRF cookie, so the token that another tab was rendered with goes stale.
-const newestToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+export const newestToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
 
 // The server answers a form that is sent twice only once. After Back, the same form is a new one.
 const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
