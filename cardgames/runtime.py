@@ -15,6 +15,7 @@ from cardgames import database
 from cardgames.routing import router
 from games.accounts import cleanup
 from games.api import revocations
+from games.correspondence import mailer
 from games.lifecycle import followups
 from games.live import registry
 from games.live.clock import Clock
@@ -61,6 +62,7 @@ class Runtime:
             every(revocations.CHECK_EVERY, revocations.close_revoked_sockets),
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
             every(director.EVERY, director.tick),
+            every(mailer.EVERY, mailer.send_due),
             every(cleanup.EVERY, cleanup.clear_all),
             followups.work(),
             review_worker.work(),

@@ -18,14 +18,11 @@ MATCH_STARTED = (
     "games.lobby.notifications.match_started",
 )
 
-# Called with the seats that a correspondence match has begun to wait for, in the transaction that sets their `due_at`.
-SEATS_AWAITED: tuple[str, ...] = ()
-
 # Called with a tournament's match, in the transaction that stores its result.
 TOURNAMENT_MATCH_ENDING = ("games.tournaments.scoring.score",)
 
 # Called with the seats for which a correspondence match has begun to wait, in the transaction that sets their `due_at`.
-SEATS_AWAITED: tuple[str, ...] = ()
+SEATS_AWAITED = ("games.correspondence.turns.note_awaited",)
 
 # Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
 # The next move waits for these, so each makes one quick query at most.
@@ -66,6 +63,7 @@ ACCOUNT_DELETING = (
     "games.chat.personal_data.forget_what_they_said",
     "games.lifecycle.operations.leave_every_table",
     "games.tournaments.entries.leave_all",
+    "games.correspondence.personal_data.forget",
     "games.matches.renames.tell_tables",
 )
 
@@ -78,6 +76,8 @@ PERSONAL_DATA = {
     "uploads": "games.replays.personal_data.uploads",
     "daily_deals": "games.daily.personal_data.first_tries",
     "puzzles": "games.daily.personal_data.answers",
+    "correspondence_visits": "games.correspondence.personal_data.visits",
+    "mail_consent": "games.correspondence.personal_data.mail_consent",
     "chat": "games.chat.personal_data.what_they_said",
     "ratings": "games.ratings.personal_data.standings",
     "rating_changes": "games.ratings.personal_data.changes",

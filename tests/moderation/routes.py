@@ -85,6 +85,12 @@ ANSWERS = {
     "/replays/import/remove/": (SIGNED_UP_AND_SENT_ON, SIGNED_UP_AND_SENT_ON),
     "/matches/<finished>/replay/remove/": ("login signup 404 404 404 404",) * 2,
     "/replays/mine.jsonl": (LOGGED_IN, "405"),
+    "/turns/next/": ("login 302 302 302 302 302", "405"),
+    # Neither is a correspondence match, there is no mail server, and no such key. tests/correspondence has the rest.
+    "/matches/<running>/visit/": ("405", "404"),
+    "/turns/mail/": ("login signup 404 404 404 404",) * 2,
+    "/turns/mail/<key>/confirm/": ("404", "404"),
+    "/turns/mail/<key>/stop/": ("404", "404"),
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),
