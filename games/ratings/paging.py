@@ -18,13 +18,19 @@ class Page(Generic[M]):
     has_next: bool
 
 
-def page_of(request: HttpRequest, rows: QuerySet[M], size: int) -> Page[M]:
-    """The page that `?page=` asks for, in one query. Raises Http404 if there is none."""
+def page_number(request: HttpRequest) -> int:
+    """Raises Http404 if `?page=` is no number."""
     asked = request.GET.get("page", "1")
     if not re.fullmatch("[1-9][0-9]{0,6}", asked):
         raise Http404
-    skipped = (int(asked) - 1) * size
+    return int(asked)
+
+
+def page_of(request: HttpRequest, rows: QuerySet[M], size: int) -> Page[M]:
+    """The page that `?page=` asks for, in one query. Raises Http404 if there is none."""
+    number = page_number(request)
+    skipped = (number - 1) * size
     found = list(rows[skipped : skipped + size + 1])
     if skipped and not found:
         raise Http404
-    return Page(found[:size], int(asked), skipped, len(found) > size)
+    return Page(found[:size], number, skipped, len(found) > size)

@@ -11,6 +11,7 @@ function localise() {
     time.title = moment.toLocaleString("en-GB", { ...STYLES.minute, timeZoneName: "short" });
     if (style) time.textContent = moment.toLocaleString("en-GB", style);
   }
+  if (document.querySelector("[data-counts-to]")) import("./tournaments/clock.js");
 }
 
 localise();

@@ -1,0 +1,74 @@
+"""Once a second, gives the open pages of tournaments their regions. Each process draws for its own sockets."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from channels.db import database_sync_to_async
+
+from games.push.messages import Redrawn
+from games.push.topics import Topics
+from games.tournaments.models import Entrant, Tournament
+from games.tournaments.regions import TOPIC_PREFIX, Audience, Snapshot
+
+EVERY = 1.0
+# A replay that is taken down changes no entrant, and reading every match's row each second would cost too much.
+REDRAW_EVERY = 15
+GONE = {"heading_region": "<span data-gone></span>"}
+
+_SHOWN_OF_A_TOURNAMENT = [
+    *(field.name for field in Tournament._meta.concrete_fields if field.name != "ticked_at"),
+    *("organiser__username", "again", "again__name", "again__state", "again__taken_down"),
+]
+_SHOWN_OF_AN_ENTRANT = ["pk", "status", "match", "points", "wins", "played", "player__username", "player__kind"]
+
+
+class Drawing(NamedTuple):
+    facts: list[Any]
+    tick: int
+    regions: dict[str, str]
+
+
+class StandingsTicker:
+    def __init__(self, topics: Topics) -> None:
+        self._topics = topics
+        self._ticks = 0
+        self._drawings: dict[Audience, Drawing] = {}
+
+    async def tick(self) -> None:
+        self._ticks += 1
+        audiences = [Audience.from_topic(topic) for topic in self._topics.followed(TOPIC_PREFIX)]
+        # Not on the thread that every socket's reads share.
+        draw = database_sync_to_async(self.draw, thread_sensitive=False)
+        self._drawings = await draw(audiences) if audiences else {}
+        # The unchanged too, for a page that has just connected. Its socket sends only what is new to it.
+        for audience, drawing in self._drawings.items():
+            self._topics.deliver(audience.topic, Redrawn(drawing.regions))
+
+    def draw(self, audiences: list[Audience]) -> dict[Audience, Drawing]:
+        """Two queries in all, while nothing changes."""
+        facts = _facts({audience.tournament_id for audience in audiences})
+        drawings, stale = {}, defaultdict(list)
+        for audience in audiences:
+            last = self._drawings.get(audience)
+            if last and last.facts == facts[audience.tournament_id] and self._ticks < last.tick + REDRAW_EVERY:
+                drawings[audience] = last
+            else:
+                stale[audience.tournament_id].append(audience)
+        for tournament in Tournament.objects.filter(pk__in=stale).select_related("organiser"):
+            snapshot = Snapshot(tournament)
+            for audience in stale[tournament.pk]:
+                regions = GONE if tournament.taken_down else snapshot.regions(audience)
+                drawings[audience] = Drawing(facts[tournament.pk], self._ticks, regions)
+        return drawings
+
+
+def _facts(ids: set[str]) -> dict[str, list[Any]]:
+    """Read before the drawing, so that a change between the two is drawn at the next tick."""
+    facts = defaultdict(list)
+    tournaments = Tournament.objects.filter(pk__in=ids).values_list("pk", *_SHOWN_OF_A_TOURNAMENT)
+    entrants = (
+        Entrant.objects.filter(tournament__in=ids).order_by("pk").values_list("tournament", *_SHOWN_OF_AN_ENTRANT)
+    )
+    for row in (*tournaments, *entrants):
+        facts[row[0]].append(row)
+    return facts

@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.tournaments import spreadsheet, standings
+from games.tournaments.views.shortcuts import tournament_or_404
+
+
+@require_safe
+@never_cache
+def standings_json(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament = tournament_or_404(request, tournament_id)
+    places = [
+        {"place": place, "name": entrant.player.name, **entrant.score._asdict()}
+        for place, entrant in standings.of(tournament)
+    ]
+    matches = (
+        tournament.pairings.exclude(match=None).order_by("match__created_at", "pk").values_list("match", flat=True)
+    )
+    terms = {name: getattr(tournament, name) for name in ("id", "name", "game", "format", "state")}
+    return JsonResponse(terms | {"standings": places, "matches": list(matches)})
+
+
+@require_safe
+@never_cache
+def standings_csv(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    tournament = tournament_or_404(request, tournament_id)
+    name = f"{slugify(tournament.name) or 'tournament'}-{tournament.pk}.csv"
+    headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(spreadsheet.of(standings.of(tournament)), headers=headers)

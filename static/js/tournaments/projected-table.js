@@ -1,0 +1,4 @@
+// A table that is only looked at, in the projector's frame.
+
+import "../seat.js";
+import "../countdown.js";
