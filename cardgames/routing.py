@@ -15,6 +15,7 @@ from games.api.consumers import BotConsumer
 from games.live.consumers import TableConsumer
 from games.push.origin import SameOriginOnly
 from games.push.pages import PageConsumer
+from games.tournaments.consumers import ProjectedTableConsumer, ProjectorConsumer
 
 
 def _for_browsers(consumer: Any) -> Any:
@@ -25,6 +26,8 @@ bots: Any = BotConsumer.as_asgi()
 nowhere: Any = WebsocketDenier.as_asgi()
 sockets: Any = [
     path("socket/", _for_browsers(PageConsumer)),
+    path("projector/socket/", _for_browsers(ProjectorConsumer)),
+    path("projector/matches/<match:match_id>/socket/", _for_browsers(ProjectedTableConsumer)),
     path("matches/<match:match_id>/socket/", _for_browsers(TableConsumer)),
     path("api/v1/matches/<match:match_id>/socket", bots),
     re_path("", nowhere),

@@ -27,6 +27,7 @@ from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
 from games.replays import review_worker
 from games.tournaments import director
+from games.tournaments import ticker as standings_ticker
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,7 @@ class Runtime:
             every(revocations.CHECK_EVERY, revocations.close_revoked_sockets),
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
             every(director.EVERY, director.tick),
+            every(standings_ticker.EVERY, standings_ticker.StandingsTicker(self.topics).tick),
             every(mailer.EVERY, mailer.send_due),
             every(cleanup.EVERY, cleanup.clear_all),
             followups.work(),

@@ -91,6 +91,18 @@ ANSWERS = {
     "/turns/mail/": ("login signup 404 404 404 404",) * 2,
     "/turns/mail/<key>/confirm/": ("404", "404"),
     "/turns/mail/<key>/stop/": ("404", "404"),
+    "/tournaments/": READ,
+    "/tournaments/new/": (SIGNED_UP, SIGNED_UP),
+    "/tournaments/now.json": READ,
+    **{
+        f"/tournaments/<tournament_id>/{rest}": READ
+        for rest in ("", "qr.svg", "standings.json", "standings.csv", "projector/", "entrants/<entrant_id>/")
+    },
+    "/tournaments/<tournament_id>/projector/<running>/": ("404", "405"),
+    **{
+        f"/tournaments/<tournament_id>/{rest}/": ("405", "403 403 403 302 403 403")
+        for rest in ("start", "end", "again", "stop-repeating", "entrants/<entrant_id>/remove")
+    },
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),

@@ -55,6 +55,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<puzzle_id>": Puzzle.objects.create(date=today(), data=STORED).pk,
         "<seq>": finished.events.get(type="started").seq,
         "<tournament_id>": tournament.id,
+        "<entrant_id>": tournament.entrants.get().pk,
         "<code>": tournament.code,
         "<game>": "speed",
         "<name>": "bob",
