@@ -69,7 +69,7 @@ def turn_on(player: Player, site: str, asker: str) -> Outcome:
         letters.write("confirm", consent, {"link": consent.link(reverse("confirm_mail", args=[consent.key]))}).send()
     except (OSError, ValueError) as error:
         logger.error("Could not mail a confirmation link: %r", error)
-        for action, who, _ in counts[1:]:
+        for action, who, _ in counts:
             limits.give_back(action, who)
         return "not_sent"
     with transaction.atomic():

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -31,9 +32,9 @@ class SlowRace:
         return self.store()
 
 
-def pass_time(**span):
+def pass_time(*models, **span):
     """Moves every stored moment back, which to the site is the same."""
-    for model in (Match, Seat, Visit, Consent):
+    for model in models or (Match, Seat, Visit, Consent):
         moments = [field.name for field in model._meta.fields if field.get_internal_type() == "DateTimeField"]
         model.objects.update(**{name: F(name) - timedelta(**span) for name in moments})
 
@@ -44,3 +45,10 @@ def give_consent(player):
     consent.mailbox = consent.digest_of(player.email)
     consent.save()
     return consent
+
+
+def query_plans(queries):
+    """SQLite's alone: PostgreSQL rightly scans a table this small."""
+    for query in list(queries) if connection.vendor == "sqlite" else ():
+        with connection.cursor() as cursor:
+            yield "\n".join(row[-1] for row in cursor.execute(f"EXPLAIN QUERY PLAN {query['sql']}").fetchall())

@@ -15,10 +15,11 @@ from games.matches.models import Seat
 @login_required
 def next_turn(request: HttpRequest) -> HttpResponse:
     """The most urgent move, or else a result that is news. `after` is a match to pass over."""
-    moves, results = turns.wanting(request.user.pk or 0, but=request.GET.get("after", ""))
+    after = request.GET.get("after", "")
+    moves, results = turns.wanting(request.user.pk or 0, but=after)
     if found := moves or results:
         return redirect("table", found[0].match_id)
-    messages.info(request, render_to_string("correspondence/none_waiting.txt").strip())
+    messages.info(request, render_to_string("correspondence/none_waiting.txt", {"after": after}).strip())
     return redirect("lobby")
 
 
