@@ -38,7 +38,7 @@ def test_it_names_no_card_that_the_seat_may_not_see(race, bob):
     race.store(EdgeTaken("from_hand", slot=9, card="QS", seat=0)).to_turn(2)
     drawn = race.race.state.board.pile[0]
     race.to_turn(3)
-    page, story = seen(race.url, bob), arrive(race, bob)
+    page, story = seen(race.url, bob).split('id="visit"')[1].split("</section>")[0], arrive(race, bob)
     assert "Your opponent switched a hand card into slot 9." in story
     assert "Your opponent drew a card." in story
     assert "Your opponent drew a card." in page
