@@ -1,6 +1,6 @@
 // The tab's title. Several scripts have something to put before the page's own, and none may wipe out another's.
 
-const own = document.title;
+let own = document.title;
 const leads = { turns: "", page: "" };
 
 /** `who` is "turns" for the correspondence matches that wait, or "page" for this page's own news. "" takes it away. */
@@ -9,4 +9,10 @@ export function leadTitle(who, words) {
   // A tab has room for few letters. When both have news, the page's comes first but for the number in brackets.
   const count = leads.turns.match(/^\(\d+\) /)?.[0] ?? "";
   document.title = [leads.page ? count + leads.page : leads.turns, own].filter(Boolean).join(" · ");
+}
+
+/** For a page whose own title has changed. */
+export function renameTitle(words) {
+  own = words;
+  leadTitle("page", leads.page);
 }
