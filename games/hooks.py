@@ -54,6 +54,9 @@ PLAYER_RENAMING = (
     "games.matches.renames.tell_tables",
 )
 
+# Called with the player, in the transaction that empties their account, before they are locked.
+ACCOUNT_LOCKING = ("games.tournaments.departures.lock_tournaments",)
+
 # Called with the player, in the transaction that empties their account. They can no longer take a seat.
 ACCOUNT_DELETING = (
     "games.moderation.personal_data.forget",
@@ -63,6 +66,7 @@ ACCOUNT_DELETING = (
     "games.chat.personal_data.forget_what_they_said",
     "games.lifecycle.operations.leave_every_table",
     "games.tournaments.entries.leave_all",
+    "games.tournaments.departures.stand_down",
     "games.correspondence.personal_data.forget",
     "games.matches.renames.tell_tables",
 )
@@ -76,6 +80,8 @@ PERSONAL_DATA = {
     "uploads": "games.replays.personal_data.uploads",
     "daily_deals": "games.daily.personal_data.first_tries",
     "puzzles": "games.daily.personal_data.answers",
+    "tournaments_organised": "games.tournaments.personal_data.organised",
+    "tournaments_entered": "games.tournaments.personal_data.entered",
     "correspondence_visits": "games.correspondence.personal_data.visits",
     "mail_consent": "games.correspondence.personal_data.mail_consent",
     "chat": "games.chat.personal_data.what_they_said",

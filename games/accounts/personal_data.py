@@ -36,6 +36,7 @@ def is_last_administrator(player: Player) -> bool:
 @transaction.atomic
 def delete_account(player: Player) -> None:
     """Raises LastAdministrator."""
+    hooks.call(hooks.ACCOUNT_LOCKING, player)
     # An administrator locks the others too, or two who leave at once would each count on the other.
     locked = Q(pk=player.pk) | Q(is_superuser=True) if player.is_superuser else Q(pk=player.pk)
     lock_players(*Player.objects.filter(locked).values_list("pk", flat=True))

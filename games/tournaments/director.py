@@ -58,6 +58,9 @@ def run(tournament: Tournament) -> None:
 
 def _start_if_due(tournament: Tournament, now: datetime) -> None:
     if tournament.starts_at and tournament.starts_at <= now:
+        if (tournament.repeats or tournament.first_start) and now - tournament.starts_at > LATEST_START:
+            # The site was down at its usual hour, and nobody is waiting for it now.
+            return services.end(tournament)
         with suppress(Refused):
             return services.start(tournament)
         # Counted from when it was first found short, since nobody can join during an outage.

@@ -45,6 +45,7 @@ class Tournament(models.Model):
         "self", models.PROTECT, related_name="again", null=True, blank=True, help_text="The one that this runs again."
     )
     repeats = models.CharField(max_length=8, choices=Repeats, blank=True)
+    first_start = models.DateTimeField(null=True, blank=True, help_text="Of its series, whose hour it keeps.")
     time_zone = models.CharField(max_length=64, blank=True, help_text="In which a recurring one keeps its hour.")
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
@@ -105,7 +106,7 @@ class Entrant(models.Model):
     TAKING_PART = (Status.ACTIVE, Status.PAUSED)
 
     tournament = models.ForeignKey(Tournament, models.PROTECT, "entrants", db_index=False)
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "entries")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "entries", db_index=False)
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
     since = models.DateTimeField(default=timezone.now, help_text="Free or paused from then. A rest puts it ahead.")
     match = models.ForeignKey(Match, models.PROTECT, "+", null=True, blank=True, help_text="The one being played.")
@@ -117,6 +118,7 @@ class Entrant(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_entry_a_player")]
+        indexes = [models.Index(fields=["player", "-id"], name="entry_by_player")]
 
     def __str__(self) -> str:
         return self.player.name

@@ -10,7 +10,7 @@ from games.accounts.models import Player, lock_players
 from games.lifecycle import operations
 from games.matches.models import Match
 from games.rules import GAMES
-from games.tournaments import notifications
+from games.tournaments import notifications, schedule
 from games.tournaments.models import Entrant, Pairing, Tournament
 from games.tournaments.refusals import Refused
 
@@ -61,6 +61,8 @@ def copy_of(tournament: Tournament) -> Tournament:
 def run_again(tournament: Tournament) -> Tournament:
     """The same one however often it is asked for. Raises Refused."""
     tournament.lock()
+    if tournament.taken_down:
+        raise Refused("over")
     again = Tournament.objects.filter(previous=tournament).first()
     if not again:
         again = copy_of(tournament)
@@ -88,6 +90,7 @@ def start(tournament: Tournament) -> None:
         Pairing.objects.bulk_create(
             Pairing(tournament=tournament, first_id=first, second_id=second) for first, second in fixtures(ids)
         )
+    _recur(tournament)
     tournament.state, tournament.starts_at, tournament.ticked_at = State.RUNNING, now, now
     tournament.ends_at = now + timedelta(minutes=tournament.minutes) if tournament.minutes else None
     _save(tournament)
@@ -118,8 +121,24 @@ def stop(tournament: Tournament) -> bool:
 
 def close(tournament: Tournament, state: Tournament.State) -> None:
     """The caller has locked it."""
+    _recur(tournament)
     tournament.state, tournament.ends_at = state, timezone.now()
     _save(tournament)
+
+
+def _recur(tournament: Tournament) -> None:
+    """In the transaction in which an occurrence starts or is cancelled, so a series always has one that is to come."""
+    if tournament.state != State.OPEN or not tournament.repeats or not tournament.starts_at:
+        return
+    following = copy_of(tournament)
+    if not following.organiser.is_superuser:
+        tournament.repeats = ""
+        return
+    following.previous, following.repeats, following.time_zone = tournament, tournament.repeats, tournament.time_zone
+    following.first_start = first = tournament.first_start or tournament.starts_at
+    after = max(tournament.starts_at, timezone.now())
+    following.starts_at = schedule.next_start(first, tournament.repeats, tournament.time_zone, after)
+    store(following)
 
 
 def _save(tournament: Tournament) -> None:
