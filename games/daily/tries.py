@@ -37,7 +37,7 @@ def _sit_down(player: Player, deal: Deal) -> Match:
 
 
 def unfinished(player: Player, day: date) -> Match | None:
-    running = seating.sitting_at(player, Match.Status.RUNNING)
+    running = seating.live_at(player, Match.Status.RUNNING)
     return next((match for match in running if match.origin == {"kind": "daily", "date": day.isoformat()}), None)
 
 

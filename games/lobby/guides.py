@@ -38,4 +38,4 @@ def skip(player: Player, game: AnyGame) -> Match:
 
 
 def _running(player: Player, game: AnyGame) -> QuerySet[Match]:
-    return seating.sitting_at(player, Match.Status.RUNNING).filter(game=game.name, origin__kind="guide")
+    return seating.live_at(player, Match.Status.RUNNING).filter(game=game.name, origin__kind="guide")

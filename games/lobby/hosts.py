@@ -46,8 +46,9 @@ class Hosted(NamedTuple):
 def hosted(matches: QuerySet[Match]) -> list[Hosted]:
     """The open tables among these, oldest first."""
     found = matches.filter(status=Match.Status.OPEN).annotate(player=F("seats__player"), bot=F("seats__is_bot"))
-    rows = found.order_by("created_at", "pk").values_list("pk", "created_at", "player", "bot", "listed", "invited")
-    return [Hosted(*row) for row in rows]
+    rows = found.values_list("pk", "created_at", "player", "bot", "listed", "invited")
+    # Sorted here: asked for this order, SQLite would go by an index that holds every open table.
+    return sorted((Hosted(*row) for row in rows), key=lambda table: (table.created_at, table.match_id))
 
 
 def cancel_deserted(missing_since: dict[str, float]) -> dict[str, float]:

@@ -21,7 +21,7 @@ def play_on(source: Match, opening: Opening, player: Player, seat: Seat, level: 
     options = game.options(
         {name: source.options.get(name, usual) for name, usual in game.defaults.items()} | {"timed": timed}
     )
-    waiting = seating.sitting_at(player, Match.Status.OPEN) if level is None else services.awaiting(player)
+    waiting = seating.live_at(player, Match.Status.OPEN) if level is None else services.awaiting(player)
     for match in waiting.filter(host_seat=seat, origin__isnull=False):
         alike = (origin_from(match.origin), match.options) == (opening.origin, options)
         if alike and (level is None or match.seats.filter(level=level).exists()):

@@ -32,13 +32,17 @@ class Refused(Exception):
 
 
 def awaiting(player: Player) -> QuerySet[Match]:
-    """Both seats are taken, and this player has yet to say ready."""
+    """Live matches in which both seats are taken, and this player has yet to say ready."""
+    return seating.live_at(player, Match.Status.RUNNING).filter(_unready(player))
+
+
+def _unready(player: Player) -> Q:
     unready = Q()
     for number in (0, 1):
         sits = Seat.objects.filter(match=OuterRef("pk"), player=player, number=number)
         ready = Event.objects.filter(match=OuterRef("pk"), type="ready", data__seat=number)
         unready |= Q(Exists(sits), ~Exists(ready))
-    return seating.sitting_at(player, Match.Status.RUNNING).filter(unready)
+    return unready
 
 
 def barred(path: str = "") -> Q:
@@ -69,9 +73,13 @@ def offer(
         if alike(match) and match.invited_id == (invited and invited.pk):
             return match
     if invited:
-        both_free = "correspondence" in options or not playing.against_somebody(host.pk, invited.pk)
+        if "correspondence" in options:
+            both_free, filled = True, seating.corresponding_at(host, Match.Status.RUNNING).filter(_unready(host))
+        else:
+            both_free, filled = not playing.against_somebody(host.pk, invited.pk), awaiting(host)
+        against = Exists(Seat.objects.filter(match=OuterRef("pk"), player=invited))
         # Those that have filled as well, or the second half of a double click would send a new challenge.
-        for match in (*seating.invitations(invited, host), *awaiting(host).filter(seats__player=invited)):
+        for match in (*seating.invitations(invited, host), *filled.filter(against)):
             if alike(match) and match.invited_id == host.pk and (match.status == Match.Status.RUNNING or both_free):
                 join(match, host)
                 return match

@@ -11,9 +11,7 @@ from games.matches.models import LIVE, Match, Seat
 MAX_OPEN = 10
 MAX_UNFINISHED = 50
 
-Cause: TypeAlias = Literal[
-    "suspended", "too_many", "taken", "own_table", "not_invited", "blocked"
-]
+Cause: TypeAlias = Literal["suspended", "too_many", "taken", "own_table", "not_invited", "blocked"]
 
 
 class CannotSit(Exception):
@@ -34,7 +32,7 @@ def admit(player: Player, *, correspondence: bool = False, to_wait: bool = False
 
 
 def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
-    """The player's open or running matches, of both kinds."""
+    """The player's open or running matches, of both kinds. Filter it by no indexed column, or SQLite goes by that."""
     live, slow = live_at(player, *statuses), corresponding_at(player, *statuses)
     return Match.objects.filter(Q(pk__in=live.values("pk")) | Q(pk__in=slow.values("pk")))
 

@@ -19,7 +19,7 @@ EVERY_SET_UP = [
     (name, dict(zip(game.defaults, values, strict=True)))
     for name, game in GAMES.items()
     for values in product((False, True), repeat=len(game.defaults))
-]
+] + [(name, game.options({"correspondence": True})) for name, game in GAMES.items() if game.by_correspondence]
 # Hypothesis picks the dice and the players' temper. A whole match is too long for it to pick move by move.
 TEMPERS = st.fixed_dictionaries(
     {

@@ -1,0 +1,140 @@
+"""Prints the figures in docs/correspondence.md. Run it with `python -m tests.bench.correspondence [--postgres]`.
+
+Three sites are measured in turn, round after round, so that a busy machine slows all alike. Each has two live matches
+and an open table. One has no correspondence, one has enough to fill the lobby's list, and one has 10,000 matches under
+way and 3,000 open tables. Then 1,000 matches fall due at one moment on a real server.
+"""
+
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+
+from tests.support.server import Server
+from tests.support.services import Postgres
+
+SITES = {"None": (0, 0), "300 open": (0, 300), "10,000 and 3,000 open": (10_000, 3_000)}
+JOBS = ("A sweep", "A lobby tick", "Tidying offers", "Pausing at start", "The front page")
+ROUNDS = 15
+DUE_TOGETHER = 1_000
+_kept = {}
+
+
+def set_up(running, open_tables):
+    """This and the next two run in a server's shell."""
+    from django.db import connection
+
+    from games.accounts.models import Player
+    from tests.support.matches import make_match
+    from tests.support.waiting import fill
+
+    ada, bob = Player.objects.filter(username__in=("ada", "bob"))
+    for _ in range(2):
+        make_match(ada, bob)
+    make_match(bob, listed=False)
+    if running or open_tables:
+        fill(running, open_tables)
+    if connection.vendor == "postgresql":
+        # As autovacuum would have by then.
+        connection.cursor().execute("ANALYZE")
+
+
+def measure(name):
+    """Milliseconds for one run of a job: the median of nine."""
+    from asgiref.sync import async_to_sync
+    from django.test import Client
+
+    from cardgames.runtime import Runtime
+    from games.accounts.models import Player
+    from games.live import registry
+    from games.lobby import hosts
+    from games.lobby.regions import Listing, Snapshot
+
+    if not _kept:
+        _kept.update(runtime=Runtime(), client=Client(SERVER_NAME="localhost"))
+        _kept["runtime"].activate()
+        _kept["client"].force_login(Player.objects.get(username="ada"))
+
+    def front_page():
+        assert _kept["client"].get("/").status_code == 200
+
+    async def sweeps():
+        await _kept["runtime"].registry.sweep()
+
+    job = {
+        "A sweep": async_to_sync(sweeps),
+        "A lobby tick": lambda: Snapshot().regions(Listing("front")),
+        "Tidying offers": lambda: (hosts.cancel_deserted({}), hosts.withdraw_expired()),
+        "Pausing at start": registry.pause_running_matches,
+        "The front page": front_page,
+    }[name]
+    if name == "A sweep":
+        _leave_the_live_matches_asleep()
+    return median(_took(job) for _ in range(9))
+
+
+def _leave_the_live_matches_asleep():
+    """A table would outlive the event loop that each of these sweeps gets."""
+    from games.matches.models import Match
+
+    Match.objects.filter(correspondence=False).update(wake_at=None)
+
+
+def _took(job):
+    began = time.perf_counter()
+    job()
+    return (time.perf_counter() - began) * 1000
+
+
+def start_and_memory(server):
+    """Seconds until it serves, and its resident megabytes after three sweeps."""
+    seconds = _took(server.start) / 1000
+    time.sleep(5)
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    server.stop()
+    return seconds, int(status.split("VmRSS:")[1].split()[0]) / 1024
+
+
+def fall_due_together(server):
+    """Seconds until the clocks have acted on all, and how many were taken for an outage."""
+    server.start()
+    fill = "from datetime import timedelta; from tests.support.waiting import fill; "
+    ids = server.run(fill + "result = fill(count, due_in=timedelta(seconds=15))", count=DUE_TOGETHER)
+    due = server.run("result = Match.objects.get(pk=id).wake_at.timestamp()", id=ids[0])
+    count = "from games.matches.models import Event; result = Event.objects.filter(match__in=ids, type=kind).count()"
+    give_up_at = due + 300
+    while server.run(count, ids=ids, kind="strip_set") < 2 * len(ids) and time.time() < give_up_at:
+        time.sleep(1)
+    return time.time() - due, server.run(count, ids=ids, kind="extended")
+
+
+def main():
+    with ExitStack() as stack:
+        postgres = stack.enter_context(Postgres()) if "--postgres" in sys.argv else None
+        servers = []
+        for running, open_tables in SITES.values():
+            variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            server = stack.enter_context(Server(stack.enter_context(tempfile.TemporaryDirectory()), **variables))
+            server.player("ada"), server.player("bob"), server.stop()
+            server.run("from tests.bench.correspondence import set_up; set_up(*sizes)", sizes=(running, open_tables))
+            servers.append(server)
+        print(f"| | {' | '.join(SITES)} | Against none | Against 300 open |\n|---|{'--:|' * 5}")
+
+        def row(title, rounds):
+            none, some, many = map(median, zip(*rounds, strict=True))
+            print(f"| {title} | {none:.1f} | {some:.1f} | {many:.1f} | {many / none:.2f} | {many / some:.2f} |")
+
+        code = "from tests.bench.correspondence import measure; result = measure(name)"
+        for name in JOBS:
+            row(f"{name}, ms", [[server.run(code, name=name) for server in servers] for _ in range(ROUNDS)])
+        starts = [[start_and_memory(server) for server in servers] for _ in range(3)]
+        for index, title in enumerate(("Start until serving, s", "Resident memory, MB")):
+            row(title, [[figures[index] for figures in each] for each in starts])
+        seconds, extended = fall_due_together(servers[-1])
+        print(f"\n{DUE_TOGETHER:,} due together: all moved for within {seconds:.0f} s, {extended} clocks extended")
+
+
+if __name__ == "__main__":
+    main()
