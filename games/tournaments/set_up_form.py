@@ -42,6 +42,15 @@ class OptionsForm(forms.Form):
         return {field.name: bool(field.value()) for field in self}
 
 
+class StartField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            # Django's own sentence for a time that comes twice or never pays no heed to `error_messages`.
+            raise forms.ValidationError(self.error_messages[str(error.code)], error.code) from None
+
+
 class SetUpForm(forms.Form):
     name = LineField(
         required=False,
@@ -65,15 +74,12 @@ class SetUpForm(forms.Form):
         choices=[("button", "When I press Start"), ("time", "At a set time")],
         widget=forms.RadioSelect,
     )
-    starts_at = forms.DateTimeField(
+    starts_at = StartField(
         label="Day and time",
         error_messages=dict.fromkeys(("required", "invalid"), "Pick the day and the time of the start.")
         | {"ambiguous_timezone": "The clocks change just then. Pick another time."},
         widget=forms.DateTimeInput({"type": "datetime-local", "aria-describedby": "zone"}),
     )
-    # The browser fills both. The offset, in minutes at the start, stands in for a zone that the server does not know.
-    time_zone = forms.CharField(required=False, widget=forms.HiddenInput)
-    utc_offset = forms.CharField(required=False, widget=forms.HiddenInput)
     repeats = forms.ChoiceField(
         label="It repeats",
         choices=[("", "Never"), *Tournament.Repeats.choices],
@@ -131,6 +137,7 @@ class SetUpForm(forms.Form):
         return tournament
 
     def _zone(self) -> tzinfo:
+        """From the browser. Its offset, in minutes at the start, stands in for a zone that the server does not know."""
         if (name := self.data.get("time_zone")) and name in _zone_names():
             return zoneinfo.ZoneInfo(name)
         try:

@@ -35,17 +35,19 @@ class StandingsTicker:
         self._drawings: dict[Audience, Drawing] = {}
 
     async def tick(self) -> None:
-        self._ticks += 1
         audiences = [Audience.from_topic(topic) for topic in self._topics.followed(TOPIC_PREFIX)]
+        if not audiences:
+            self._drawings.clear()
+            return
         # Not on the thread that every socket's reads share.
         draw = database_sync_to_async(self.draw, thread_sensitive=False)
-        self._drawings = await draw(audiences) if audiences else {}
         # The unchanged too, for a page that has just connected. Its socket sends only what is new to it.
-        for audience, drawing in self._drawings.items():
-            self._topics.deliver(audience.topic, Redrawn(drawing.regions))
+        for audience, regions in (await draw(audiences)).items():
+            self._topics.deliver(audience.topic, Redrawn(regions))
 
-    def draw(self, audiences: list[Audience]) -> dict[Audience, Drawing]:
+    def draw(self, audiences: list[Audience]) -> dict[Audience, dict[str, str]]:
         """Two queries in all, while nothing changes."""
+        self._ticks += 1
         facts = _facts({audience.tournament_id for audience in audiences})
         drawings, stale = {}, defaultdict(list)
         for audience in audiences:
@@ -59,7 +61,8 @@ class StandingsTicker:
             for audience in stale[tournament.pk]:
                 regions = GONE if tournament.taken_down else snapshot.regions(audience)
                 drawings[audience] = Drawing(facts[tournament.pk], self._ticks, regions)
-        return drawings
+        self._drawings = drawings
+        return {audience: drawing.regions for audience, drawing in drawings.items()}
 
 
 def _facts(ids: set[str]) -> dict[str, list[Any]]:

@@ -73,7 +73,8 @@ def test_the_page_says_how_to_join_and_keeps_its_name_text(ada, client, settings
     for rest in ("", "projector/"):
         html = page(None, tournament, rest)
         assert f"<span>{tournament.code[:3]}</span> <span>{tournament.code[3:]}</span>" in html
-        assert "testserver/join" in html and "<i>" not in html
+        assert "testserver/join" in html
+        assert "<i>" not in html
     assert 'og:title" content="&lt;i&gt;&quot;A&quot; &amp; B&lt;/i&gt;"' in page(None, tournament)
     assert client.get(f"/tournaments/{tournament.pk}/qr.svg")["Content-Type"] == "image/svg+xml"
 
@@ -89,7 +90,8 @@ def test_a_result_links_to_the_table_and_then_to_the_replay_while_there_is_one(a
     tournament = make_tournament(ada, [ada, bob], started=True)
     (match,) = direct(tournament)
     row = row_of(page(None, tournament), ada)
-    assert f'href="/matches/{match.pk}/"' in row and ">Playing<" in row
+    assert f'href="/matches/{match.pk}/"' in row
+    assert ">Playing<" in row
     decide(match, ada)
     html = page(None, tournament)
     assert f'href="/matches/{match.pk}/replay/" title="Won against bob"' in row_of(html, ada)
@@ -97,7 +99,8 @@ def test_a_result_links_to_the_table_and_then_to_the_replay_while_there_is_one(a
     Match.objects.update(has_replay=False, voided=True)
     scoring.rescore(Match.objects.get())
     html = page(None, tournament)
-    assert match.pk not in html and "Voided, against bob" in html
+    assert match.pk not in html
+    assert "Voided, against bob" in html
 
 
 def test_a_forfeit_has_no_link_and_a_guest_no_profile(ada):
@@ -106,8 +109,10 @@ def test_a_forfeit_has_no_link_and_a_guest_no_profile(ada):
     (match,) = direct(tournament)
     operations.act(match, lambda state: referee.resignation(state, players_of(match).index(guest)))
     html = page(None, tournament)
-    assert "Won by forfeit against Sam" in row_of(html, ada) and 'href="/players/ada/"' in row_of(html, ada)
-    assert "href" not in row_of(html, guest) and ">Paused<" in row_of(html, guest)
+    assert "Won by forfeit against Sam" in row_of(html, ada)
+    assert 'href="/players/ada/"' in row_of(html, ada)
+    assert "href" not in row_of(html, guest)
+    assert ">Paused<" in row_of(html, guest)
 
 
 def test_a_row_has_the_latest_results_and_leads_to_all(ada, bob, monkeypatch):
@@ -184,7 +189,8 @@ def test_start_says_why_it_cannot_yet(ada):
     entries.join(tournament, third)
     for _ in range(2):
         press(ada, tournament, "start/")
-    assert tournament.state == "running" and tournament.pairings.count() == 3
+    assert tournament.state == "running"
+    assert tournament.pairings.count() == 3
 
 
 def test_only_the_organiser_has_the_buttons(ada, bob):
