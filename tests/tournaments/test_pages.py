@@ -80,10 +80,12 @@ def test_the_page_says_how_to_join_and_keeps_its_name_text(ada, client, settings
 
 
 @pytest.mark.parametrize("rest", ["", "projector/", "qr.svg", "standings.json", "standings.csv"])
-def test_one_that_is_taken_down_is_there_only_for_staff(ada, rest):
+def test_one_that_is_taken_down_is_there_only_for_staff_and_has_no_downloads(ada, rest):
     address = make_tournament(ada, taken_down=True).get_absolute_url() + rest
     assert browser_of(ada).get(address).status_code == 404
-    assert browser_of(make_player("mia", is_staff=True)).get(address).status_code == 200
+    assert browser_of(make_player("mia", is_staff=True)).get(address).status_code == (
+        404 if "standings" in rest else 200
+    )
 
 
 def test_a_result_links_to_the_table_and_then_to_the_replay_while_there_is_one(ada, bob):

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from games.accounts.decorators import signed_up
 from games.accounts.models import Player
 from games.accounts.repeats import answer_repeats
-from games.tournaments import entries, services
+from games.tournaments import entries, recurring, services
 from games.tournaments.formats import FORMATS
 from games.tournaments.models import Tournament
 from games.tournaments.refusals import Refused
@@ -73,7 +73,7 @@ def run_again(tournament: Tournament) -> Tournament | None:
 
 @_control
 def stop_repeating(tournament: Tournament) -> None:
-    Tournament.objects.filter(pk=tournament.pk).update(repeats="")
+    recurring.end_series(tournament)
 
 
 @_control

@@ -1,6 +1,8 @@
 // A tournament's live regions. They are merged rather than replaced, so a change costs no focus, scroll position or
 // screen reader's place, and they wait while somebody is about to press something.
 
+import { renameTitle } from "../title.js";
+
 // How long after a touch, or the mouse's last move over a control, the page stays as it is.
 const STILL_FOR = 1200;
 // A pointer that never rests must not freeze the standings.
@@ -56,6 +58,7 @@ function show() {
     (focused.isConnected ? focused : focusedRegion).focus({ preventScroll: true });
   }
   markOwnRow();
+  renameTitle(`${page.querySelector("[data-name]").textContent} · cardgames`);
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
