@@ -18,7 +18,7 @@ from games.accounts.forms import LoginForm, SignupForm
 from games.accounts.models import Player, lock_players
 from games.push.consumers import close_sockets, player_topic
 
-SIGNUPS_AN_HOUR = 60
+SIGNUPS_AN_HOUR = 120
 
 
 @never_cache

@@ -40,7 +40,7 @@ class NameForm(PlainLabels):
     username = name_field()
 
     def __init__(self, player: Player, *args: Any) -> None:
-        super().__init__(*args)
+        super().__init__(*args, initial={"username": player.nickname})
         self.player = player
 
     def clean_username(self) -> str:

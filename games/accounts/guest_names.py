@@ -14,6 +14,8 @@ ANIMALS = """
     Sparrow Stork Swan Swift Tapir Tern Tiger Toucan Turtle Wallaby Wolf Wombat Wren
 """.split()  # noqa: SIM905
 PATTERN = r"Guest (?:{})(?: \d+)?".format("|".join(ANIMALS))
+# With those of the first releases, such as Guest2753737.
+GIVEN = re.compile(rf"{PATTERN}|Guest\d+")
 
 # Lewd, hateful or alarming to some.
 UNWELCOME = re.compile("14|18|69|88|420|666|911")
@@ -26,10 +28,10 @@ def candidates() -> Iterator[str]:
     """A few of each length, shortest first, so names grow only as the short ones run out."""
     for digits in DIGITS:
         for _ in range(TRIES):
-            yield f"Guest {secrets.choice(ANIMALS)}{f' {_number(digits)}' if digits else ''}"
+            yield f"Guest {secrets.choice(ANIMALS)}{f' {number(digits)}' if digits else ''}"
 
 
-def _number(digits: int) -> str:
-    while UNWELCOME.search(number := str(secrets.SystemRandom().randrange(10 ** (digits - 1), 10**digits))):
+def number(digits: int) -> str:
+    while UNWELCOME.search(drawn := str(secrets.SystemRandom().randrange(10 ** (digits - 1), 10**digits))):
         pass
-    return number
+    return drawn

@@ -12,7 +12,8 @@ from django.utils import timezone
 from games.accounts import guest_names, limits
 from games.accounts.models import HeldName, Player
 
-GUESTS_AN_HOUR = 60
+# A school is one address, and several of its classes may play in one hour.
+GUESTS_AN_HOUR = 240
 UNUSED_FOR = timedelta(days=1)
 CLEARED_AT_ONCE = 50
 
@@ -21,14 +22,14 @@ class TooManyGuests(Exception):
     pass
 
 
-def player_or_new_guest(request: HttpRequest) -> Player:
-    """Only for a POST about to take a seat or answer a puzzle: a visitor becomes a guest. Raises TooManyGuests."""
+def player_or_new_guest(request: HttpRequest, nickname: str = "") -> Player:
+    """Only for a POST about to play, or to enter a tournament: a visitor becomes a guest. Raises TooManyGuests."""
     if isinstance(request.user, Player):
         return request.user
     if not limits.allow("guest", limits.address(request), GUESTS_AN_HOUR, 3600):
         raise TooManyGuests
     clear_unused()
-    guest = new_guest()
+    guest = Player.objects.create_user(nickname, kind=Player.Kind.GUEST) if nickname else new_guest()
     auth.login(request, guest)
     return guest
 
@@ -48,7 +49,7 @@ def new_guest() -> Player:
 def clear_unused() -> None:
     """Each new guest clears away old ones who never played, so they cannot pile up."""
     old = Player.objects.filter(kind=Player.Kind.GUEST, date_joined__lt=timezone.now() - UNUSED_FOR)
-    unused = old.filter(seats=None, puzzle_answers=None)
+    unused = old.filter(seats=None, puzzle_answers=None, entries=None)
     # Newest first, or those that something protects, such as a report, would fill the batch for ever.
     for guest in unused.order_by("-date_joined")[:CLEARED_AT_ONCE]:
         with suppress(ProtectedError):

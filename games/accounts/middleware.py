@@ -8,6 +8,8 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from games.accounts.models import Player
+
 RENEW_AFTER = 24 * 3600
 
 
@@ -37,3 +39,6 @@ def _renew(request: HttpRequest) -> None:
         session.modified = False
         session.save()
         session.modified = True
+        if request.user.is_guest:
+            # They never log in again, and keep their nickname for as long as they come back.
+            Player.objects.filter(pk=request.user.pk).update(last_login=timezone.now())

@@ -1,5 +1,5 @@
 import secrets
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
@@ -10,8 +10,11 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games import hooks
-from games.accounts import names
+from games.accounts import guest_names, names
 from games.accounts.spelling import SHAPE_LENGTH, folded, shape, shapes, tidy
+
+# After their last visit.
+NICKNAME_KEPT_FOR = timedelta(days=30)
 
 
 class Players(UserManager["Player"]):
@@ -36,6 +39,7 @@ class Players(UserManager["Player"]):
         name = tidy(name)
         names.validate(name, staff)
         others = self.exclude(pk=owner.pk) if owner else self.all()
+        self._free_nicknames(others.filter(Q(folded_name=folded(name)) | Q(name_shape__in=shapes(name))))
         if others.filter(folded_name=folded(name)).exists():
             raise ValidationError("That name is taken. Capitals make no difference.", "taken")
         if twin := others.filter(name_shape__in=shapes(name)).first():
@@ -47,6 +51,16 @@ class Players(UserManager["Player"]):
                 raise ValidationError("A moderator has taken that name out of use.", "barred")
             raise ValidationError("A deleted account had that name, or one very like it. It is not free yet.", "held")
         return name
+
+    def _free_nicknames(self, holders: models.QuerySet["Player"]) -> None:
+        """A guest who is long gone loses theirs only when somebody wants it, so most old results keep their names."""
+        gone = holders.filter(kind=Player.Kind.GUEST, last_login__lt=timezone.now() - NICKNAME_KEPT_FOR)
+        if gone.exists():
+            with transaction.atomic():
+                for guest in gone.select_for_update(no_key=True):
+                    if guest.nickname and not guest.is_suspended:
+                        free = (name for name in guest_names.candidates() if not self.named(name).exists())
+                        guest.rename(next(free))
 
     def unused_name(self, prefix: str) -> str:
         """For a prefix that `names` keeps people from taking."""
@@ -115,6 +129,12 @@ class Player(AbstractUser):
     def name(self) -> str:
         """What other people see."""
         return "Deleted player" if self.kind == self.Kind.DELETED else self.username
+
+    @property
+    def nickname(self) -> str:
+        """The name of a guest who has picked their own."""
+        picked = self.is_guest and not self.must_rename and not guest_names.GIVEN.fullmatch(self.username)
+        return self.username if picked else ""
 
     @property
     def is_person(self) -> bool:

@@ -100,7 +100,7 @@ def _objection(match: Match, author: Player, text: str, by_spectator: bool) -> C
     if by_spectator and match.status == Match.Status.OPEN:
         # Any of those who would read it may yet take the seat.
         return "early"
-    if is_closed(match):
+    if is_closed(match) or not match.has_chat:
         return "closed"
     if not all(limits.allow(f"chat-{seconds}", author.pk, times, seconds) for times, seconds in RATES):
         return "too_fast"

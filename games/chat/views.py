@@ -15,14 +15,14 @@ from games.matches.models import Match
 @require_safe
 @never_cache
 def log(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = match_or_404(request, match_id, imported=False)
+    match = match_or_404(request, match_id, imported=False, has_chat=True)
     return render(request, "chat/_log.html", _log_context(request, match))
 
 
 @require_POST
 def say(request: HttpRequest, match_id: str) -> HttpResponse:
     """The line itself comes back through the page's socket."""
-    match = match_or_404(request, match_id, imported=False)
+    match = match_or_404(request, match_id, imported=False, has_chat=True)
     form = LineForm(request.POST)
     if not isinstance(request.user, Player):
         return _refusal(request, {"cause": "visitor"}, 403)

@@ -23,12 +23,12 @@ def just_arrived(request: HttpRequest) -> bool:
     return Arrival.objects.filter(pk=_browser(request), at__gte=timezone.now() - SAME_CLICK).exists()
 
 
-def player_or_guest(request: HttpRequest) -> Player:
+def player_or_guest(request: HttpRequest, nickname: str = "") -> Player:
     """Raises TooManyGuests. A browser keeps only the last answer to a double click, so both must log in one guest."""
     if player := known_player(request):
         return player
     if not (browser := _browser(request)):
-        return player_or_new_guest(request)
+        return player_or_new_guest(request, nickname)
     secret = request.META["CSRF_COOKIE"]
     Arrival.objects.filter(at__lt=timezone.now() - SAME_CLICK).delete()
     with transaction.atomic():
@@ -36,7 +36,7 @@ def player_or_guest(request: HttpRequest) -> Player:
         if arrival.guest and arrival.guest.is_guest:
             auth.login(request, arrival.guest)
         else:
-            arrival.guest = player_or_new_guest(request)
+            arrival.guest = player_or_new_guest(request, nickname)
             arrival.save()
     # Logging in has replaced the secret, which would void the form that is still on screen, and those in other tabs.
     # It is replaced when the guest signs up and has something to lose.

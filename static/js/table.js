@@ -5,6 +5,7 @@ import "./countdown.js";
 import "./warnings.js";
 import { listen } from "./board.js";
 import { play } from "./sound.js";
+import { leadTitle } from "./title.js";
 
 // Long enough for a board's own ending to be seen before the result takes some of its room.
 const ENDING_MS = 1700;
@@ -14,7 +15,6 @@ const WITHOUT_ENDING = ["resigned", "timeout", "abandoned", "stopped"];
 const table = document.getElementById("table");
 const find = (selector) => table.querySelector(selector);
 const call = find(".table-call");
-const title = document.title;
 const seat = table.dataset.seat;
 const seated = seat !== undefined;
 const races = "races" in table.dataset;
@@ -61,7 +61,7 @@ function finish() {
 function showTitle() {
   const offline = ["lost", "refused"].includes(table.dataset.connection);
   const lead = seen.phase === "waiting" ? "● Ready?" : "● Your move";
-  document.title = offline ? `Offline · ${title}` : seen.myMove ? `${lead} · ${title}` : title;
+  leadTitle("page", offline ? "Offline" : seen.myMove ? lead : "");
 }
 
 function arrange() {

@@ -59,4 +59,5 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
 
 
 def _ended(request: HttpRequest, match_id: str) -> Match:
-    return match_or_404(request, match_id, status=Match.Status.ENDED, imported=False)
+    """A tournament's match has no rematch: the tournament pairs its players."""
+    return match_or_404(request, match_id, status=Match.Status.ENDED, imported=False, tournament="")

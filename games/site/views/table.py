@@ -12,6 +12,7 @@ from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import terms_of
 from games.push import presence
+from games.tournaments import tables
 
 
 @require_safe
@@ -31,10 +32,12 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "seat": seat,
         "sitters": terms.sitters,
         "against_bot": against_bot(terms),
+        "has_chat": match.has_chat and not against_bot(terms),
+        "part": match.tournament and tables.part_of(match, request),
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }
     context |= board_context(seen, regions)
-    if not against_bot(terms):
+    if context["has_chat"]:
         context |= panel_context(request, match, playable=seat is not None)
     return render(request, "site/table.html", context)
