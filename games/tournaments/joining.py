@@ -8,7 +8,7 @@ from games.accounts import nicknames
 from games.accounts.models import Player
 from games.lobby.guests import just_arrived, known_player, player_or_guest
 from games.tournaments import entries
-from games.tournaments.models import Tournament
+from games.tournaments.models import Entrant, Tournament
 
 
 def join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
@@ -35,6 +35,12 @@ def _join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
 def asks_for_nickname(tournament: Tournament, player: Player | None) -> bool:
     """Not of somebody who comes back: the others know them by their name."""
     return nicknames.may_pick(player) and not (player and tournament.entrants.filter(player=player).exists())
+
+
+def is_entered(player: Player | None) -> bool:
+    """In any tournament that may yet call them to a match."""
+    own = Entrant.objects.filter(player=player, status__in=Entrant.TAKING_PART)
+    return player is not None and own.filter(tournament__state__in=Tournament.UNFINISHED).exists()
 
 
 def leave_behind(guest: Player) -> None:

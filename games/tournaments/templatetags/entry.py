@@ -4,8 +4,8 @@ from django.template.loader import render_to_string
 
 from games.lobby.guests import known_player
 from games.lobby.views.shortcuts import stamped
-from games.tournaments import codes, outlook
-from games.tournaments.models import Entrant, Tournament
+from games.tournaments import codes, joining, outlook
+from games.tournaments.models import Tournament
 
 register = template.Library()
 
@@ -20,5 +20,4 @@ def entry(request: HttpRequest, tournament: Tournament) -> str:
 
 @register.simple_tag
 def is_entered(request: HttpRequest) -> bool:
-    entries = Entrant.objects.filter(player=request.user.pk, status__in=Entrant.TAKING_PART)
-    return entries.filter(tournament__state__in=Tournament.UNFINISHED).exists()
+    return joining.is_entered(known_player(request))

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from games.accounts import nicknames, repeats
 from games.accounts.guests import TooManyGuests
@@ -67,8 +68,11 @@ def leave(request: HttpRequest, tournament_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 def entry(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    tournament = tournament_or_404(request, tournament_id)
-    context = {"tournament": tournament, "outlook": outlook.of(tournament, known_player(request))}
+    tournament, player = tournament_or_404(request, tournament_id), known_player(request)
+    if "outside" in request.GET and joining.is_entered(player):
+        # They have joined in another tab, and this one would not take them to their match.
+        return HttpResponseClientRefresh()
+    context = {"tournament": tournament, "outlook": outlook.of(tournament, player)}
     return fragment(request, "tournaments/_outlook.html", context)
 
 
