@@ -64,7 +64,10 @@ def test_a_refused_nickname_is_kept_and_explained_and_makes_no_guest(tournament,
     client = join(tournament, typed)
     assert said in client.answer.text
     assert "<b>Zoe" not in client.answer.text
-    assert (client.answer.context["form"]["nickname"].value(), client.answer.context["suggestion"]) == (typed, suggested)
+    assert (client.answer.context["form"]["nickname"].value(), client.answer.context["suggestion"]) == (
+        typed,
+        suggested,
+    )
     assert (the_guests().count(), "_auth_user_id" in client.session) == (2, False)
     if suggested:
         join(tournament, suggested, client)
