@@ -66,7 +66,7 @@ def outcome(pairing: Pairing, entrant_id: int) -> Outcome:
     """Of one that had a match."""
     assert pairing.match
     own, other = (pairing.first, pairing.second) if entrant_id == pairing.first_id else (pairing.second, pairing.first)
-    resigned = pairing.forfeited and pairing.match.events.filter(type="aborted").exists()
+    resigned = pairing.forfeited and pairing.match.events.filter(type="left_before_deal").exists()
     forfeit: Literal["", "resigned", "not_ready"] = "resigned" if resigned else "not_ready" if pairing.forfeited else ""
     return Outcome(own, other, pairing.points_of(own.pk), pairing.points_of(other.pk), forfeit, pairing.match.voided)
 
