@@ -54,6 +54,9 @@ PLAYER_RENAMING = (
     "games.matches.renames.tell_tables",
 )
 
+# Called with a guest whose browser is logging in to an account. Nobody can ever be that guest again.
+GUEST_LEFT_BEHIND = ("games.tournaments.joining.leave_behind",)
+
 # Called with the player, in the transaction that empties their account, before they are locked.
 ACCOUNT_LOCKING = ("games.tournaments.departures.lock_tournaments",)
 

@@ -103,6 +103,15 @@ ANSWERS = {
         f"/tournaments/<tournament_id>/{rest}/": ("405", "403 403 403 302 403 403")
         for rest in ("start", "end", "again", "stop-repeating", "entrants/<entrant_id>/remove")
     },
+    "/join/": READ,
+    "/join/<code>/": ("302", "405"),
+    "/tournaments/call/": ("204 200 200 200 200 200", "405"),
+    "/tournaments/<tournament_id>/entry/": READ,
+    # A visitor is asked for a nickname.
+    "/tournaments/<tournament_id>/join/": ("302", "200 302 302 302 302 302"),
+    "/tournaments/<tournament_id>/pause/": ("405", "302"),
+    "/tournaments/<tournament_id>/leave/": ("405", "302"),
+    "/matches/<finished>/points/": ("404", "405"),
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),
