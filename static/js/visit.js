@@ -60,7 +60,7 @@ document.addEventListener("visibilitychange", arrive);
 // This script may have come later than the table's first frame.
 if (document.getElementById("table").dataset.connection === "open") arrive();
 
-bar.querySelector("[data-closes]").addEventListener("click", () => {
+bar.querySelector("[data-folds]").addEventListener("click", () => {
   panel.open = false;
   panel.querySelector("summary").focus();
 });
