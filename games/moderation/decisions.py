@@ -9,13 +9,16 @@ from django.utils import timezone
 
 from games.accounts.models import Player, lock_players
 from games.matches.models import Match
-from games.moderation import effects, mentions, roles
+from games.moderation import effects, mentions, roles, tournament_effects
 from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.proposals import Proposal
 from games.push import pages
 from games.push.consumers import player_topic
 
-SANCTIONS = (Kind.WARN, Kind.HIDE, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, Kind.STOP, Kind.VOID, Kind.TAKE_DOWN)
+SANCTIONS = (
+    *(Kind.WARN, Kind.HIDE, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, Kind.STOP, Kind.VOID, Kind.TAKE_DOWN),
+    *(Kind.RENAME_TOURNAMENT, Kind.STOP_TOURNAMENT, Kind.TAKE_DOWN_TOURNAMENT),
+)
 DOUBLE_CLICK = timedelta(minutes=1)
 
 ALREADY_CLOSED = "This case has been closed since you opened it, so nothing more was done."
@@ -47,6 +50,7 @@ def decide(
 ) -> list[Action]:
     """Closes the case, if there is one. `seen` is the revision that the moderator read. Raises Refused."""
     subject = case.player if case else proposals[-1].player
+    tournament_effects.lock(proposals)
     lock_players(
         moderator.pk,
         subject.pk if subject else None,
@@ -69,6 +73,9 @@ def decide(
             case=case,
             match=proposal.match,
             line=proposal.line,
+            tournament=proposal.tournament,
+            tournament_name=proposal.tournament.name if proposal.tournament else "",
+            new_name=proposal.new_name,
             until=until if proposal.kind in (Kind.MUTE, Kind.SUSPEND) else None,
             reviews=proposal.sanction.action if proposal.sanction else None,
             form_digest=form_digest,
@@ -105,15 +112,19 @@ def _answer(reports: QuerySet[Report], outcome: Case.Outcome) -> None:
     waiting.update(outcome=outcome)
 
 
-def _reports_met_by(proposal: Proposal) -> QuerySet[Report]:
+def _reports_met_by(proposal: Proposal, action: Action) -> QuerySet[Report]:
     """Whichever page a sanction comes from, those who asked for it are told that action was taken."""
     reports = Report.objects.filter(case__outcome="")
     if proposal.player:
         reports = reports.filter(case__player=proposal.player)
+    if proposal.tournament:
+        return reports.filter(tournament__in=action.tournaments_changed.all())
     return reports.filter(match=proposal.match) if proposal.match else reports
 
 
 def _check(moderator: Player, proposal: Proposal) -> None:
+    if proposal.tournament:
+        proposal.tournament.refresh_from_db()
     if proposal.player:
         proposal.player.refresh_from_db()
         if proposal.player.kind == Player.Kind.DELETED and proposal.kind in effects.NEED_AN_ACCOUNT:
@@ -131,4 +142,4 @@ def _carry_out(proposal: Proposal, action: Action) -> None:
     if not effects.carry_out(proposal, action):
         raise Refused(OVERTAKEN)
     if proposal.kind in SANCTIONS:
-        _answer(_reports_met_by(proposal), Case.Outcome.UPHELD)
+        _answer(_reports_met_by(proposal, action), Case.Outcome.UPHELD)

@@ -4,8 +4,8 @@ from django.contrib.auth.models import Group
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from games.accounts import held_names
-from games.accounts.models import Player
+from games.accounts import guest_names, held_names
+from games.accounts.models import HeldName, Player
 from games.accounts.spelling import shape
 from games.chat import talk
 from games.chat import topics as chat_topics
@@ -13,13 +13,15 @@ from games.chat.models import Line
 from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match
-from games.moderation import roles
+from games.moderation import roles, tournament_effects
 from games.moderation.models import Action, FormerName, Kind, Sanction
 from games.moderation.proposals import Proposal
 from games.push import pages
 from games.push.connection import Close
 from games.push.consumers import close_sockets, player_topic
 from games.ratings import results
+from games.tournaments import departures, entries, scoring
+from games.tournaments.models import Tournament
 
 NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_ADMINISTRATORS)
 
@@ -27,18 +29,20 @@ NEED_AN_ACCOUNT = (Kind.WARN, Kind.MUTE, Kind.SUSPEND, Kind.RENAME, *roles.FOR_A
 def carry_out(proposal: Proposal, action: Action) -> bool:
     """False if there was nothing left to do: somebody else was quicker, or the match ended."""
     match proposal:
+        case Proposal(tournament=Tournament() as tournament):
+            return tournament_effects.carry_out(action, tournament)
         case Proposal(Kind.HIDE, line=Line() as line):
             return talk.hide(line)
         case Proposal(Kind.STOP, match=Match() as match):
             return operations.stop(match)
         case Proposal(Kind.VOID, match=Match() as match):
-            return results.void(match)
+            return results.void(match) and _rescore(match)
         case Proposal(Kind.TAKE_DOWN, match=Match() as match):
             return bool(Match.objects.filter(pk=match.pk, has_replay=True).update(has_replay=False))
         case Proposal(Kind.LIFT, match=Match() as match):
             voids = Sanction.objects.filter(action__match=match, action__kind=Kind.VOID, lifted=None)
             voids.update(lifted=action, seen=False)
-            return results.restore(match)
+            return results.restore(match) and _rescore(match)
         case Proposal(Kind.LIFT, sanction=Sanction() as sanction):
             return _lift(sanction, action)
         case Proposal(Kind.REFUSE, sanction=Sanction() as sanction):
@@ -50,13 +54,31 @@ def carry_out(proposal: Proposal, action: Action) -> bool:
             _show_out(player)
         case Proposal(Kind.RENAME, Player() as player):
             FormerName.keep(player, taken_by=action)
-            player.lose_name(action.pk)
+            _take_name(player, action)
             close_sockets(player_topic(player.pk))
         case Proposal(Kind.APPOINT | Kind.RETIRE, Player() as player):
             player.is_staff = proposal.kind == Kind.APPOINT
             player.save(update_fields=["is_staff"])
             player.groups.set(Group.objects.filter(name=roles.GROUP) if player.is_staff else [])
     return True
+
+
+def _rescore(match: Match) -> bool:
+    if match.tournament:
+        # It may have been read before it ended.
+        match.refresh_from_db()
+        scoring.rescore(match)
+    return True
+
+
+def _take_name(player: Player, action: Action) -> None:
+    """A guest goes back to a name such as they had before they picked a nickname."""
+    free = (name for name in guest_names.candidates() if not Player.objects.named(name).exists())
+    if player.is_guest and (name := next(free, None)):
+        HeldName.hold(player, {player.folded_name, player.name_shape}, action_id=action.pk)
+        player.rename(name, player.name_shape)
+    else:
+        player.lose_name(action.pk)
 
 
 def _recount(player: Player) -> None:
@@ -72,6 +94,8 @@ def _show_out(player: Player) -> None:
     for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
         pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
     operations.leave_every_table(player)
+    entries.leave_all(player)
+    departures.stand_down(player)
     close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
 
 
@@ -83,6 +107,8 @@ def _lift(sanction: Sanction, lifting: Action) -> bool:
         held_names.release(player, action.pk)
     if action.kind in (Kind.MUTE, Kind.SUSPEND):
         _recount(player)
+    elif action.tournament_id:
+        tournament_effects.lift(action)
     elif player.kind == Player.Kind.DELETED:
         # What went with the account must not come back.
         return True

@@ -9,12 +9,14 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from games.accounts.models import Player
+from games.chat.forms import LineField
 from games.chat.text import clean
 from games.matches.models import Match
 from games.moderation import decisions, roles
 from games.moderation.decisions import OVERTAKEN
 from games.moderation.models import FOR_GOOD, MAX_TEXT, Action, Case, Kind, Report
 from games.moderation.proposals import Proposal
+from games.tournaments.models import Tournament
 
 LENGTHS = {
     "hour": ("for an hour", timedelta(hours=1)),
@@ -61,6 +63,20 @@ class ReportForm(forms.Form):
         return self.suspects[self.cleaned_data.get("player") or next(iter(self.suspects))]
 
 
+class TournamentReportForm(ReportForm):
+    """Its organiser answers for the tournament itself. There may be hundreds of players, so they are in a menu."""
+
+    player = forms.ChoiceField(label="What are you reporting?", label_suffix="")
+
+    def __init__(self, tournament: Tournament, suspects: Sequence[Player | None], data: QueryDict | None) -> None:
+        super().__init__(suspects, data)
+        if "player" in self.fields:
+            players = [(player.pk, player.name) for player in suspects if player and player != tournament.organiser]
+            first = (tournament.organiser_id, "The tournament, or its organiser")
+            choices = [first if tournament.organiser in suspects else ("", "Choose a player"), ("A player", players)]
+            self.fields["player"].choices = choices  # type: ignore[attr-defined]
+
+
 class AppealForm(forms.Form):
     appeal = Text(label="Why should it be lifted?", help_text="You can appeal each decision once.")
 
@@ -86,6 +102,10 @@ class DecisionOptions:
     objections: Sequence[str] = ()
     revision: int = 0
 
+    @property
+    def renaming(self) -> Proposal | None:
+        return next((each for each in (*self.verdicts, *self.extras) if each.new_name), None)
+
     def open_to(self, moderator: Player) -> "DecisionOptions":
         """Without what this moderator may not do, and with the reasons."""
         barred = {each: roles.objection(moderator, each) for each in (*self.verdicts, *self.extras)}
@@ -105,6 +125,9 @@ class DecisionForm(forms.Form):
     reason = Text(error_messages={"required": "Give a reason."})
     mute = _length("How long to mute", "day")
     suspend = _length("How long to suspend", "week")
+    new_name = LineField(
+        required=False, max_length=40, error_messages={"max_length": "Keep the name to 40 characters."}
+    )
     at_fault = forms.ChoiceField(required=False, error_messages={"invalid_choice": OVERTAKEN})
     seen = forms.IntegerField(widget=forms.HiddenInput, error_messages={"required": OVERTAKEN, "invalid": OVERTAKEN})
 
@@ -129,7 +152,7 @@ class DecisionForm(forms.Form):
             raise forms.ValidationError(OVERTAKEN)
         if at_fault := self.suspects.get(self.cleaned_data.get("at_fault", "")):
             verdict = [replace(proposal, player=at_fault) for proposal in verdict]
-        self.proposals = extras + verdict
+        self.proposals = [self._with_new_name(proposal) for proposal in extras + verdict]
         if not self.proposals:
             raise forms.ValidationError("Tick what is to be done, or press another button.")
         if extras and self.pressed == Kind.DISMISS:
@@ -139,6 +162,14 @@ class DecisionForm(forms.Form):
                 raise forms.ValidationError("Choose for how long.")
             length = LENGTHS[chosen][1]
             self.until = timezone.now() + length if length else FOR_GOOD
+
+    def _with_new_name(self, proposal: Proposal) -> Proposal:
+        if not (proposal.tournament and proposal.new_name):
+            return proposal
+        name = self.cleaned_data.get("new_name") or proposal.new_name
+        if name == proposal.tournament.name and not self.has_error("new_name"):
+            raise forms.ValidationError("The tournament has that name now. Type another.")
+        return replace(proposal, new_name=name)
 
     def save(self, moderator: Player, digest: str) -> list[Action]:
         """Empty if nothing was done, and then the errors say why."""

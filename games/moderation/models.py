@@ -10,6 +10,7 @@ from games.accounts.spelling import folded
 from games.chat.models import Line
 from games.matches.models import AppendOnly, Match
 from games.moderation import mentions
+from games.tournaments.models import Tournament
 
 FOR_GOOD = datetime(9999, 1, 1, tzinfo=UTC)
 MAX_TEXT = 1000
@@ -71,6 +72,9 @@ class Report(models.Model):
     match = models.ForeignKey(Match, models.PROTECT, "reports", null=True, blank=True)
     step = models.PositiveIntegerField(null=True, blank=True)
     line = models.ForeignKey(Line, models.SET_NULL, "reports", null=True, blank=True)
+    # What is reported, if the case is its organiser's, and otherwise where the player was seen.
+    tournament = models.ForeignKey(Tournament, models.PROTECT, "reports", null=True, blank=True)
+    tournament_name = models.CharField(max_length=40, blank=True, db_default="", help_text="At the time.")
     created_at = models.DateTimeField(default=timezone.now)
     # Its own, since a sanction from another page answers a report and leaves its case open.
     outcome = models.CharField(max_length=10, choices=Case.Outcome, blank=True, help_text="Empty while it waits.")
@@ -81,6 +85,10 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_reason_display()} in case {self.case_id}"
+
+    @property
+    def is_of_a_tournament(self) -> bool:
+        return self.tournament is not None and self.tournament.organiser_id == self.case.player_id
 
 
 class Sample(models.Model):
@@ -141,6 +149,9 @@ class Kind(models.TextChoices):
     STOP = "stop", "Match stopped"
     VOID = "void", "Match voided"
     TAKE_DOWN = "take_down", "Import taken down"
+    RENAME_TOURNAMENT = "rename_tournament", "Tournament renamed"
+    STOP_TOURNAMENT = "stop_tournament", "Tournament stopped"
+    TAKE_DOWN_TOURNAMENT = "take_down_tournament", "Tournament taken down"
     LIFT = "lift", "Sanction lifted"
     REFUSE = "refuse", "Appeal refused"
     APPOINT = "appoint", "Made a moderator"
@@ -152,7 +163,7 @@ class Action(AppendOnly):
     """A line of the audit log. It never changes. It holds people by key, so a name goes with its account."""
 
     moderator = models.ForeignKey(Player, models.PROTECT, "actions_taken")
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=20, choices=Kind)
     reason = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
     player = models.ForeignKey(Player, models.PROTECT, "actions_received", null=True, blank=True)
@@ -160,6 +171,10 @@ class Action(AppendOnly):
     match = models.ForeignKey(Match, models.PROTECT, "actions", null=True, blank=True)
     # A line goes with its author's account, and this row must not change when it does.
     line = models.ForeignKey(Line, models.DO_NOTHING, "+", null=True, blank=True, db_constraint=False)
+    tournament = models.ForeignKey(Tournament, models.PROTECT, "+", null=True, blank=True)
+    tournament_name = models.CharField(max_length=40, blank=True, db_default="", help_text="Until this action.")
+    new_name = models.CharField(max_length=40, blank=True, db_default="", help_text="Of a tournament that is renamed.")
+    tournaments_changed = models.ManyToManyField(Tournament, "actions", help_text="That one, and copies of it.")
     until = models.DateTimeField(null=True, blank=True)
     reviews = models.ForeignKey("self", models.PROTECT, "+", null=True, blank=True)
     form_digest = models.CharField(max_length=64, blank=True, help_text="The same if its form is sent again.")
@@ -241,7 +256,7 @@ class Sanction(models.Model):
 
     @property
     def can_be_lifted(self) -> bool:
-        """A stopped match cannot go on, so lifting that does nothing but clear a record."""
+        """A stopped match or tournament cannot go on, so lifting that does nothing but clear a record."""
         return not self.lifted_id and (self.is_on_record or self.action.kind == Kind.VOID)
 
     @property

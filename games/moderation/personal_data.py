@@ -17,6 +17,7 @@ def reports(player: Player) -> Iterable[Any]:
             "reason": report.reason,
             "note": report.note,
             "match": report.match_id,
+            "tournament": report.tournament_id,
             "outcome": report.outcome or "open",
         }
         for report in player.reports_made.all()

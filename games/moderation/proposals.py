@@ -1,13 +1,16 @@
-"""What could be done about a case, a player, a match, a line or a sanction, as each stands now."""
+"""What could be done about a case, a player, a match, a tournament, a line or a sanction, as each stands now."""
 
+import re
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from games.accounts import guest_names
 from games.accounts.models import Player
 from games.chat.models import Line
 from games.matches.models import Match
 from games.moderation.models import Case, Kind, Sanction
+from games.tournaments.models import Tournament
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,13 @@ class Proposal:
     match: Match | None = None
     line: Line | None = None
     sanction: Sanction | None = None
+    tournament: Tournament | None = None
+    new_name: str = ""
 
     @property
     def key(self) -> str:
         """Its name in a form."""
-        target = None if self.kind == Kind.LIFT else self.line or self.match
+        target = None if self.kind == Kind.LIFT else self.line or self.match or self.tournament
         return f"{self.kind}:{target.pk}" if target else self.kind.value
 
     @property
@@ -42,7 +47,8 @@ def against(player: Player | None) -> list[Proposal]:
     if player is None or player.kind == Player.Kind.DELETED:
         return []
     kinds = [Kind.WARN, Kind.MUTE, Kind.SUSPEND]
-    if player.is_person and not player.must_rename:
+    has_nickname = player.is_guest and not re.fullmatch(guest_names.PATTERN, player.username)
+    if (player.is_person or has_nickname) and not player.must_rename:
         kinds.append(Kind.RENAME)
     return [Proposal(kind, player) for kind in kinds]
 
@@ -72,6 +78,27 @@ def for_void(match: Match) -> list[Proposal]:
     return [Proposal(Kind.LIFT, sanction.action.player if sanction else None, match, sanction=sanction)]
 
 
+def for_tournaments(*tournaments: Tournament) -> list[Proposal]:
+    """Given one organiser's, the latest first. In this order none leaves a later one with nothing to do."""
+    wanted = {
+        # A new name goes to all that had the old one.
+        Kind.RENAME_TOURNAMENT: list({one.name: one for one in tournaments}.values()),
+        Kind.STOP_TOURNAMENT: [one for one in tournaments if not one.is_over],
+        Kind.TAKE_DOWN_TOURNAMENT: [one for one in tournaments if not one.taken_down],
+    }
+    return [
+        Proposal(
+            kind, one.organiser, tournament=one, new_name=_plain_name(one) if kind == Kind.RENAME_TOURNAMENT else ""
+        )
+        for kind in wanted
+        for one in wanted[kind]
+    ]
+
+
+def _plain_name(tournament: Tournament) -> str:
+    return f"{tournament.game_title} {tournament.get_format_display().lower()}"
+
+
 def for_line(line: Line) -> list[Proposal]:
     return [] if line.hidden else [Proposal(Kind.HIDE, line.author, line.match, line)]
 
@@ -96,9 +123,11 @@ def for_evidence(case: Case, readable: QuerySet[Line]) -> list[Proposal]:
     lines = readable.filter(pk__in=case.reports.values("line")).select_related("match").order_by("id")
     matches = [report.match for report in case.reports.select_related("match") if report.match]
     matches += [match for signal in case.signals.prefetch_related("matches") for match in signal.matches.all()]
+    tournaments = Tournament.objects.filter(pk__in=case.reports.values("tournament"), organiser=case.player_id or 0)
     return [
         *(proposal for line in lines for proposal in for_line(line)),
         *(proposal for match in dict.fromkeys(matches) for proposal in for_match(match, case.player)),
+        *for_tournaments(*tournaments.select_related("organiser").order_by("-created_at")),
     ]
 
 

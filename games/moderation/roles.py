@@ -9,6 +9,7 @@ from django.db.models import Q
 from games.accounts.models import Player
 from games.moderation.models import Case, Kind, Signal
 from games.moderation.proposals import Proposal
+from games.tournaments.models import Entrant
 
 GROUP = "Moderators"
 MAY_ACT = "moderation.add_action"
@@ -18,6 +19,7 @@ PERMISSIONS = {
     "chat": ["view_line"],
     "matches": ["view_match"],
     "moderation": ["view_case", "view_sanction", "view_action", "add_action"],
+    "tournaments": ["view_tournament"],
 }
 FOR_ADMINISTRATORS = (Kind.APPOINT, Kind.RETIRE, Kind.RESET_LINK)
 # These close a case and do nothing to its player.
@@ -45,6 +47,7 @@ def is_party(moderator: Player, case: Case) -> bool:
     if case.player_id == moderator.pk or moderator.is_superuser:
         return case.player_id == moderator.pk
     reported = Q(reporter=moderator) | Q(match__seats__player=moderator)
+    reported |= Q(tournament__organiser=moderator) | Q(tournament__in=moderator.entries.values("tournament"))
     fed = Q(beneficiary=moderator) | Q(kind=Signal.Kind.FED, matches__seats__player=moderator)
     return case.reports.filter(reported).exists() or case.signals.filter(fed).exists()
 
@@ -70,6 +73,12 @@ def objection(moderator: Player, proposal: Proposal) -> str | None:
     match = earlier.match if earlier else proposal.match
     if match and match.seats.filter(player=moderator).exists():
         return "You played in this match, so another moderator must decide."
+    tournament_id = earlier.tournament_id if earlier else proposal.tournament and proposal.tournament.pk
+    if match and proposal.changes_a_result:
+        # It moves places in the standings.
+        tournament_id = match.tournament
+    if tournament_id and Entrant.objects.filter(tournament=tournament_id, player=moderator).exists():
+        return "You entered this tournament, so another moderator must decide."
     # Or a moderator could go round a case of their own by acting from another page.
     cases = [*Case.objects.filter(player__in=touched, outcome=""), *filter(None, [earlier.case if earlier else None])]
     return PART_OF_IT if any(is_party(moderator, case) for case in cases) else None

@@ -12,6 +12,7 @@ from games.moderation import evidence, mentions, proposals, roles
 from games.moderation.admin.details import DecisionAdmin, viewer
 from games.moderation.admin.lists import Choice, choice_filter, values_of
 from games.moderation.admin.matches import match_named
+from games.moderation.admin.tournaments import tournament_named
 from games.moderation.decisions import SANCTIONS
 from games.moderation.former_names import ever_named
 from games.moderation.forms import DecisionOptions
@@ -21,7 +22,7 @@ from games.moderation.templatetags.moderation import admin_link
 
 class ActionAdmin(DecisionAdmin[Action]):
     title, change_form_template = "Audit log", "admin/action.html"
-    search_help_text = "Words of a reason, a whole name, or a match's ID"
+    search_help_text = "Words of a reason, a whole name, or a match's or tournament's ID"
     list_display = ["kind", "about", "by", "why", "when"]
     list_filter = [choice_filter("kind", *values_of("kind", Kind.choices))]
 
@@ -32,6 +33,7 @@ class ActionAdmin(DecisionAdmin[Action]):
     def search_condition(self, request: HttpRequest, term: str) -> Q:
         named = ever_named(term.removeprefix("@"))
         wanted = Q(reason__icontains=term) | Q(player__in=named) | Q(moderator__in=named) | Q(match=match_named(term))
+        wanted |= Q(tournament=tournament_named(term))
         for player in named:
             wanted |= Q(reason__contains=mentions.key(player.pk))
         return wanted

@@ -62,7 +62,7 @@ class CaseAdmin(DecisionAdmin[Case]):
         moderator = viewer(request)
         if roles.is_party(moderator, row):
             return {"conflict_of_interest": roles.PART_OF_IT}
-        reports = list(row.reports.select_related("reporter", "match").order_by("-id")[:REPORTS_SHOWN])
+        reports = list(row.reports.select_related("reporter", "match", "tournament").order_by("-id")[:REPORTS_SHOWN])
         # A board's elements have fixed ids, so a page holds one board.
         at_tables = [report for report in reports if report.match]
         asked = [report for report in at_tables if str(report.pk) == request.GET.get("report")]

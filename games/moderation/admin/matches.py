@@ -14,6 +14,7 @@ from games.matches.models import Match, Seat
 from games.moderation import evidence, proposals
 from games.moderation.admin.details import DecisionAdmin, viewer
 from games.moderation.admin.lists import Choice, choice_filter, values_of
+from games.moderation.admin.tournaments import tournament_named
 from games.moderation.former_names import ever_named
 from games.moderation.forms import DecisionOptions
 from games.moderation.templatetags.moderation import admin_link
@@ -21,6 +22,7 @@ from games.replays.address import number
 from games.replays.models import ImportedName
 from games.replays.records import with_seats
 from games.rules import GAMES
+from games.tournaments.models import Pairing
 
 CHAT_SHOWN = 200
 
@@ -33,7 +35,7 @@ def match_named(term: str) -> str:
 
 class MatchAdmin(DecisionAdmin[Match]):
     title, change_form_template = "Matches", "admin/match.html"
-    search_help_text = "A match's ID or link, or a player's whole name"
+    search_help_text = "A match's or tournament's ID or link, or a player's whole name"
     ordering = ["-created_at", "-id"]
     list_display = ["players", "game_title", "state", "when"]
     list_filter = [
@@ -59,7 +61,10 @@ class MatchAdmin(DecisionAdmin[Match]):
         played = Seat.objects.filter(player__in=ever_named(term)).order_by().values("match")
         imported = ImportedName.objects.filter(key=ImportedName.key_of(term)).values("match")
         found = played.union(imported, all=True)
-        return Q(pk__in=found) if found.exists() else Q(pk=match_named(term))
+        if found.exists():
+            return Q(pk__in=found)
+        paired = Pairing.objects.filter(tournament=tournament_named(term))
+        return Q(pk__in=paired.values("match")) if paired.exists() else Q(pk=match_named(term))
 
     def players(self, match: Match) -> str:
         return " vs ".join(seat.name for seat in match.seats.all())

@@ -21,14 +21,17 @@ from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
 from games.moderation.admin.matches import LineAdmin, MatchAdmin
 from games.moderation.admin.players import PlayerAdmin
+from games.moderation.admin.tournaments import TournamentAdmin
 from games.moderation.models import Action, Case, Report, Sanction
 from games.replays.records import with_seats
+from games.tournaments.models import Tournament
 
 SECTIONS: dict[Any, Any] = {
     Case: CaseAdmin,
     Sanction: SanctionAdmin,
     Player: PlayerAdmin,
     Match: MatchAdmin,
+    Tournament: TournamentAdmin,
     Line: LineAdmin,
     Action: ActionAdmin,
 }

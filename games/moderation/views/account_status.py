@@ -68,7 +68,9 @@ def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None, stat
     context = {
         "decisions": [(one, (typed or {}).get(one.pk) or AppealForm(auto_id=f"%s-{one.pk}")) for one in sanctions],
         "clean_record": not any(one.is_on_record for one in sanctions),
-        "own_reports": request.user.reports_made.select_related("match").order_by("-id")[:REPORTS_SHOWN],
+        "own_reports": request.user.reports_made.select_related("match", "tournament", "case").order_by("-id")[
+            :REPORTS_SHOWN
+        ],
     }
     return render(request, "moderation/account_status.html", context, status=status)
 

@@ -15,10 +15,11 @@ from games.chat.models import Line
 from games.matches.access import match_or_404
 from games.matches.models import Match
 from games.moderation import reports
-from games.moderation.forms import ReportForm
+from games.moderation.forms import ReportForm, TournamentReportForm
 from games.moderation.models import Report
 from games.moderation.proposals import uploader
 from games.replays.address import number
+from games.tournaments.models import Entrant, Tournament
 
 REPORTS_AN_HOUR = 10
 # Guests cost nothing to make.
@@ -30,7 +31,7 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 @form_page
 @never_cache
 def of_player(request: HttpRequest, player_id: int) -> HttpResponse:
-    """Only somebody with a profile: a guest is reported from their table or their line."""
+    """Only somebody with a profile: a guest is reported from their table, their line or their tournament."""
     player = get_object_or_404(Player, pk=player_id, kind__in=(Player.Kind.PERSON, Player.Kind.BOT))
     return _report(request, [player])
 
@@ -59,6 +60,18 @@ def of_match(request: HttpRequest, match_id: str) -> HttpResponse:
     return _report(request, list(seated), match=match, step=step)
 
 
+@form_page
+@never_cache
+def of_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
+    """Or of one of its players. Only the organiser is still shown those who were removed."""
+    tournament = get_object_or_404(Tournament, pk=tournament_id, taken_down=False)
+    entrants = tournament.entrants.exclude(player=tournament.organiser_id).exclude(player__kind=Player.Kind.DELETED)
+    if request.user.pk != tournament.organiser_id:
+        entrants = entrants.exclude(status=Entrant.Status.REMOVED)
+    players = [entrant.player for entrant in entrants.select_related("player").order_by("player__folded_name")]
+    return _report(request, [tournament.organiser, *players], tournament=tournament)
+
+
 def _last_step(match: Match) -> int | None:
     last: int | None = match.events.aggregate(last=Max("seq"))["last"]
     return last
@@ -70,10 +83,15 @@ def _report(
     match: Match | None = None,
     line: Line | None = None,
     step: int | None = None,
+    tournament: Tournament | None = None,
 ) -> HttpResponse:
     reporter, posted = request.user, request.method == "POST"
     suspects = [suspect for suspect in suspects if suspect != reporter]
-    form = ReportForm(suspects, request.POST if posted else None, initial={"reason": line and Report.Reason.ABUSE})
+    data = request.POST if posted else None
+    if tournament:
+        form: ReportForm = TournamentReportForm(tournament, suspects, data)
+    else:
+        form = ReportForm(suspects, data, initial={"reason": line and Report.Reason.ABUSE})
     if not isinstance(reporter, Player):
         stage, status = "visitor", 403
     elif reporter.is_suspended:
@@ -86,16 +104,19 @@ def _report(
         stage, status = "form", 400
     else:
         reason, note = form.cleaned_data["reason"], form.cleaned_data["note"]
-        new = Report(reporter=reporter, reason=reason, note=note, match=match, line=line, step=step)
+        new = Report(
+            reporter=reporter, reason=reason, note=note, match=match, line=line, step=step, tournament=tournament
+        )
         if earlier := reports.repeated_by(new, form.suspect).last():
             stage, status = "answered" if earlier.outcome else "sent", 200
         elif _within_limits(request):
-            reports.file(reporter, form.suspect, reason, note, match, line, step)
+            reports.file(reporter, form.suspect, reason, note, match, line, step, tournament)
             stage, status = "sent", 200
         else:
             form.add_error(None, "You have sent a lot of reports. Try again in an hour.")
             stage, status = "form", 429
     context = {"stage": stage, "form": form, "suspects": suspects, "match": match, "line": line, "step": step}
+    context |= {"tournament": tournament}
     if "HX-Request" in request.headers:
         # htmx shows only what comes with a 200.
         return render(request, f"moderation/report_{'form' if posted else 'dialog'}.html", context | {"dialog": True})
