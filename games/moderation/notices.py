@@ -31,7 +31,7 @@ def context(player: object, table: str = "") -> dict[str, Any]:
         return {}
     found, room = _notices(player), SHOWN_AT_A_TABLE if table else SHOWN
     reports = list(_unread_outcomes().filter(reporter=player)[:READ_AT_ONCE])
-    if reports and table and table in seating.sitting_at(player, Match.Status.RUNNING).values_list("pk", flat=True):
+    if reports and table and table in seating.live_at(player, Match.Status.RUNNING).values_list("pk", flat=True):
         # It would push the board down in mid-play. The page is told again when the match ends.
         reports = []
     return {

@@ -12,10 +12,13 @@ from games.matches import log
 from games.matches.models import Match
 from games.moderation import patterns
 from games.moderation.models import Case, Sample, Signal
+from games.tournaments.models import Tournament
 
 NEW_FOR = timedelta(weeks=1)
 # An account that was made earlier and kept for the purpose is new until it has played so many others.
 SETTLED_AFTER = 3
+# A tournament with fewer players, set up by a new account, may be one person's.
+A_CROWD = 8
 
 
 class Taken(NamedTuple):
@@ -33,7 +36,7 @@ def take_samples(match: Match) -> list[Taken]:
     for seat, other, sample in zip(seats, reversed(seats), measured, strict=True):
         if seat.player and not seat.is_bot:
             sample.match, sample.player = match, seat.player
-            if match.rated and other.player:
+            if match.rated and other.player and _could_choose(match, seat.player, other.player):
                 sample.rated_against, sample.against_newcomer = other.player, _is_new(other.player, seat.player.pk)
             earlier = _latest(seat.player.pk)
             taken.append(Taken(sample, bool(_findings([sample, *earlier])), earlier[0].pk if earlier else 0))
@@ -63,6 +66,17 @@ def look_for_aborting(match: Match) -> None:
         if len(aborted) >= aborts.LIMIT:
             figures = {"count": len(aborted), "of": aborts.WINDOW}
             _keep_current(player_id, Signal.Kind.ABORTING, sorted(aborted), figures=figures)
+
+
+def _could_choose(match: Match, player: Player, opponent: Player) -> bool:
+    """Whom a tournament pairs, and how often, says nothing about them, unless it may have been set up for that."""
+    if not match.tournament:
+        return True
+    tournament = Tournament.objects.select_related("organiser").get(pk=match.tournament)
+    organiser = tournament.organiser
+    if organiser.is_staff:
+        return False
+    return organiser in (player, opponent) or (_is_new(organiser, player.pk) and tournament.entrants.count() < A_CROWD)
 
 
 def _is_new(player: Player, opponent_id: int) -> bool:

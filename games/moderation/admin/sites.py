@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 from games.accounts.auth_views import LogIn
 from games.accounts.models import Player
 from games.chat.models import Line
-from games.matches.models import Match
+from games.matches.models import LIVE, Match
 from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
 from games.moderation.admin.matches import LineAdmin, MatchAdmin
@@ -73,7 +73,7 @@ class ModerationSite(admin.AdminSite):
             # What people have reported comes before what was only noticed, and then whatever has waited longest.
             "cases": cases.order_by(reported.desc(), "id"),
             "appeals": Sanction.objects.appealed().in_full().order_by("appealed_at"),
-            "running": with_seats(Match.objects.filter(status="running")).order_by("-created_at"),
+            "running": with_seats(Match.objects.filter(LIVE, status="running")).order_by("-created_at"),
             "actions": self.get_model_admin(Action).get_queryset(request),
         }
         context = self.each_context(request)

@@ -16,6 +16,7 @@ from games.lobby.views.front import live_lists, own_matches
 from games.matches.models import Match, Seat
 from games.rules import GAMES
 from games.site.featured import featured_replay
+from games.site.next_tournaments import offered_to
 
 LATEST_SEATS = 20
 
@@ -32,7 +33,14 @@ def front(request: HttpRequest) -> HttpResponse:
     context["own"] = own_matches(request)
     context["play_now"] = _play_now(known_player(request), bot_forms)
     context["featured"] = featured_replay()
+    context["tournaments"] = offered_to(known_player(request))
     return render(request, "site/front.html", context)
+
+
+@require_safe
+@never_cache
+def tournament_news(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/front/tournament_news.html", {"tournaments": offered_to(known_player(request))})
 
 
 def _play_now(player: Player | None, bot_forms: dict[str, BotForm]) -> dict[str, Any]:
