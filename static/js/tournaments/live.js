@@ -28,7 +28,7 @@ function merge(shown, fresh) {
 
 function update(old, fresh) {
   if (old.isEqualNode(fresh)) return old;
-  if (old.nodeType !== Node.ELEMENT_NODE) return fresh;
+  if (old.nodeType !== Node.ELEMENT_NODE) return Object.assign(old, { data: fresh.data });
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
   merge(old, fresh);
