@@ -5,6 +5,7 @@ and an open table. One has no correspondence, one has enough to fill the lobby's
 way and 3,000 open tables. Then 1,000 matches fall due at one moment on a real server.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -17,7 +18,7 @@ from tests.support.services import Postgres
 
 SITES = {"None": (0, 0), "300 open": (0, 300), "10,000 and 3,000 open": (10_000, 3_000)}
 JOBS = ("A sweep", "A lobby tick", "Tidying offers", "Pausing at start", "The front page")
-ROUNDS = 15
+ROUNDS = 9
 DUE_TOGETHER = 1_000
 _kept = {}
 
@@ -61,36 +62,48 @@ def measure(name):
         assert _kept["client"].get("/").status_code == 200
 
     async def sweeps():
-        await _kept["runtime"].registry.sweep()
+        times = []
+        for _ in range(9):
+            began = _now()
+            await _kept["runtime"].registry.sweep()
+            times.append((_now() - began) * 1000)
+        return median(times)
 
+    if name == "A sweep":
+        _leave_the_live_matches_asleep()
+        return async_to_sync(sweeps)()
     job = {
-        "A sweep": async_to_sync(sweeps),
         "A lobby tick": lambda: Snapshot().regions(Listing("front")),
         "Tidying offers": lambda: (hosts.cancel_deserted({}), hosts.withdraw_expired()),
         "Pausing at start": registry.pause_running_matches,
         "The front page": front_page,
     }[name]
-    if name == "A sweep":
-        _leave_the_live_matches_asleep()
     return median(_took(job) for _ in range(9))
 
 
 def _leave_the_live_matches_asleep():
-    """A table would outlive the event loop that each of these sweeps gets."""
+    """A table would outlive the event loop that each round of sweeps gets."""
     from games.matches.models import Match
 
     Match.objects.filter(correspondence=False).update(wake_at=None)
 
 
 def _took(job):
-    began = time.perf_counter()
+    began = _now()
     job()
-    return (time.perf_counter() - began) * 1000
+    return (_now() - began) * 1000
+
+
+def _now():
+    """SQLite works in this process, so processor time counts it. PostgreSQL has to be waited for."""
+    return time.perf_counter() if "DATABASE_URL" in os.environ else time.process_time()
 
 
 def start_and_memory(server):
-    """Seconds until it serves, and its resident megabytes after three sweeps."""
-    seconds = _took(server.start) / 1000
+    """The processor seconds that it has used when it begins to serve, and its resident megabytes after three sweeps."""
+    server.start()
+    ticks = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
     time.sleep(5)
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     server.stop()
@@ -130,7 +143,7 @@ def main():
         for name in JOBS:
             row(f"{name}, ms", [[server.run(code, name=name) for server in servers] for _ in range(ROUNDS)])
         starts = [[start_and_memory(server) for server in servers] for _ in range(3)]
-        for index, title in enumerate(("Start until serving, s", "Resident memory, MB")):
+        for index, title in enumerate(("Starting, processor s", "Resident memory, MB")):
             row(title, [[figures[index] for figures in each] for each in starts])
         seconds, extended = fall_due_together(servers[-1])
         print(f"\n{DUE_TOGETHER:,} due together: all moved for within {seconds:.0f} s, {extended} clocks extended")
