@@ -112,6 +112,10 @@ ANSWERS = {
     "/tournaments/<tournament_id>/pause/": ("405", "302"),
     "/tournaments/<tournament_id>/leave/": ("405", "302"),
     "/matches/<finished>/points/": ("404", "405"),
+    "/lobby/tournaments/": READ,
+    "/players/<name>/tournaments/": READ,
+    # Its only player is its organiser, who is the opponent.
+    "/tournaments/<tournament_id>/report/": REPORT_OF_OPPONENT,
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),
@@ -133,7 +137,7 @@ ANSWERS = {
 for section in ("case", "sanction", "action"):
     ANSWERS |= {f"/admin/moderation/{section}/": STAFF_LIST}
     ANSWERS |= {f"/admin/moderation/{section}/<object_id>/change/": STAFF_PAGE}
-for section in ("accounts/player", "matches/match", "chat/line"):
+for section in ("accounts/player", "matches/match", "chat/line", "tournaments/tournament"):
     ANSWERS |= {f"/admin/{section}/": STAFF_LIST, f"/admin/{section}/<object_id>/change/": STAFF_PAGE}
 
 POSTED = {

@@ -56,6 +56,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<seq>": finished.events.get(type="started").seq,
         "<tournament_id>": tournament.id,
         "<entrant_id>": tournament.entrants.get().pk,
+        "tournament/<object_id>": f"tournament/{tournament.pk}",
         "<code>": tournament.code,
         "<game>": "speed",
         "<name>": "bob",
