@@ -67,6 +67,8 @@ class LogIn(auth_views.LoginView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         if self.request.user.is_authenticated:
+            if self.request.user.is_guest:
+                hooks.call(hooks.GUEST_LEFT_BEHIND, self.request.user)
             # Or the sockets of the login that this one replaces would live on.
             auth.logout(self.request)
         return super().form_valid(form)

@@ -20,7 +20,7 @@ def name_field() -> forms.CharField:
 
 
 def email_field() -> forms.EmailField:
-    advice = "Only for resetting your password. Other players never see it."
+    advice = "For resetting your password, and any mail that you turn on. Other players never see it."
     widget = forms.EmailInput({"autocomplete": "email"})
     return forms.EmailField(label="E-mail (optional)", required=False, max_length=254, help_text=advice, widget=widget)
 

@@ -201,3 +201,14 @@ def test_a_removed_guest_does_not_get_back_in_under_another_nickname(tournament)
     entries.remove(tournament, the_guests().get())
     join(tournament, "Sweet", rude)
     assert [(one.player.name, one.status) for one in tournament.entrants.all()] == [("Rude", "removed")]
+
+
+def test_a_guest_who_logs_in_to_an_account_is_not_left_to_hold_the_others_up(tournament, bob):
+    bob.set_password("a fine passphrase")
+    bob.save()
+    emma = join(tournament, "Emma")
+    join(running := make_tournament(tournament.organiser, started=True), "Emma", emma)
+    emma.post("/accounts/login/", {"username": "bob", "password": "a fine passphrase"})
+    assert (names_in(tournament), running.entrants.get().status) == ([], "withdrawn")
+    join(running, "", emma)
+    assert names_in(running) == ["Emma", "bob"]

@@ -1,10 +1,11 @@
 // Moving a player between a tournament's page and its tables, without losing what they were doing.
 
 const typedIn = new Set();
-document.addEventListener("input", ({ target }) => target.matches("[data-preference]") || typedIn.add(target));
+document.addEventListener("input", ({ target }) => typedIn.add(target));
 
+// Not a replay's slider, a list's filter or a preference, which are nobody's work.
 const isUnsent = (field) =>
-  field.isConnected && (field.matches("[type=checkbox], [type=radio]") ? field.form?.method === "post" : field.value);
+  field.isConnected && field.value && (field.form?.method === "post" || field.matches("textarea, [type=file], #chat-form *"));
 
 // Once the player has set off somewhere themselves, a second navigation would cancel theirs. A download leaves them here.
 const LEAVING_TAKES = 5000;
