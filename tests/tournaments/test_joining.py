@@ -1,6 +1,7 @@
 """Joining from a browser, with a nickname."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.test import Client
@@ -10,6 +11,7 @@ from games.accounts import guests, nicknames
 from games.accounts.models import Player
 from games.moderation import former_names
 from games.tournaments import codes, entries, services
+from tests.support.races import together
 from tests.support.tournaments import direct, make_tournament
 
 SIGN_UP = {"password1": "a fine passphrase"}
@@ -90,6 +92,18 @@ def test_two_presses_that_leave_together_make_one_entrant(tournament):
         assert join(tournament, "Emma", client).answer.status_code == 302
     assert names_in(tournament) == ["Emma"]
     assert first.session["_auth_user_id"] == second.session["_auth_user_id"] == str(the_guests().get().pk)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_at_the_same_moment_one_browser_makes_one_guest_and_one_nickname_goes_to_one_visitor(tournament):
+    tabs = [Client(), Client()]
+    for tab in tabs:
+        tab.cookies["csrftoken"] = "a" * 32
+    together(*(partial(join, tournament, "Emma", tab) for tab in tabs))
+    assert [tab.answer.status_code for tab in tabs] == [302, 302]
+    rivals = together(*(partial(join, one, "Zoe") for one in (tournament, make_tournament(tournament.organiser))))
+    assert sorted(rival.answer.status_code for rival in rivals) == [200, 302]
+    assert sorted(the_guests().values_list("username", "entries__status")) == [("Emma", "active"), ("Zoe", "active")]
 
 
 def test_a_tab_from_before_joining_is_reloaded_so_that_it_is_taken_to_matches(tournament):

@@ -98,7 +98,11 @@ def test_a_round_robin_counts_the_matches_and_a_pause_down(eve):
     idler = next(player for player in players if player != done)
     press(idler, tournament, "pause")
     back_by = tournament.entrants.get(player=idler).since + timedelta(minutes=5)
-    assert back_by.isoformat() in browser_of(idler).get(tournament.get_absolute_url()).text
+    page = browser_of(idler).get(tournament.get_absolute_url()).text
+    assert back_by.isoformat() in page
+    assert "you cannot come back" in page
+    press(idler, tournament, "leave")
+    assert "the matches that you had not played are lost" in outlook(idler, tournament)
 
 
 def test_a_no_show_is_called_a_forfeit_with_its_points(ada, bob, eve, arena, match):
