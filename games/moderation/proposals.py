@@ -1,11 +1,9 @@
 """What could be done about a case, a player, a match, a tournament, a line or a sanction, as each stands now."""
 
-import re
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from games.accounts import guest_names
 from games.accounts.models import Player
 from games.chat.models import Line
 from games.matches.models import Match
@@ -47,8 +45,7 @@ def against(player: Player | None) -> list[Proposal]:
     if player is None or player.kind == Player.Kind.DELETED:
         return []
     kinds = [Kind.WARN, Kind.MUTE, Kind.SUSPEND]
-    has_nickname = player.is_guest and not re.fullmatch(guest_names.PATTERN, player.username)
-    if (player.is_person or has_nickname) and not player.must_rename:
+    if (player.is_person or player.nickname) and not player.must_rename:
         kinds.append(Kind.RENAME)
     return [Proposal(kind, player) for kind in kinds]
 
