@@ -165,6 +165,14 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
         else:
             super().handle_reply(message)
 
+    def sendMessage(self, *message: Any, **options: Any) -> None:
+        # The limit is for what comes in, but Autobahn would also refuse to send more.
+        self.maxMessagePayloadSize = 0
+        try:
+            super().sendMessage(*message, **options)
+        finally:
+            self.maxMessagePayloadSize = MAX_MESSAGE
+
     def serverClose(self, code: int | None = None) -> None:
         # Autobahn's `sendClose`, which Daphne calls, refuses 1012 and 1013.
         self.sendCloseFrame(code=code or 1000)
