@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import subprocess
@@ -52,10 +53,10 @@ async def test_the_bot_in_the_docs_joins_a_round_robin_and_plays_it_out(server):
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as run:  # noqa: ASYNC220
         try:
             await bots.until(lambda: programs.call(server, key, f"tournaments/{made}")["status"], every=0.2)
-            programs.start(server, rivals[0], made)
+            programs.call(server, rivals[0], f"tournaments/{made}/start", {})
             others = [programs.Program(rival, [server], Random(1), resigns_after=(1, 1)) for rival in rivals]
-            await programs.until_over(server, key, made, others)
-            printed = run.communicate(timeout=60)[0]
+            printed, _ = await asyncio.to_thread(run.communicate, timeout=120)
+            await programs.stop(others)
         finally:
             run.kill()
     records = [bots.fetch(f"{address}record.json")[1] for address in re.findall(r"Watch at (\S+)", printed)]

@@ -16,13 +16,6 @@ from games.api import tokens
 with transaction.atomic():
     result = {name: tokens.issue(Player.objects.create(username=name, kind="bot")) for name in names}
 """
-# The shortest arena lasts ten minutes.
-SET_LENGTH = """
-from datetime import timedelta
-from django.db.models import F
-from games.tournaments.models import Tournament
-Tournament.objects.filter(pk=id).update(ends_at=F("starts_at") + timedelta(seconds=seconds))
-"""
 
 
 def new_tokens(server, names):
@@ -44,20 +37,14 @@ def set_up(server, tokens, **terms):
     return made
 
 
-def start(server, token, tournament_id, seconds=None):
-    call(server, token, f"tournaments/{tournament_id}/start", {})
-    if seconds:
-        server.run(SET_LENGTH, id=tournament_id, seconds=seconds)
-
-
 class Program:
     """Plays whatever it finds under `playing` until it is cancelled. When one server fails it, it tries the next."""
 
-    def __init__(self, token, servers, luck, *, pace=0.25, poll=0.5, ready_after=(0, 0), resigns_after=None):
-        """All in seconds. The last two are ranges, from which it draws for each match."""
-        self.token, self.luck, self.pace, self.poll = token, luck, pace, poll
-        self.ready_after, self.resigns_after = ready_after, resigns_after
-        # For each match, by the system clock: when it got the first state, and the result with when it got that.
+    def __init__(self, token, servers, luck, *, pace=0.25, poll=0.5, resigns_after=None):
+        """In seconds. `pace` and `poll` are averages, and `resigns_after` is a range, counted from the deal."""
+        self.token, self.luck, self.pace, self.poll, self.resigns_after = token, luck, pace, poll, resigns_after
+        self.says_ready, self.is_holding_up = True, False
+        # For each match: when it got the first state, by the system clock, and the result that it was shown.
         self.arrived, self.results = {}, {}
         self.refused_calls = []
         self.task = asyncio.create_task(self._play(servers))
@@ -90,7 +77,7 @@ class Program:
     async def _sit(self, match_id, connection):
         state = json.loads(await connection.recv())
         self.arrived.setdefault(match_id, time.time())
-        move_at = time.monotonic() + self.luck.uniform(*self.ready_after)
+        move_at = time.monotonic()
         moves_left = self.luck.uniform(*self.resigns_after) / self.pace if self.resigns_after else float("inf")
         while not state["result"]:
             try:
@@ -98,28 +85,17 @@ class Program:
                     message = json.loads(await connection.recv())
                 state = message if message["type"] == "state" else state
             except TimeoutError:
-                move_at = time.monotonic() + self.pace
+                move_at = time.monotonic() + self.pace * self.luck.uniform(0.5, 1.5)
                 moves_left -= state["view"] is not None
-                if moves := [{"type": "resign"}] if moves_left < 0 else state["legal"]:
+                moves = [{"type": "resign"}] if moves_left < 0 else state["legal"]
+                self.is_holding_up = not self.says_ready and any(move["type"] == "ready" for move in moves)
+                if moves and not self.is_holding_up:
                     await connection.send(json.dumps(self.luck.choice(moves)))
-        self.results[match_id] = (state["result"], time.time())
-
-
-async def until_over(server, token, tournament_id, programs, within=120):
-    """Then it stops the programs, and raises whatever has stopped one of them."""
-
-    def is_over():
-        return call(server, token, f"tournaments/{tournament_id}")["state"] != "running"
-
-    try:
-        async with asyncio.timeout(within):
-            while not any(program.task.done() for program in programs) and not await asyncio.to_thread(is_over):  # noqa: ASYNC110
-                await asyncio.sleep(0.5)
-    finally:
-        await stop(programs)
+        self.results[match_id] = state["result"]
 
 
 async def stop(programs):
+    """Raises whatever has stopped one of them before."""
     for program in programs:
         program.task.cancel()
     for program in programs:
