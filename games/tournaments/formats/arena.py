@@ -1,7 +1,7 @@
 """Whoever is free meets a free player near them in the standings."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import permutations, zip_longest
+from itertools import zip_longest
 from typing import TypeAlias
 
 from games.tournaments.formats.base import Candidate, Couple, Field
@@ -41,23 +41,24 @@ def _match_up(free: Sequence[Candidate], suits: Suits) -> list[Met]:
             ranking.remove(one)
             ranking.remove(other)
             met.append((one, other))
-    _make_room(_left(free, met), met, suits)
+    _make_room(free, met, suits)
     return met
 
 
-def _make_room(left: list[Candidate], met: list[Met], suits: Suits) -> None:
+def _make_room(free: Sequence[Candidate], met: list[Met], suits: Suits) -> None:
     """Two who are left over because they do not suit each other split the nearest couple that suits them both."""
+    left = _left(free, met)
+    ranking, places = _Ranking(free), {one: index for index, couple in enumerate(met) for one in couple}
     for one, other in zip(left[::2], left[1::2], strict=False):
-        splits = [
-            (abs(one.points - first.points) + abs(other.points - second.points), index, first, second)
-            for index, couple in enumerate(met)
-            for first, second in permutations(couple)
-            if suits(one, first) and suits(other, second)
-        ]
-        if splits:
-            _, index, first, second = min(splits)
-            met[index] = (first, one)
-            met.append((second, other))
+        # Each step passes somebody who does not suit one of the two, so all walks together are as long as the blocks.
+        for first in filter(places.__contains__, ranking.around(one)):
+            index = places[first]
+            second = met[index][met[index][0] == first]
+            if suits(one, first) and suits(other, second):
+                met[index] = (first, one)
+                met.append((second, other))
+                places |= {one: index, second: len(met) - 1, other: len(met) - 1}
+                break
 
 
 def _left(free: Sequence[Candidate], met: Sequence[Met]) -> list[Candidate]:
