@@ -1,9 +1,10 @@
-"""Things that really happen at once. Only on PostgreSQL do their transactions overlap."""
+"""Things that really happen at once. Each has a thread, and a transaction that overlaps the others'."""
 
 from collections import Counter
 from functools import partial
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from games.lifecycle import operations
@@ -16,7 +17,10 @@ from tests.support.matches import is_dealt, play
 from tests.support.races import together
 from tests.support.tournaments import direct, make_players, make_tournament, players_of, table_of
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time: use --postgres"),
+]
 
 # In queries. The loser of a race changes with the head start, and so does the gap in which the other lands.
 HEAD_STARTS = (-24, -12, -6, -3, 0, 3, 6, 12, 24)
