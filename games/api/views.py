@@ -62,6 +62,7 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         return error(400, "bad_input", f'Send JSON such as {{"game": "{next(iter(GAMES))}"}}: {in_words(fault)}.')
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
-    services.make_room(bot)
+    if "correspondence" not in options:
+        services.make_room(bot)
     match = start_match(game, options, bot, level)
     return JsonResponse({"id": match.id}, status=201)

@@ -145,7 +145,7 @@ def from_dict(fields: object, find_game: FindGame) -> Record:
     except UnknownRules as error:
         raise Unsupported(str(error)) from None
     except ValueError as error:
-        raise (Fault if kind.options.keys() <= game.defaults.keys() else Unsupported)(str(error)) from None
+        raise (Fault if kind.options.keys() <= set(game.option_names) else Unsupported)(str(error)) from None
     body = _shaped(fields, _Body)
     if len(body.events) > MAX_EVENTS:
         raise Fault(f"more than {MAX_EVENTS:,} events")

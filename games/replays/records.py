@@ -61,6 +61,7 @@ def store(record: Record, *, imported: bool, listed: bool, private_until: dateti
         game=record.game.name,
         rules=record.game.version,
         options=dict(record.options),
+        correspondence="correspondence" in record.options,
         seed=record.fairness.seed if record.fairness else "",
         # A seed shows that the deal was its own, whatever else the file says.
         origin=None if record.fairness else msgspec.to_builtins(record.origin),

@@ -32,8 +32,9 @@ def own_progress(context: template.Context) -> Any:
     match: Match = context["match"]
     if (own := own_seat(context)) is None:
         return None
-    # The clock changes nothing about how the cards are played.
-    alike = {f"match__options__{name}": value for name, value in match.options.items() if name != "timed"}
+    # The clocks change nothing about how the cards are played.
+    clocks = ("timed", "correspondence")
+    alike = {f"match__options__{name}": value for name, value in match.options.items() if name not in clocks}
     seats = Seat.objects.filter(
         player=context["request"].user.pk,
         match__game=match.game,

@@ -72,12 +72,12 @@ def winner_name(match: Match, plain: bool) -> str:
 
 @register.simple_tag(takes_context=True)
 def clock_at(context: template.Context, step: int) -> str:
-    """Minutes and seconds since the deal, or the step's number if the record has no times."""
+    """The time since the deal, or the step's number if the record has no times."""
     replay: Replay = context["replay"]
     if not replay.has_times:
         return str(step)
     minutes, seconds = divmod(max(replay[step].at - replay[replay.deal].at, 0) // 1000, 60)
-    return f"{minutes}:{seconds:02}"
+    return f"{minutes}:{seconds:02}" if minutes < 60 else "{}h {:02}m".format(*divmod(minutes, 60))
 
 
 @register.simple_tag(takes_context=True)

@@ -52,7 +52,9 @@ export function markTime({ replay, time, matchTime }) {
   scrubber.value = time;
   for (const line of all(".playhead")) line.setAttribute("transform", `translate(${scrubber.value})`);
   const seconds = Math.floor(Math.max(matchTime - replay.frame(replay.deal).at, 0) / 1000);
-  byId("elapsed").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const minutes = Math.floor(seconds / 60);
+  const rest = (count) => String(count % 60).padStart(2, "0");
+  byId("elapsed").textContent = minutes < 60 ? `${minutes}:${rest(seconds)}` : `${Math.floor(minutes / 60)}h ${rest(minutes)}m`;
 }
 
 function choose(link, href, chosen) {
