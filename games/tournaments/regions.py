@@ -17,7 +17,7 @@ from games.tournaments.standings import Standing
 TOPIC_PREFIX = "standings:"
 # The largest round robin is one page.
 A_PAGE = 32
-RESULTS_A_ROW = 10
+RESULTS_A_ROW = 9
 NAMES_A_STEP = 6
 PROJECTED_ARRIVALS = 60
 PROJECTED_MATCHES = 5
@@ -129,7 +129,13 @@ class Snapshot:
         # Before the start the standings are in order of arrival, and a newcomer looks for their own name.
         is_open = self.tournament.state == Tournament.State.OPEN
         shown = self.standings[-PROJECTED_ARRIVALS:] if is_open else self.standings[:A_PAGE]
-        return {"shown": shown, "more": len(self.standings) - len(shown), "matches": [*playing][:PROJECTED_MATCHES]}
+        return {
+            "shown": shown,
+            "more": len(self.standings) - len(shown),
+            # The type gets smaller as the names need more room. The gap between two is about three letters.
+            "letters": sum(len(entrant.player.name) + 3 for _, entrant in shown),
+            "matches": [*playing][:PROJECTED_MATCHES],
+        }
 
     def _read_results(self, *entrants: Entrant) -> None:
         self._results |= results.of([entrant.pk for entrant in entrants if entrant.pk not in self._results])

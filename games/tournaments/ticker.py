@@ -13,6 +13,8 @@ from games.tournaments.regions import TOPIC_PREFIX, Audience, Snapshot
 EVERY = 1.0
 # A replay that is taken down changes no entrant, and reading every match's row each second would cost too much.
 REDRAW_EVERY = 15
+# Long standings are drawn less often, so that they leave a classroom's network to the matches.
+LETTERS_A_TICK = 20_000
 GONE = {"heading_region": "<span data-gone></span>"}
 
 _SHOWN_OF_A_TOURNAMENT = [
@@ -26,6 +28,13 @@ class Drawing(NamedTuple):
     facts: list[Any]
     tick: int
     regions: dict[str, str]
+
+    def will_do(self, facts: list[Any], tick: int) -> bool:
+        """A change to the tournament itself, which is the first of the facts, never waits."""
+        age = tick - self.tick
+        if facts == self.facts:
+            return age < REDRAW_EVERY
+        return facts[:1] == self.facts[:1] and age * LETTERS_A_TICK < sum(map(len, self.regions.values()))
 
 
 class StandingsTicker:
@@ -52,7 +61,7 @@ class StandingsTicker:
         drawings, stale = {}, defaultdict(list)
         for audience in audiences:
             last = self._drawings.get(audience)
-            if last and last.facts == facts[audience.tournament_id] and self._ticks < last.tick + REDRAW_EVERY:
+            if last and last.will_do(facts[audience.tournament_id], self._ticks):
                 drawings[audience] = last
             else:
                 stale[audience.tournament_id].append(audience)

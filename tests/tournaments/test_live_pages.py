@@ -63,6 +63,19 @@ def test_the_queries_of_a_tick_do_not_grow_with_the_entrants(arena, runtime, dja
             standings.draw(audiences)
 
 
+def test_long_standings_are_drawn_less_often_unless_the_tournament_itself_changes(arena, ada, runtime, monkeypatch):
+    standings, audience = StandingsTicker(runtime.topics), Audience(arena.pk, 1, False)
+
+    def tick():
+        return "".join(standings.draw([audience])[audience].values())
+
+    monkeypatch.setattr(ticker, "LETTERS_A_TICK", len(tick()) // 2 + 1)
+    decide(arena.match, ada)
+    assert ["Won against" in tick() for _ in range(2)] == [False, True]
+    Tournament.objects.update(name="Renamed")
+    assert "Renamed" in tick()
+
+
 def test_a_replay_that_is_taken_down_soon_loses_its_link(arena, ada, runtime):
     decide(arena.match, ada)
     standings, audience = StandingsTicker(runtime.topics), Audience(arena.pk, 1, False)
