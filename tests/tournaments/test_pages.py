@@ -189,6 +189,8 @@ def test_start_says_why_it_cannot_yet(ada):
     assert "It needs 1 more player before" in page(ada, tournament)
     assert "needs at least 3 players" in press(ada, tournament, "start/").text
     entries.join(tournament, third)
+    assert "Each will play 2 matches" in page(ada, tournament)
+    assert "Everybody meets everybody once" in page(None, tournament)
     for _ in range(2):
         press(ada, tournament, "start/")
     assert tournament.state == "running"
