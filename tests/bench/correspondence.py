@@ -99,11 +99,15 @@ def _now():
     return time.perf_counter() if "DATABASE_URL" in os.environ else time.process_time()
 
 
+def _processor_seconds(server):
+    ticks = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
 def start_and_memory(server):
     """The processor seconds that it has used when it begins to serve, and its resident megabytes after three sweeps."""
     server.start()
-    ticks = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    seconds = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    seconds = _processor_seconds(server)
     time.sleep(5)
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     server.stop()
@@ -111,16 +115,16 @@ def start_and_memory(server):
 
 
 def fall_due_together(server):
-    """Seconds until the clocks have acted on all, and how many were taken for an outage."""
+    """Seconds until the clocks have acted on all, the processor seconds used, and how many were taken for an outage."""
     server.start()
     fill = "from datetime import timedelta; from tests.support.waiting import fill; "
     ids = server.run(fill + "result = fill(count, due_in=timedelta(seconds=15))", count=DUE_TOGETHER)
     due = server.run("result = Match.objects.get(pk=id).wake_at.timestamp()", id=ids[0])
     count = "from games.matches.models import Event; result = Event.objects.filter(match__in=ids, type=kind).count()"
-    give_up_at = due + 300
+    give_up_at, used = due + 600, _processor_seconds(server)
     while server.run(count, ids=ids, kind="strip_set") < 2 * len(ids) and time.time() < give_up_at:
         time.sleep(1)
-    return time.time() - due, server.run(count, ids=ids, kind="extended")
+    return time.time() - due, _processor_seconds(server) - used, server.run(count, ids=ids, kind="extended")
 
 
 def main():
@@ -145,8 +149,8 @@ def main():
         starts = [[start_and_memory(server) for server in servers] for _ in range(3)]
         for index, title in enumerate(("Starting, processor s", "Resident memory, MB")):
             row(title, [[figures[index] for figures in each] for each in starts])
-        seconds, extended = fall_due_together(servers[-1])
-        print(f"\n{DUE_TOGETHER:,} due together: all moved for within {seconds:.0f} s, {extended} clocks extended")
+        seconds, used, extended = fall_due_together(servers[-1])
+        print(f"\n{DUE_TOGETHER:,} due together: {seconds:.0f} s, {used:.0f} processor s, {extended} clocks extended")
 
 
 if __name__ == "__main__":
