@@ -22,7 +22,7 @@ ASKS_A_MAILBOX_A_DAY = 3
 ASKS_A_PLAYER_A_DAY = 5
 ASKS_AN_ADDRESS_A_DAY = 100
 
-State: TypeAlias = Literal["no_server", "guest", "no_address", "off", "asked", "on"]
+State: TypeAlias = Literal["no_server", "guest", "no_address", "off", "changed", "asked", "on"]
 Outcome: TypeAlias = Literal["no_address", "asked", "on", "too_many", "not_sent"]
 
 
@@ -34,9 +34,11 @@ def state(player: Player) -> State:
     if not player.email:
         return "no_address"
     consent = _of(player)
-    if consent and consent.wanted and consent.confirmed_at:
+    if consent is None:
+        return "changed" if Consent.objects.filter(player=player, wanted=True).exists() else "off"
+    if consent.wanted and consent.confirmed_at:
         return "on"
-    return "asked" if consent and may_confirm(consent) else "off"
+    return "asked" if may_confirm(consent) else "off"
 
 
 def given_by(player: Player) -> Consent | None:

@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from games.accounts.models import Player, lock_players
 from games.boards.render import cues
+from games.chat import talk
 from games.correspondence.models import Visit
 from games.engine.events import Ended, Entry, PlayerEvent, TookOver
 from games.engine.scene import scene
@@ -33,6 +34,11 @@ class News(NamedTuple):
     story: list[Line]
     waiting: Waiting
     """Whose move it is, if anybody's."""
+    chat_waits: bool = False
+
+    @property
+    def until(self) -> int:
+        return self.story[-1].seq if self.story else 0
 
 
 def preview(match: Match, number: int) -> News:
@@ -41,7 +47,8 @@ def preview(match: Match, number: int) -> News:
     seat = next(seat for seat in seats if seat.number == number)
     visit = Visit.objects.filter(seat=seat).first() or Visit()
     entries = log.read(match.id, match.rulebook)
-    return News(_story(visit, _lines(match, number, entries)), _waiting(seat, seats, entries))
+    story = _story(visit, _lines(match, number, entries))
+    return News(story, _waiting(seat, seats, entries), bool(story) and _chat_waits(match, seat, entries))
 
 
 def look(match: Match, seat: Seat, *, watched: bool) -> News:
@@ -65,7 +72,7 @@ def look(match: Match, seat: Seat, *, watched: bool) -> News:
             changes["closed"] = True
             pages.nudge(player_topic(visit.player_id), "tables")
         Visit.objects.filter(pk=visit.pk).update(**changes)
-    return News(story, waiting)
+    return News(story, waiting, bool(story) and _chat_waits(match, seat, entries))
 
 
 def _lines(match: Match, number: int, entries: Sequence[Entry]) -> list[Line]:
@@ -90,6 +97,14 @@ def _story(visit: Visit, lines: list[Line]) -> list[Line]:
     # Joined over what was watched in between, the two would make a story with a hole in it.
     watched_since = any(visit.told_until < line.seq <= visit.seen for line in lines)
     return new if new and watched_since else told + new
+
+
+def _chat_waits(match: Match, seat: Seat, entries: Sequence[Entry]) -> bool:
+    """The opponent had the last word, and since this player's last move. On a phone the chat is out of sight."""
+    moved_at = max((at for _, at, event in entries if _is_own(event, seat.number)), default=0)
+    said = [line for line in talk.lines_for(match, seat.player_id) if not line.by_spectator]
+    since = match.created_at + timedelta(milliseconds=moved_at)
+    return bool(said) and said[-1].author_id != seat.player_id and said[-1].created_at > since
 
 
 def _waiting(own: Seat, seats: list[Seat], entries: Sequence[Entry]) -> Waiting:

@@ -60,7 +60,8 @@ document.addEventListener("visibilitychange", arrive);
 // This script may have come later than the table's first frame.
 if (document.getElementById("table").dataset.connection === "open") arrive();
 
-bar.querySelector("[data-folds]").addEventListener("click", () => {
+panel.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-folds]")) return;
   panel.open = false;
   panel.querySelector("summary").focus();
 });

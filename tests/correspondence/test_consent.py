@@ -59,7 +59,7 @@ def test_a_new_address_must_say_yes_itself(sink, ada):
     Client().post(old)
     ada.email = "another@example.org"
     ada.save()
-    assert consent.state(ada) == "off"
+    assert "They stopped when your address changed." in seen("/accounts/", ada)
     switch(ada, "on")
     assert Client().post(old).status_code == 404
     assert consent.state(ada) == "asked"

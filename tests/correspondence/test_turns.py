@@ -84,7 +84,7 @@ def test_next_leads_to_the_most_urgent_then_to_a_result_then_home(ada, bob):
 def test_a_match_that_ended_meanwhile_is_news_until_its_table_is_seen(ada, bob):
     race = SlowRace(ada, bob).to_turn(1)
     operations.resign(race.match, bob.pk)
-    assert "1 new result" in words(seen("/rules/dash/", ada))
+    assert "1 ended" in words(seen("/rules/dash/", ada))
     assert "Ended while you were away Against bob" in words(seen("/", ada))
     browser_of(ada).post(f"{race.url}visit/")
     assert listed(seen("/", ada)) == []

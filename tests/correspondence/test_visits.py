@@ -4,6 +4,7 @@ import pytest
 
 from games.accounts.personal_data import delete_account
 from games.boards.templatetags.cards import card_name
+from games.chat import talk
 from games.correspondence.models import Consent, Visit
 from games.lifecycle import operations
 from games.rules.dash.events import EdgeTaken
@@ -92,6 +93,14 @@ def test_news_joins_a_story_that_is_still_fresh(race, bob):
     story = arrive(race.to_turn(2), bob)
     assert story.startswith(first)
     assert "Turn 2" in story
+
+
+def test_it_points_to_the_chat_if_the_opponent_had_the_last_word(race, ada, bob):
+    line = talk.say(race.match, ada, "Good luck")
+    assert "written in the chat" in arrive(race, bob)
+    assert "written in the chat" not in arrive(race, ada)
+    talk.hide(line)
+    assert "written in the chat" not in arrive(race, bob)
 
 
 def test_the_bar_says_whose_move_it_is(race, ada, bob):

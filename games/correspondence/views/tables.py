@@ -28,6 +28,6 @@ def visit(request: HttpRequest, match_id: str) -> HttpResponse:
     """A seated player's page says that it is in view."""
     seats = Seat.objects.filter(match=match_id, match__correspondence=True).select_related("match")
     seat = get_object_or_404(seats, player=request.user.pk or 0)
-    story, waiting = visits.look(seat.match, seat, watched="watched" in request.POST)
-    html = render_to_string("correspondence/_story.html", {"story": story})
-    return JsonResponse({"waiting": waiting, "story": html, "until": story[-1].seq if story else 0})
+    news = visits.look(seat.match, seat, watched="watched" in request.POST)
+    html = render_to_string("correspondence/_story.html", {"news": news})
+    return JsonResponse({"waiting": news.waiting, "story": html, "until": news.until})
