@@ -81,7 +81,8 @@ def test_the_header_and_the_title_follow_live_and_fit_every_width(site, start, v
         assert page.locator(".site-nav").evaluate("(nav) => nav.scrollWidth <= nav.clientWidth"), width
     other = page.context.new_page()
     other.goto(table)
-    seated(other).locator("#resign").click()
+    seated(other).locator("#visit").get_by_role("button", name="Back to the table").click()
+    other.locator("#resign").click()
     other.locator("[data-move=resign]").click()
     expect(page.locator("#turns")).to_be_hidden()
     expect(page).to_have_title(re.compile(r"^[^(]"))

@@ -3,6 +3,7 @@
 import socketserver
 from contextlib import contextmanager
 from email import message_from_bytes, policy
+from itertools import takewhile
 from threading import Thread
 
 
@@ -13,7 +14,7 @@ class Session(socketserver.StreamRequestHandler):
             command = line[:4].upper().decode()
             if command == "DATA" and "DATA" not in self.server.answers:
                 self.wfile.write(b"354 Go on\r\n")
-                data = b"".join(iter(self.rfile.readline, b".\r\n"))
+                data = b"".join(takewhile(lambda line: line != b".\r\n", self.rfile))
                 self.server.received.append(message_from_bytes(data, policy=policy.default))
                 command = "."
             answer = self.server.answers.get(command, 221 if command == "QUIT" else 250)
