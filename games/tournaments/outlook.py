@@ -3,9 +3,11 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
+from django.db.models import Q
+
 from games.accounts.models import Player
 from games.matches.models import Seat
-from games.tournaments import director, entries, joining, standings
+from games.tournaments import director, entries, joining
 from games.tournaments.models import Entrant, Pairing, Tournament
 from games.tournaments.refusals import Cause, Refused
 
@@ -72,7 +74,12 @@ def outcome(pairing: Pairing, entrant_id: int) -> Outcome:
 
 
 def place_of(entrant: Entrant) -> int | None:
-    return next((place for place, one in standings.of(entrant.tournament) if one == entrant), None)
+    """As in the standings, which are too much to read for every player after every match."""
+    if entrant.status == Entrant.Status.REMOVED:
+        return None
+    ahead = Q(points__gt=entrant.points) | Q(points=entrant.points, wins__gt=entrant.wins)
+    others = Entrant.objects.filter(ahead, tournament=entrant.tournament_id).exclude(status=Entrant.Status.REMOVED)
+    return others.count() + 1
 
 
 def _stage(tournament: Tournament, entrant: Entrant, to_play: int | None) -> Stage:

@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.test import Client
 from django.utils.html import strip_tags
 
 from games.chat import talk
@@ -13,16 +12,11 @@ from games.engine.events import ABANDONED, Ready
 from games.lifecycle import operations
 from games.live.regions import room
 from games.matches.models import Match
-from games.tournaments import entries, services
+from games.tournaments import entries, services, standings
 from games.tournaments.models import Tournament
+from games.tournaments.outlook import place_of
+from tests.support.pages import browser_of
 from tests.support.tournaments import decide, direct, make_players, make_tournament, players_of
-
-
-def browser_of(player):
-    client = Client()
-    if player:
-        client.force_login(player)
-    return client
 
 
 def read(player, address):
@@ -173,3 +167,13 @@ def test_with_chat_off_nothing_can_be_said_or_read(ada, bob, eve):
 def test_whoever_was_removed_is_told_so(ada, arena):
     entries.remove(arena, ada)
     assert outlook(ada, arena).strip() == "The organiser has removed you from this tournament."
+
+
+def test_a_players_own_place_is_the_one_in_the_standings(eve):
+    tournament = make_tournament(eve, players := make_players(6), started=True)
+    for player, (points, wins) in zip(players, [(6, 3), (4, 1), (4, 2), (4, 1), (0, 0), (2, 1)], strict=True):
+        tournament.entrants.filter(player=player).update(points=points, wins=wins)
+    entries.remove(tournament, players[0])
+    places = {entrant: place for place, entrant in standings.of(tournament)}
+    entrants = tournament.entrants.order_by("pk")
+    assert list(map(place_of, entrants)) == list(map(places.get, entrants)) == [None, 2, 1, 2, 5, 4]
