@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
@@ -76,13 +77,18 @@ class Snapshot:
     def _context(self) -> dict[str, Any]:
         tournament = self.tournament
         taking_part = sum(entrant.status in Entrant.TAKING_PART for _, entrant in self.standings)
+        again = Tournament.objects.filter(previous=tournament).first()
         return {
             "tournament": tournament,
             "game": GAMES[tournament.game],
             "entered": len(self.standings),
             "missing": max(tournament.rules.fewest - taking_part, 0),
             "podium": self._podium(),
-            "again": Tournament.objects.filter(previous=tournament, taken_down=False).first(),
+            "again": again if again and not again.taken_down else None,
+            "can_run_again": tournament.is_over and not again,
+            "fixtures": tournament.pairings.aggregate(all=Count("*"), decided=Count("first_points"))
+            if tournament.is_pairing and tournament.rules.fixtures
+            else None,
         }
 
     def _podium(self) -> list[dict[str, Any]]:

@@ -157,6 +157,7 @@ def test_a_crosstable_keeps_the_column_but_not_the_name_of_a_removed_player(ada)
     assert re.findall('class="opponent"><bdi>(.*?)<', html)[::2] == [winner.name, "Removed"]
     assert re.search('<td class="self"></td><td></td><td><a [^>]*"Won against a removed player"', row_of(html, winner))
     assert loser.name not in html
+    assert ">1</b> of 3 played" in html
 
 
 @pytest.mark.parametrize(
