@@ -155,6 +155,8 @@ class DecisionForm(forms.Form):
         self.proposals = [self._with_new_name(proposal) for proposal in extras + verdict]
         if not self.proposals:
             raise forms.ValidationError("Tick what is to be done, or press another button.")
+        if self.cleaned_data.get("new_name") and not any(proposal.new_name for proposal in self.proposals):
+            raise forms.ValidationError("You typed a new name for the tournament. Choose to rename it, or clear that.")
         if extras and self.pressed == Kind.DISMISS:
             raise forms.ValidationError("To dismiss a case is to do nothing. Clear the ticks, or press another button.")
         if self.pressed in (Kind.MUTE, Kind.SUSPEND):

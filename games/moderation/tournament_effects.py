@@ -6,8 +6,9 @@ from django.db.models import Q, QuerySet
 
 from games.moderation.models import Action, Kind
 from games.moderation.proposals import Proposal
+from games.push import pages
 from games.tournaments import departures, notifications, recurring, services
-from games.tournaments.models import Tournament
+from games.tournaments.models import Entrant, Tournament
 
 
 def lock(proposals: Sequence[Proposal]) -> None:
@@ -67,3 +68,5 @@ def _change(tournaments: QuerySet[Tournament], **fields: object) -> None:
     tournaments.update(**fields)
     for tournament in changed:
         notifications.tell_everybody(tournament)
+    for player_id in Entrant.objects.filter(tournament__in=changed).values_list("player", flat=True).distinct():
+        pages.nudge(f"profile:{player_id}", "standings")

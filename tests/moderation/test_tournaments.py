@@ -137,6 +137,11 @@ def test_a_new_name_must_be_another_and_fit(mia, cup, name):
     assert (answer.status_code, "Keep this" in answer.text, names()) == (400, True, [RUDE])
 
 
+def test_a_new_name_that_would_not_be_used_is_not_dropped_in_silence(mia, ada, bob, cup):
+    answer = press(mia, reports.file(ada, bob, "name", tournament=cup).case, "warn", new_name="Root vegetables")
+    assert (answer.status_code, 'value="Root vegetables"' in answer.text, Action.objects.count()) == (400, True, 0)
+
+
 def test_a_new_name_goes_to_every_copy_and_lifting_follows_later_ones(mia, ada, bob, cup):
     second = services.run_again(finish(cup))
     make_tournament(bob, name="Speed arena")
