@@ -12,7 +12,7 @@ TERMS = ("game", "options", "format", "minutes", "listed", "rated", "has_chat", 
 def organised(player: Player) -> Iterable[Any]:
     """The name is in their own words, so they get it even if it was taken down."""
     fields = ("id", "name", *TERMS, "state", "created_at", "starts_at", "ends_at", "taken_down")
-    return player.organised.order_by("created_at").values(*fields)
+    return list(player.organised.order_by("created_at").values(*fields))
 
 
 def entered(player: Player) -> Iterable[Any]:

@@ -10,6 +10,7 @@ from games.rules import GAMES
 from tests.support.matches import make_player, played_match
 from tests.support.moderation import done, make_moderator
 from tests.support.pages import browser_of
+from tests.support.tournaments import make_tournament
 
 
 @pytest.fixture
@@ -69,6 +70,9 @@ def where(request, bob, noor):
     def where(kind):
         if targets := {"hide": "insult", "stop": "running", "void": "finished", "take_down": "imported"}.get(kind):
             return get(targets), f"{kind}:{get(targets).pk}"
+        if kind.endswith("_tournament"):
+            tournament = make_tournament(bob)
+            return tournament, f"{kind}:{tournament.pk}"
         if kind in ("lift", "refuse"):
             return appealed(), kind
         if kind == "close":

@@ -22,6 +22,7 @@ from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
 from tests.support.moderation import done, read
 from tests.support.pages import browser_of
+from tests.support.tournaments import make_tournament
 
 CARD = re.compile(r'"([A2-9TJQK][SHDC])"')
 
@@ -111,6 +112,7 @@ def test_nothing_edits_or_deletes_the_audit_log_or_the_events(boss, mia, bob, ru
         return list(Action.objects.values()), list(Event.objects.values())
 
     done(mia, case, "warn")
+    make_tournament(bob)
     before, client = logs(), browser_of(boss)
     for section in site.sections:
         row = section.model.objects.first()
