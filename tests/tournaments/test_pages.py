@@ -56,6 +56,14 @@ def test_the_list_has_listed_ones_and_ones_own(ada, bob, eve):
     assert listed_for(ada) == {"For all", "For Bob", "Without Bob"}
 
 
+def test_one_that_nobody_played_in_is_not_among_the_finished(ada, bob, client):
+    played, empty = (make_tournament(ada, players, started=True, listed=True) for players in ([ada, bob], []))
+    decide(*direct(played), ada)
+    for tournament in (played, empty):
+        services.close(tournament, Tournament.State.FINISHED)
+    assert re.findall(r'href="/tournaments/(\w{12})/"', client.get("/tournaments/?list=finished").text) == [played.pk]
+
+
 def test_a_long_list_is_paged(client):
     boss = make_player("boss", is_superuser=True)
     for number in range(26):

@@ -30,7 +30,7 @@ def projector(request: HttpRequest, tournament_id: str) -> HttpResponse:
 @require_safe
 @never_cache
 @xframe_options_sameorigin
-@csp_replace({"frame-ancestors": ["'self'"]})
+@csp_replace({"frame-ancestors": ["'self'"]})  # type: ignore[arg-type]
 def projected_table(request: HttpRequest, tournament_id: str, match_id: str) -> HttpResponse:
     """As a spectator sees it, whoever asks."""
     match = get_object_or_404(Match, pk=match_id, tournament=tournament_or_404(request, tournament_id).pk)
