@@ -5,12 +5,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from games.accounts.models import Player
 from games.correspondence.models import Visit
-from games.matches.models import Match, Seat
+from games.matches.models import Seat
 
 RESULT_IS_NEWS_FOR = timedelta(days=30)
 # Somebody who is going through their matches gets to this one without a mail.
@@ -41,18 +40,19 @@ def note_awaited(seats: Sequence[Seat]) -> None:
 
 def wanting(player_id: int, but: str = "") -> Turns:
     """One query, through the player's own open visits. `but` is a match to leave out."""
-    other = Seat.objects.filter(match=OuterRef("seat__match")).exclude(pk=OuterRef("seat"))
-    is_news = Q(seat__match__status=Match.Status.ENDED, seat__match__ended_at__gt=timezone.now() - RESULT_IS_NEWS_FOR)
-    rows = (
-        # Not `closed=False`, which becomes a NOT that SQLite takes to no index.
-        Visit.objects.filter(Q(seat__due_at__isnull=False) | is_news, player=player_id, closed__in=[False])
-        .annotate(**{field: Subquery(other.values(f"player__{field}")) for field in ("username", "kind")})
-        .order_by("seat__due_at", F("seat__match__ended_at").desc(), "pk")
-        .values_list("seat__match", "username", "kind", "seat__due_at")
+    sitter = "seat__match__seats__player"
+    # Not `closed=False`, which becomes a NOT that SQLite takes to no index. A row for each seat, sifted here, since
+    # every page asks and Django takes longer to build conditions than the database takes to answer.
+    rows = Visit.objects.filter(player=player_id, closed__in=[False]).values_list(
+        "seat__match", "seat__due_at", "seat__match__ended_at", sitter, f"{sitter}__username", f"{sitter}__kind"
     )
-    found = [
-        Turn(match_id, Player(username=name, kind=kind).name if name else "a bot", due_at)
-        for match_id, name, kind, due_at in rows
-        if match_id != but
-    ]
-    return Turns([turn for turn in found if turn.due_at], [turn for turn in found if not turn.due_at])
+    news_since = timezone.now() - RESULT_IS_NEWS_FOR
+    moves, results = [], []
+    for match_id, due_at, ended_at, sitter_id, name, kind in rows:
+        if sitter_id != player_id and match_id != but:
+            opponent = Player(username=name, kind=kind).name if sitter_id else "a bot"
+            if due_at:
+                moves.append((due_at, Turn(match_id, opponent, due_at)))
+            elif ended_at and ended_at > news_since:
+                results.append((ended_at, Turn(match_id, opponent, None)))
+    return Turns([turn for _, turn in sorted(moves)], [turn for _, turn in sorted(results, reverse=True)])

@@ -61,9 +61,9 @@ def look(match: Match, seat: Seat, *, watched: bool) -> News:
     with transaction.atomic():
         # Two tabs take turns, and an account that is being deleted gets no new row.
         lock_players(seat.player_id)
-        if not Player.objects.filter(pk=seat.player_id, is_active=True).exists():
+        if not (player := Player.objects.filter(seats=seat, is_active=True).first()):
             return News([], waiting)
-        visit, _ = Visit.objects.get_or_create(seat=seat, defaults={"player_id": seat.player_id})
+        visit, _ = Visit.objects.get_or_create(seat=seat, defaults={"player": player})
         story = _story(visit, lines)
         changes = {"seen": max(visit.seen, entries[-1].seq), "seen_at": now}
         if story and story[-1].seq > visit.seen:
