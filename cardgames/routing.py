@@ -10,6 +10,7 @@ from django.urls import path, re_path
 
 from cardgames.content_types import OnlyUTF8
 from cardgames.disconnects import FinishRequests
+from cardgames.polls import PollsInTurn
 from cardgames.proxies import BehindProxies
 from games.api.consumers import BotConsumer
 from games.live.consumers import TableConsumer
@@ -33,6 +34,6 @@ sockets: Any = [
     re_path("", nowhere),
 ]
 
-router = BehindProxies(
-    ProtocolTypeRouter({"http": FinishRequests(OnlyUTF8(get_asgi_application())), "websocket": URLRouter(sockets)})
-)
+requests = FinishRequests(OnlyUTF8(PollsInTurn(get_asgi_application())))
+
+router = BehindProxies(ProtocolTypeRouter({"http": requests, "websocket": URLRouter(sockets)}))
