@@ -9,6 +9,9 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from games.engine import clocks
+from games.lifecycle import operations
+from games.matches.models import Match
 from games.tournaments import notifications, rounds, scoring, services
 from games.tournaments.models import Entrant, Pairing, Tournament
 from games.tournaments.refusals import Refused
@@ -53,7 +56,16 @@ def run(tournament: Tournament) -> None:
             _make_up_for_outage(tournament, now)
             _end_if_due(tournament, now)
     if tournament.is_pairing:
-        rounds.pair_up(tournament)
+        rounds.pair_up(tournament, before_each=_note_service)
+
+
+def _note_service() -> None:
+    """A long round is no outage, for its own tournament or for those that wait their turn. It hides no real one."""
+    now = timezone.now()
+    served = Tournament.objects.filter(state=State.RUNNING, ticked_at__range=(now - OUTAGE, now - OUTAGE / 6))
+    # One at a time, since two processes could lock several in different orders.
+    for pk in list(served.values_list("pk", flat=True)):
+        served.filter(pk=pk).update(ticked_at=now)
 
 
 def _start_if_due(tournament: Tournament, now: datetime) -> None:
@@ -82,7 +94,15 @@ def _make_up_for_outage(tournament: Tournament, now: datetime) -> None:
         if tournament.ends_at and not tournament.closing:
             tournament.ends_at += gap
         notifications.tell_everybody(tournament)
+    if gap > OUTAGE:
+        _pause_the_undealt(tournament)
     tournament.save(update_fields=["ticked_at", "ends_at"])
+
+
+def _pause_the_undealt(tournament: Tournament) -> None:
+    """A table sees an outage only by an overdue clock. One that took all but the last of a minute would forfeit."""
+    for match in Match.objects.filter(pk__in=tournament.entrants.values("match")).exclude(events__type="dealt"):
+        operations.act(match, lambda state: clocks.pause(state) if state.paused_at is None else [])
 
 
 def _end_if_due(tournament: Tournament, now: datetime) -> None:

@@ -1,6 +1,6 @@
 """One round of pairing: who is free, whom the format puts together, and their matches."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -21,12 +21,13 @@ from games.tournaments.models import Entrant, Pairing, Tournament
 MATCHES_A_ROUND = 40
 
 
-def pair_up(tournament: Tournament) -> None:
+def pair_up(tournament: Tournament, before_each: Callable[[], None] = lambda: None) -> None:
     """Any number of processes may do this at once. Each match has a transaction of its own, so moves go between."""
     free = {entrant.pk: entrant for entrant in _free(tournament).select_related("player")}
     if len(free) < 2:
         return
     for first, second in tournament.rules.pair(field_of(tournament, free.values()))[:MATCHES_A_ROUND]:
+        before_each()
         try:
             _seat(tournament, free[first], free[second])
         except seating.CannotSit:
