@@ -92,6 +92,7 @@ def paired_twice(evidence):
 
 def left_out(evidence):
     met_at = {frozenset(match.names): match.began for match in evidence.matches}
+    seated = [wait for wait in evidence.waits() if wait.after]
     for earlier, later in evidence.waits_that_overlap():
         if evidence.format == "arena":
             could_meet = not earlier.has_just_met(later) and not later.has_just_met(earlier)
@@ -100,8 +101,12 @@ def left_out(evidence):
                 yield f"{earlier.name} was passed over for {later.after.id}"
         else:
             could_meet = met_at.get(frozenset((earlier.name, later.name)), float("inf")) > later.since
-        if could_meet and evidence.uptime(later.since, min(earlier.until, later.until)) > GRACE:
-            yield f"{earlier.name} and {later.name} were both left waiting from {later.since:.1f}"
+        until = min(earlier.until, later.until)
+        if could_meet and evidence.uptime(later.since, until) > GRACE:
+            # At a large start they queue behind others, who have waited as long.
+            ahead = (wait.until for wait in seated if wait.since <= later.since and wait.until < until)
+            if evidence.uptime(since := max([later.since, *ahead]), until) > GRACE:
+                yield f"{earlier.name} and {later.name} were both left waiting from {since:.1f}"
 
 
 def wrong_pairs(evidence):
