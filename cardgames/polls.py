@@ -11,7 +11,6 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections, connection
-from django.http import HttpResponseBase
 
 
 class PollsInTurn:
@@ -23,11 +22,12 @@ class PollsInTurn:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["method"] != "GET" or not scope["path"].startswith("/api/"):
-            return await self.application(scope, receive, send)
-        response = await sync_to_async(self._answer, thread_sensitive=False, executor=self._thread)(scope)
-        return await self._handler.send_response(response, send)
+            await self.application(scope, receive, send)
+        else:
+            response = await sync_to_async(self._answer, thread_sensitive=False, executor=self._thread)(scope)
+            await self._handler.send_response(response, send)
 
-    def _answer(self, scope: Any) -> HttpResponseBase:
+    def _answer(self, scope: Any) -> Any:
         request, refusal = self._handler.create_request(scope, BytesIO())
         try:
             return refusal if request is None else self._handler.get_response(request)

@@ -49,7 +49,8 @@ def nowhere(request: HttpRequest) -> HttpResponse:
 
 
 def _ids(found: QuerySet[Match]) -> list[str]:
-    return list(found.order_by("created_at", "pk").values_list("pk", flat=True))
+    # Sorted here: asked for this order, SQLite would walk through every open table.
+    return [pk for _, pk in sorted(found.values_list("created_at", "pk"))]
 
 
 def _open(request: HttpRequest, bot: Player) -> HttpResponse:

@@ -147,7 +147,7 @@ def wrong_length(evidence):
         added = evidence.ends_at - evidence.starts_at - evidence.seconds
         lengths = [up - down for down, up in evidence.outages]
         owed = sum(length for length in lengths if length > NOTICED)
-        if not owed - 1 <= added <= sum(lengths) + ROUNDS_AN_OUTAGE * len(lengths) + GRACE:
+        if not owed - ROUNDS_AN_OUTAGE <= added <= sum(lengths) + ROUNDS_AN_OUTAGE * len(lengths) + GRACE:
             yield f"{added:.1f} s were added for outages of {sum(lengths):.1f} s"
         for match in evidence.matches:
             if match.began > evidence.ends_at + GRACE:

@@ -79,10 +79,10 @@ class Trial:
                 self._run(MOVE_BACK, seconds=as_if)
             yield
         finally:
-            await asyncio.gather(*(asyncio.to_thread(server.start) for server in victims))
+            up = min(await asyncio.gather(*(asyncio.to_thread(_start, server) for server in victims)))
         if len(victims) == len(self.servers):
             earlier = [(since - as_if, until - as_if) for since, until in self.outages]
-            self.outages = [*earlier, (down - as_if, time.time())]
+            self.outages = [*earlier, (down - as_if, up)]
 
     async def evidence(self, within):
         """For each format, once all are over."""
@@ -109,3 +109,8 @@ class Trial:
 
     def _run(self, code, **names):
         return self.servers[0].run(PRELUDE + code, **{"ids": list(self.ids.values())} | names)
+
+
+def _start(server):
+    server.start()
+    return time.time()
