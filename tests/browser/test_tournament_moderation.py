@@ -1,0 +1,42 @@
+"""From a report of a tournament to its take-down, on phones."""
+
+from playwright.sync_api import expect
+
+from tests.support.access import serious_faults
+
+NAME = "Turnip" + "W" * 34
+SET_UP = """
+from tests.support.moderation import make_moderator
+from tests.support.tournaments import make_tournament
+make_moderator("mia")
+result = make_tournament(occupant("bob"), [occupant("eve")], started=True, listed=True, name=name).pk
+"""
+
+
+def is_usable(page):
+    return (page.evaluate("document.documentElement.scrollWidth"), serious_faults(page)) == (360, [])
+
+
+def test_a_reported_tournament_leaves_the_pages_that_are_open(site, visit):
+    site.player("bob"), site.player("eve")
+    tournament = site.run(SET_UP, name=NAME)
+    visitor, entrant = visit(size="phone"), visit("/", "eve", "phone")
+    for front in (visitor, entrant):
+        expect(front.locator("main")).to_contain_text(NAME)
+        assert is_usable(front)
+
+    ada = visit(f"/tournaments/{tournament}/", "ada", "phone")
+    ada.get_by_role("link", name="Report this tournament").click()
+    ada.get_by_label("Name: offensive").check()
+    assert is_usable(ada)
+    ada.get_by_role("button", name="Send the report").click()
+    expect(ada.get_by_text("Report sent")).to_be_visible()
+
+    mia = visit("/admin/", "mia", "phone")
+    mia.get_by_role("link", name="bob").click()
+    mia.get_by_label("Take down tournament").check()
+    assert is_usable(mia)
+    mia.get_by_label("Reason").fill("An unkind name")
+    mia.get_by_role("button", name="Only what is ticked").click()
+    for page in (visitor, entrant, ada):
+        expect(page.locator("body")).not_to_contain_text("Turnip")
