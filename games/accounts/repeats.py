@@ -50,7 +50,7 @@ class RepeatedFormMiddleware:
         form = _fingerprint(request)
         # An answer may hold a login or a password link, which only the same form may read back.
         cipher = Fernet(urlsafe_b64encode(form))
-        with _one_at_a_time(f"{browser}:{sha256(form).hexdigest()}"):
+        with one_at_a_time(f"{browser}:{sha256(form).hexdigest()}"):
             try:
                 response: HttpResponse = pickle.loads(cipher.decrypt(cache.get(browser, b"")))
             except InvalidToken:
@@ -90,7 +90,7 @@ def _fingerprint(request: HttpRequest) -> bytes:
 
 
 @contextmanager
-def _one_at_a_time(key: str) -> Iterator[None]:
+def one_at_a_time(key: str) -> Iterator[None]:
     """The claim lapses, in case its process is killed."""
     deadline = time.monotonic() + LONGEST_WAIT
     while not cache.add(key, True, LONGEST_WAIT) and time.monotonic() < deadline:

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
-from games.accounts import nicknames
+from games.accounts import nicknames, repeats
 from games.accounts.models import Player
 from games.lobby.guests import just_arrived, known_player, player_or_guest
 from games.tournaments import entries
@@ -14,22 +14,27 @@ from games.tournaments.models import Entrant, Tournament
 def join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
     """Raises Refused, TooManyGuests or, of the nickname, ValidationError. Nothing has then changed."""
     try:
-        _join(request, tournament, nickname)
+        # A class presses Join together. SQLite's own wait is unfair and lasts 5 s, and moves would be caught up in it.
+        with repeats.one_at_a_time(f"joining:{tournament.pk}"):
+            _join(request, tournament, nickname)
     except IntegrityError:
         raise ValidationError("Somebody has just taken that name.", "taken") from None
 
 
-@transaction.atomic
 def _join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
-    # From here on, whoever passes the check gets in, and the second half of a double press finds the first one's guest.
-    tournament.lock()
+    # The second half of a double press finds the first one's guest.
     player = known_player(request) or (player_or_guest(request) if just_arrived(request) else None)
+    # Before the transaction, so that a refusal keeps no writer waiting. The database decides a race for the name.
     entries.check(tournament, player)
     if player is None:
-        player = player_or_guest(request, Player.objects.check_name(nickname))
-    elif asks_for_nickname(tournament, player):
-        nicknames.change(player, nickname)
-    entries.join(tournament, player)
+        nickname = Player.objects.check_name(nickname)
+    with transaction.atomic():
+        # From here on, whoever passes the check gets in, so no guest is made for nothing.
+        tournament.lock()
+        entries.check(tournament, player)
+        if player and asks_for_nickname(tournament, player):
+            nicknames.change(player, nickname)
+        entries.join(tournament, player or player_or_guest(request, nickname))
 
 
 def asks_for_nickname(tournament: Tournament, player: Player | None) -> bool:
