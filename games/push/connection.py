@@ -4,7 +4,6 @@ import asyncio
 import secrets
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import suppress
 from enum import IntEnum
 from typing import Any
 
@@ -97,11 +96,14 @@ class Connection:
         self._sender = asyncio.create_task(self._send_in_order())
 
     async def _send_in_order(self) -> None:
-        # Each server has its own exception for a peer that has gone. The disconnect follows.
-        with suppress(Exception):
-            while True:
-                message = await self._outbox.get()
-                self._backlog -= len(message.get("text", ""))
+        while True:
+            message = await self._outbox.get()
+            self._backlog -= len(message.get("text", ""))
+            try:
                 await self._send(message)
-                if message["type"] == "websocket.close":
-                    return
+            except Exception:
+                # Each server has its own for a peer that has gone. After any other, the socket must not stay mute.
+                self._outbox, self._backlog = asyncio.Queue(), 0
+                self.close(Close.TRY_AGAIN_LATER)
+            if message["type"] == "websocket.close":
+                return

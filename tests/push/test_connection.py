@@ -85,3 +85,10 @@ async def test_another_server_is_sent_only_what_asgi_and_stock_daphne_allow(new_
     peer.connection.keep_pinging(60, 60)
     peer.connection.close(Close.TRY_AGAIN_LATER)
     assert await peer.sent() == [4013]
+
+
+async def test_a_socket_that_cannot_send_is_closed_and_not_left_mute(new_peer):
+    peer = new_peer()
+    peer.reading = None
+    peer.connection.send("lost"), peer.connection.send("would make no sense without it")
+    assert await peer.sent() == [1013]
