@@ -141,3 +141,10 @@ def test_an_outage_is_answered_in_json(robo, monkeypatch):
 
     monkeypatch.setattr("games.api.views.start_match", locked)
     assert ask(robo.key, "POST", body={"game": "speed"}) == (503, "unavailable")
+
+
+def test_a_correspondence_table_gives_up_no_live_one(robo):
+    live = [make_match(robo) for _ in range(seating.MAX_OPEN)]
+    Match.objects.update(created_at=timezone.now() - timedelta(hours=1))
+    assert ask(robo.key, "POST", body={"game": "dash", "options": {"correspondence": True}})[0] == 201
+    assert len(ask(robo.key)[1]["playing"]) == len(live) + 1

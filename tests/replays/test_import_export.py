@@ -20,6 +20,7 @@ from games.rules import GAMES
 from tests.replays.pages import address, words
 from tests.support.matches import make_match
 from tests.support.races import together
+from tests.support.records import verdict
 from tests.support.reviews import store_review
 
 pytestmark = pytest.mark.django_db
@@ -329,3 +330,14 @@ async def test_the_export_streams_your_finished_matches_a_batch_at_a_time(regist
     late = await finish()
     assert [json.loads(line)["id"] for line in (await anext(chunks)).splitlines()] == [own[2].id, late.id]
     assert await anext(chunks, None) is None
+
+
+def test_a_correspondence_record_is_imported_as_one_and_its_days_read_as_hours(client, upload):
+    record = sample("dash", options={"correspondence": True})
+    dealt = next(event for event in record["events"] if event["type"] == "dealt")
+    record["events"][-1]["at"] = dealt["at"] + (72 * 60 + 5) * 60_000
+    assert verdict(record | {"options": {"correspondence": True, "timed": False}}).startswith("invalid: option")
+    assert verdict(record) == "ok"
+    upload(lines(record))
+    match = Match.objects.get(correspondence=True)
+    assert "/ 72h 05m" in client.get(f"/matches/{match.id}/replay/", follow=True).text
