@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.support.server import Server
-from tests.support.services import Postgres
+from tests.support.services import Postgres, Redis, cluster_variables
 
 SITES = {"None": (0, 0), "300 open": (0, 300), "10,000 and 3,000 open": (10_000, 3_000)}
 JOBS = ("A sweep", "A lobby tick", "Tidying offers", "Pausing at start", "The front page")
@@ -129,10 +129,10 @@ def fall_due_together(server):
 
 def main():
     with ExitStack() as stack:
-        postgres = stack.enter_context(Postgres()) if "--postgres" in sys.argv else None
+        services = [stack.enter_context(kind()) for kind in (Postgres, Redis) if "--postgres" in sys.argv]
         servers = []
         for running, open_tables in SITES.values():
-            variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            variables = cluster_variables(*services) if services else {}
             server = stack.enter_context(Server(stack.enter_context(tempfile.TemporaryDirectory()), **variables))
             server.player("ada"), server.player("bob"), server.stop()
             server.run("from tests.bench.correspondence import set_up; set_up(*sizes)", sizes=(running, open_tables))
