@@ -44,4 +44,5 @@ def test_two_visitors_join_are_taken_to_their_match_and_come_back(site, visit):
     button(namesake, "Stay here").click()
     expect(emma.locator("#entry")).to_contain_text("You came 1st")
     expect(namesake.locator("#aftermath")).to_contain_text("Emma beat you")
+    expect(namesake.locator("#table-tournament")).to_contain_text("Ended")
     assert serious_faults(namesake, ["light"]) == []
