@@ -1,42 +1,49 @@
 import asyncio
-import json
-import threading
 
 import pytest
-from channels.db import database_sync_to_async
-from channels.testing import HttpCommunicator
-from django.test import Client
 
-from cardgames.routing import router
-from games.api import views
-from tests.api.conftest import make_bot
+from cardgames.polls import PollsInTurn
 
-pytestmark = pytest.mark.django_db(transaction=True)
+POLL = {"method": "GET", "path": "/api/v1/matches", "headers": []}
 
 
-async def get(path, key, host="localhost"):
-    headers = [(b"host", host.encode()), (b"authorization", f"Bearer {key}".encode())]
-    return await HttpCommunicator(router, "GET", path, headers=headers).get_response(timeout=20)
+async def most_at_once(scope, fails=False):
+    """Of five such requests, whose clients never read the answer."""
+    inside, counts, answered = set(), [], asyncio.Semaphore(0)
+
+    async def application(scope, receive, send):
+        inside.add(asyncio.current_task())
+        await asyncio.sleep(0)
+        counts.append(len(inside))
+        inside.remove(asyncio.current_task())
+        answered.release()
+        if fails:
+            raise OSError
+        await send({"type": "http.response.start"})
+
+    polls = PollsInTurn(application)
+    tasks = [asyncio.create_task(polls(scope, None, lambda message: asyncio.Future())) for _ in range(5)]
+    for _ in tasks:
+        await asyncio.wait_for(answered.acquire(), 20)
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+    return max(counts)
 
 
-@pytest.fixture
-async def key():
-    return (await database_sync_to_async(make_bot)("robo")).key
+@pytest.mark.parametrize("fails", [False, True])
+async def test_polls_take_turns_and_neither_a_slow_reader_nor_a_failure_keeps_one(fails):
+    assert await most_at_once(POLL, fails) == 1
 
 
-async def test_polls_that_come_together_share_one_thread(key, monkeypatch):
-    threads = set()
-    monkeypatch.setattr(views, "_ids", lambda found: threads.add(threading.current_thread()) or [])
-    replies = await asyncio.gather(*(get("/api/v1/matches", key) for _ in range(10)))
-    assert [json.loads(reply["body"]) for reply in replies] == [{"playing": [], "invited": []}] * 10
-    assert len(threads) == 1
-
-
-async def test_a_poll_passes_through_all_the_middleware(key):
-    usual = await database_sync_to_async(Client().get)("/api/v1/matches", headers={"Authorization": f"Bearer {key}"})
-    headers = (await get("/api/v1/matches", key))["headers"]
-    assert {name.decode(): value.decode() for name, value in headers if name != b"Expires"} == {
-        name: value for name, value in usual.items() if name != "Expires"
-    }
-    assert (await get("/api/v1/matches", key, host="not a host"))["status"] == 400
-    assert [(await get(path, "wrong"))["status"] for path in ("/api/v1/matches", "/api/x")] == [401, 404]
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"method": "POST"},
+        {"path": "/tournaments/"},
+        {"headers": [(b"content-length", b"9")]},
+        {"headers": [(b"transfer-encoding", b"chunked")]},
+    ],
+)
+async def test_other_requests_wait_for_no_turn(change):
+    assert await most_at_once(POLL | change) == 5

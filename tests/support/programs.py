@@ -40,7 +40,7 @@ def set_up(server, tokens, **terms):
 class Program:
     """Plays whatever it finds under `playing` until it is cancelled. When one server fails it, it tries the next."""
 
-    def __init__(self, token, servers, luck, *, pace=0.25, poll=0.5, resigns_after=None):
+    def __init__(self, token, servers, luck, *, pace=0.25, poll=1, resigns_after=None):
         """In seconds. `pace` and `poll` are averages, and `resigns_after` is a range, counted from the deal."""
         self.token, self.luck, self.pace, self.poll, self.resigns_after = token, luck, pace, poll, resigns_after
         self.says_ready, self.is_holding_up = True, False
