@@ -1,8 +1,9 @@
 """One round of pairing: who is free, whom the format puts together, and their matches."""
 
+import time
 from collections.abc import Callable, Collection
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
@@ -28,6 +29,7 @@ def pair_up(tournament: Tournament, before_each: Callable[[], None] = lambda: No
         return
     for first, second in tournament.rules.pair(field_of(tournament, free.values()))[:MATCHES_A_ROUND]:
         before_each()
+        began = time.monotonic()
         try:
             _seat(tournament, free[first], free[second])
         except seating.CannotSit:
@@ -37,6 +39,13 @@ def pair_up(tournament: Tournament, before_each: Callable[[], None] = lambda: No
                     seating.admit(player)
                 except seating.CannotSit:
                     entries.pause(tournament, player)
+        _let_others_write(time.monotonic() - began)
+
+
+def _let_others_write(held_for: float) -> None:
+    """SQLite keeps no queue. A writer tries again after about half the time that it has waited, and 0.1 s at most."""
+    if connection.vendor == "sqlite":
+        time.sleep(min(held_for / 2, 0.1))
 
 
 def field_of(tournament: Tournament, free: Collection[Entrant]) -> Field:

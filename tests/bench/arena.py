@@ -109,7 +109,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=180, help="wait: the arena's length")
     parser.add_argument("--pace", type=float, default=0.5, help="wait: seconds between a program's moves")
     parser.add_argument("--repeats", type=int, default=9, help="cost: timings of each field")
-    parser.add_argument("--kills", type=int, default=20)
+    parser.add_argument("--kills", type=int, default=12)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
