@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from games.boards import render
 from games.engine import bots, codec
 from games.engine.cards import deck
-from games.engine.events import COMMON_EVENTS, TookOver, is_optional
+from games.engine.events import COMMON_EVENTS, Extended, TookOver, is_optional
 from games.engine.game import LEVELS
 from games.engine.moves import Resign
 from games.engine.record import Record, to_json
@@ -91,7 +91,7 @@ def test_hidden_cards_change_nothing_that_a_viewer_is_sent(game, data, temper):
 def asides(game):
     """Asides of every kind that the game has, from real matches."""
     events = [entry.event for dice in range(30) for entry in play_out(game, {}, dice, careless=0.7).log]
-    events += [*Table(game).send(0, Resign()), TookOver()]
+    events += [*Table(game).send(0, Resign()), TookOver(), Extended(0)]
     kinds = [kind for kind in COMMON_EVENTS + GAMES[game].rules.events if is_optional(kind)]
     found = [[codec.event_to_dict(event) for event in events if type(event) is kind] for kind in kinds]
     assert all(found), "the random matches must reach every kind of aside"
