@@ -1,4 +1,4 @@
-"""The calls with which a program makes, joins, leaves and starts a tournament."""
+"""The calls with which a program makes, joins, leaves, starts and ends a tournament."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -105,9 +105,19 @@ def leave(bot: Player, tournament: Tournament) -> None:
 @call("POST")
 @_about_one
 def start(bot: Player, tournament: Tournament) -> HttpResponse | None:
+    return _as_organiser(bot, tournament, services.start)
+
+
+@call("POST")
+@_about_one
+def end(bot: Player, tournament: Tournament) -> HttpResponse | None:
+    return _as_organiser(bot, tournament, services.end)
+
+
+def _as_organiser(bot: Player, tournament: Tournament, action: Callable[[Tournament], None]) -> HttpResponse | None:
     if tournament.organiser_id != bot.pk:
-        return error(403, "not_organiser", "Only its organiser may start a tournament.")
-    services.start(tournament)
+        return error(403, "not_organiser", "Only its organiser may start or end a tournament.")
+    action(tournament)
     return None
 
 

@@ -10,5 +10,6 @@ urlpatterns = [
     path("api/v1/tournaments/<match:tournament_id>/join", tournaments.join),
     path("api/v1/tournaments/<match:tournament_id>/leave", tournaments.leave),
     path("api/v1/tournaments/<match:tournament_id>/start", tournaments.start),
+    path("api/v1/tournaments/<match:tournament_id>/end", tournaments.end),
     re_path("^api/", views.nowhere),
 ]

@@ -97,6 +97,15 @@ def test_making_them_is_limited(robo, monkeypatch):
     assert make(robo) == (429, "too_many_today")
 
 
+def test_only_its_organiser_ends_one_and_may_do_so_twice(robo, tinman):
+    waiting, running = made(robo, format="round_robin"), made(robo)
+    services.start(running)
+    assert do(tinman, "end", waiting) == (403, "not_organiser")
+    assert [do(robo, "end", one) for one in (waiting, waiting, running, running)] == [200] * 4
+    direct(running)
+    assert [look(robo, one)["state"] for one in (waiting, running)] == ["cancelled", "finished"]
+
+
 def test_programs_join_start_and_find_their_matches(robo, tinman):
     tournament = made(robo, minutes=10)
     assert [do(bot, "join", tournament) for bot in (robo, tinman, tinman)] == [200] * 3
@@ -150,7 +159,7 @@ def test_one_that_is_taken_down_is_not_there(robo):
     tournament = made(robo)
     Tournament.objects.update(taken_down=True)
     for absent in (tournament, Tournament(id="a" * 12), Tournament(id="%00")):
-        assert {do(robo, action, absent) for action in ("join", "leave", "start")} == {(404, "not_found")}
+        assert {do(robo, action, absent) for action in ("join", "leave", "start", "end")} == {(404, "not_found")}
         assert look(robo, absent) == "not_found"
 
 

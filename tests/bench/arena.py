@@ -75,11 +75,12 @@ async def measure_kills(servers, options):
                 await asyncio.sleep(luck.uniform(0, 4))
         evidence = await trial.evidence(within=seconds + 900)
     arena = evidence["arena"]
+    outages = [round(up - down, 1) for down, up in trial.outages if down < arena.ends_at]
     return {
         "kills": options.kills,
         "matches": {kind: len(one.matches) for kind, one in evidence.items()},
-        "outages": len(trial.outages),
-        "seconds_of_outage": round(sum(up - down for down, up in trial.outages), 1),
+        "outages_in_the_arena": outages,
+        "seconds_of_outage": round(sum(outages), 1),
         "seconds_added": round(arena.ends_at - arena.starts_at - seconds, 1),
         "faults": {kind: found for kind, one in evidence.items() if (found := audit.faults(one))},
     }

@@ -122,6 +122,7 @@ ANSWERS = {
     "/api/v1/tournaments": ("405", "401"),
     "/api/v1/tournaments/<tournament_id>": ("401", "405"),
     **{f"/api/v1/tournaments/<tournament_id>/{action}": ("405", "401") for action in ("join", "leave", "start")},
+    "/api/v1/tournaments/<tournament_id>/end": ("405", "401"),
     "/api/": ("404", "404"),
     "/report/<player_id>/": REPORT_OF_OPPONENT,
     "/matches/<running>/report/<line_id>/": REPORT_OF_OPPONENT,

@@ -145,7 +145,7 @@ def wrong_length(evidence):
     """That pairing went on until `ends_at` is for `left_out` to show."""
     if evidence.format == "arena":
         added = evidence.ends_at - evidence.starts_at - evidence.seconds
-        lengths = [up - down for down, up in evidence.outages]
+        lengths = [up - down for down, up in evidence.outages if down < evidence.ends_at]
         owed = sum(length for length in lengths if length > NOTICED)
         if not owed - ROUNDS_AN_OUTAGE <= added <= sum(lengths) + ROUNDS_AN_OUTAGE * len(lengths) + GRACE:
             yield f"{added:.1f} s were added for outages of {sum(lengths):.1f} s"
