@@ -53,7 +53,8 @@ def preview(match: Match, number: int) -> News:
 
 def look(match: Match, seat: Seat, *, watched: bool) -> News:
     """The table is in view. If `watched`, it has been since the last look, and there is nothing to tell."""
-    entries, seats = log.read(match.id, match.rulebook), list(match.seats.all())
+    # The seats first, so that with two of them the log is never empty.
+    seats, entries = list(match.seats.all()), log.read(match.id, match.rulebook)
     waiting = _waiting(seat, seats, entries)
     if len(seats) < 2:
         return News([], waiting)

@@ -120,7 +120,8 @@ class SetUpForm(forms.Form):
             raise forms.ValidationError("That time has passed. Pick a later one.", "past")
         if moment > timezone.now() + services.FURTHEST_START:
             raise forms.ValidationError(f"Pick a time within {services.FURTHEST_START.days} days.", "far")
-        return moment
+        # PostgreSQL refuses an offset of 16 hours or more.
+        return moment.astimezone(UTC)
 
     def clean_repeats(self) -> str:
         return str(self.cleaned_data["repeats"]) if self.data.get("start") == "time" else ""

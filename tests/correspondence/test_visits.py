@@ -7,6 +7,8 @@ from games.boards.templatetags.cards import card_name
 from games.chat import talk
 from games.correspondence.models import Consent, Visit
 from games.lifecycle import operations
+from games.lifecycle.start import take_seat
+from games.matches import log
 from games.rules.dash.events import EdgeTaken
 from tests.support.correspondence import SlowRace, give_consent, pass_time
 from tests.support.dash import HANDS, STRIPS
@@ -33,6 +35,19 @@ def test_the_story_begins_after_ones_own_last_move(race, bob):
         "Since your last visit The Target turned over: the nine of spades. Turn 1: the ace of spades beat the five of "
         "spades, as an ace beats any number. Your opponent won the edge."
     )
+
+
+def test_a_host_may_look_just_as_the_other_seat_is_taken(ada, bob, monkeypatch):
+    match, read = make_match(ada, game="dash", options={"correspondence": True}), log.read
+
+    def overtaken(*arguments):
+        entries = read(*arguments)
+        monkeypatch.setattr(log, "read", read)
+        take_seat(match, bob)
+        return entries
+
+    monkeypatch.setattr(log, "read", overtaken)
+    assert browser_of(ada).post(f"{match.get_absolute_url()}visit/").json()["waiting"] == "open"
 
 
 def test_it_names_no_card_that_the_seat_may_not_see(race, bob):

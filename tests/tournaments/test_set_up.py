@@ -83,6 +83,13 @@ def test_the_start_is_by_the_organisers_clock(ada, zone, offset, in_utc):
     assert f"{tournament.starts_at.astimezone(UTC):%H:%M}" == in_utc
 
 
+@pytest.mark.parametrize(("suffix", "offset"), [("", "1439"), ("-23:00", "")])
+def test_an_offset_that_postgresql_would_refuse_is_stored_as_utc(ada, suffix, offset):
+    fields = in_days(3)
+    tournament = made(ada, **fields | {"starts_at": fields["starts_at"] + suffix, "utc_offset": offset})
+    assert f"{tournament.starts_at:%H:%M}" == ("08:30" if suffix else "09:31")
+
+
 def test_only_an_administrator_makes_one_recur(ada):
     boss, weekly = make_player("boss", is_superuser=True), {"repeats": "weekly", "time_zone": "Asia/Tokyo"}
     assert 'name="repeats"' not in seen(NEW, ada)
