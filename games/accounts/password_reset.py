@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable
-from smtplib import SMTP, SMTPResponseException
 from typing import Any
 
 from django.conf import settings
@@ -13,10 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse_lazy
-from django.utils.encoding import punycode
 from django.views.decorators.cache import never_cache
 
-from games.accounts import limits, passwords
+from games.accounts import envelopes, limits, passwords
 from games.accounts.forms import ResetForm, ResetRequestForm
 from games.accounts.models import Player
 from games.push.consumers import close_sockets, player_topic
@@ -61,24 +59,13 @@ def _mail_links(request: HttpRequest, email: str, players: Iterable[Any]) -> boo
     takes_mail = False
     try:
         with mail.get_connection() as backend:
-            if isinstance(server := getattr(backend, "connection", None), SMTP):
-                _try_envelope(server, email)
+            envelopes.try_out(backend, email)
             takes_mail = True
             for player in players:
                 _mail_link(request, player, backend)
     except (OSError, ValueError) as error:
         logger.error("Could not mail a password link: %r", error)
     return takes_mail
-
-
-def _try_envelope(server: SMTP, email: str) -> None:
-    """A wrong sender, a missing login and a refused recipient all show here, with nothing sent."""
-    mailbox, _, domain = email.rpartition("@")
-    server.ehlo_or_helo_if_needed()
-    for code, reply in (server.mail(settings.DEFAULT_FROM_EMAIL), server.rcpt(f"{mailbox}@{punycode(domain)}")):
-        if code // 100 != 2:
-            raise SMTPResponseException(code, reply)
-    server.rset()
 
 
 def _mail_link(request: HttpRequest, player: Player, backend: Any) -> None:

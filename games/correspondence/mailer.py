@@ -6,15 +6,15 @@ A mail is marked as sent just before it is handed over. So a crash at that momen
 import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
-from smtplib import SMTP, SMTPDataError, SMTPRecipientsRefused, SMTPResponseException
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPResponseException
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core import mail
-from django.core.mail.message import sanitize_address
 from django.utils import timezone
 
+from games.accounts import envelopes
 from games.correspondence import consent, letters
 from games.correspondence.models import Consent, Visit
 from games.engine.events import PlayerEvent, Ready
@@ -128,8 +128,9 @@ def _send(visit: Visit, letter: Letter) -> None:
     try:
         try:
             backend.open()
-            if isinstance(server := getattr(backend, "connection", None), SMTP):
-                _rehearse(server, visit.player.email)
+            # A server that hangs up or stalls shows it here, while a second try is safe. Refusals are judged below.
+            with suppress(SMTPResponseException, ValueError):
+                envelopes.try_out(backend, visit.player.email)
         except OSError as error:
             raise TryLater from error
         # Connecting may have taken long enough for the move to be made.
@@ -147,15 +148,6 @@ def _send(visit: Visit, letter: Letter) -> None:
     finally:
         with suppress(OSError):
             backend.close()
-
-
-def _rehearse(server: SMTP, address: str) -> None:
-    """A server that hangs up or stalls before the message shows it here, while a second try is still safe."""
-    server.ehlo_or_helo_if_needed()
-    server.mail(settings.DEFAULT_FROM_EMAIL)
-    with suppress(ValueError):  # The real try reports an address that cannot be written.
-        server.rcpt(sanitize_address(address, "ascii"))
-    server.rset()
 
 
 def _may_try_again(error: Exception) -> bool:
