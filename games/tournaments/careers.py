@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.accounts.models import Player
+from games.tournaments import standings
 from games.tournaments.models import Entrant, Tournament
 
 
@@ -17,15 +18,4 @@ def results(player: Player, viewer: Player | None) -> QuerySet[Any]:
     elif viewer != player and not viewer.is_staff:
         took_part = Exists(Entrant.objects.filter(tournament=OuterRef("tournament"), player=viewer))
         entries = entries.filter(Q(tournament__listed=True) | Q(took_part))
-    return with_places(entries.order_by("-pk"))
-
-
-def with_places(entries: QuerySet[Entrant]) -> QuerySet[Any]:
-    """Adds `place` and `players`, as `standings.of` would give them."""
-    placed = Entrant.objects.filter(tournament=OuterRef("tournament")).exclude(status=Entrant.Status.REMOVED)
-    ahead = placed.filter(Q(points__gt=OuterRef("points")) | Q(points=OuterRef("points"), wins__gt=OuterRef("wins")))
-    return entries.select_related("tournament").annotate(place=_count(ahead) + 1, players=_count(placed))
-
-
-def _count(entrants: QuerySet[Entrant]) -> Subquery:
-    return Subquery(entrants.values(count=Func("pk", function="COUNT", output_field=IntegerField())))
+    return standings.with_places(entries.order_by("-pk"))

@@ -3,11 +3,9 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, TypeAlias
 
-from django.db.models import Q
-
 from games.accounts.models import Player
 from games.matches.models import Seat
-from games.tournaments import director, entries, joining
+from games.tournaments import director, entries, joining, standings
 from games.tournaments.models import Entrant, Pairing, Tournament
 from games.tournaments.refusals import Cause, Refused
 
@@ -58,7 +56,7 @@ def of(tournament: Tournament, player: Player | None) -> Outlook:
         refusal,
         opponent=Seat.objects.filter(match=entrant.match_id).exclude(player=player).first(),
         last=outcome(last, entrant.pk) if last else None,
-        place=place_of(entrant) if tournament.state == Tournament.State.FINISHED else None,
+        place=standings.place_of(entrant) if tournament.state == Tournament.State.FINISHED else None,
         to_play=to_play,
         back_by=entrant.since + director.LONGEST_PAUSE if stage == "paused" and to_play else None,
     )
@@ -71,15 +69,6 @@ def outcome(pairing: Pairing, entrant_id: int) -> Outcome:
     resigned = pairing.forfeited and pairing.match.events.filter(type="left_before_deal").exists()
     forfeit: Literal["", "resigned", "not_ready"] = "resigned" if resigned else "not_ready" if pairing.forfeited else ""
     return Outcome(own, other, pairing.points_of(own.pk), pairing.points_of(other.pk), forfeit, pairing.match.voided)
-
-
-def place_of(entrant: Entrant) -> int | None:
-    """As in the standings, which are too much to read for every player after every match."""
-    if entrant.status == Entrant.Status.REMOVED:
-        return None
-    ahead = Q(points__gt=entrant.points) | Q(points=entrant.points, wins__gt=entrant.wins)
-    others = Entrant.objects.filter(ahead, tournament=entrant.tournament_id).exclude(status=Entrant.Status.REMOVED)
-    return others.count() + 1
 
 
 def _stage(tournament: Tournament, entrant: Entrant, to_play: int | None) -> Stage:

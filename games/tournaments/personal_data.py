@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from games.accounts.models import Player
-from games.tournaments import careers
+from games.tournaments import standings
 
 TERMS = ("game", "options", "format", "minutes", "listed", "rated", "has_chat", "admits_bots", "repeats", "time_zone")
 
@@ -16,7 +16,7 @@ def organised(player: Player) -> Iterable[Any]:
 
 
 def entered(player: Player) -> Iterable[Any]:
-    for entry in careers.with_places(player.entries.order_by("pk")):
+    for entry in standings.with_places(player.entries.order_by("pk")):
         tournament = entry.tournament
         is_placed = entry.status != entry.Status.REMOVED and not tournament.taken_down
         yield {

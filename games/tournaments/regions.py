@@ -12,8 +12,8 @@ from django.utils.safestring import SafeString
 from games.rules import GAMES
 from games.tournaments import results, standings
 from games.tournaments.models import Entrant, Tournament
-from games.tournaments.results import Result
-from games.tournaments.standings import Standing
+from games.tournaments.results import Mark
+from games.tournaments.standings import Placing
 
 TOPIC_PREFIX = "standings:"
 # The largest round robin is one page.
@@ -47,10 +47,10 @@ class Snapshot:
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
-        self._results: dict[int, list[Result]] = {}
+        self._results: dict[int, list[Mark]] = {}
 
     @cached_property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[Placing]:
         return standings.of(self.tournament)
 
     def page_of(self, player_id: int | None) -> int | None:
@@ -68,7 +68,7 @@ class Snapshot:
             folder, names = "projector", ["heading", "outcome", "standings", "controls", "matches"]
         return {f"{name}_region": _render(f"tournaments/{folder}/{name}.html", context) for name in names}
 
-    def results_of(self, entrant: Entrant) -> list[tuple[Result, str | None]]:
+    def results_of(self, entrant: Entrant) -> list[tuple[Mark, str | None]]:
         """Each with the opponent's name, which is None for one who was removed."""
         self._read_results(entrant)
         return [(result, self._names.get(result.opponent_id)) for result in self._results[entrant.pk]]
@@ -125,7 +125,7 @@ class Snapshot:
         met = {result.opponent_id for entrant in entrants for result in self._results[entrant.pk]}
         return [*self._names, *sorted(met - self._names.keys())] if met else []
 
-    def _cell(self, entrant: Entrant, opponent_id: int, result: Result | None) -> str:
+    def _cell(self, entrant: Entrant, opponent_id: int, result: Mark | None) -> str:
         if opponent_id == entrant.pk:
             return '<td class="self"></td>'
         return f"<td>{self._mark(result) if result else ''}</td>"
@@ -150,12 +150,12 @@ class Snapshot:
     def _names(self) -> dict[int, str]:
         return {entrant.pk: entrant.player.name for _, entrant in self.standings}
 
-    def _mark(self, result: Result) -> SafeString:
+    def _mark(self, result: Mark) -> SafeString:
         return _mark(result, self._names.get(result.opponent_id))
 
 
 @lru_cache(maxsize=8192)
-def _mark(result: Result, opponent: str | None) -> SafeString:
+def _mark(result: Mark, opponent: str | None) -> SafeString:
     """A crosstable has a thousand of these, and one ending changes two."""
     return _render("tournaments/_mark.html", {"result": result, "opponent": opponent})
 

@@ -7,7 +7,9 @@ from games.tournaments import points
 from games.tournaments.models import Pairing
 
 
-class Result(NamedTuple):
+class Mark(NamedTuple):
+    """One pairing, from one entrant's side."""
+
     opponent_id: int
     points: int | None
     """None while it is being played."""
@@ -17,9 +19,9 @@ class Result(NamedTuple):
     """To the replay, or to the table while it is being played. Empty if there is neither."""
 
 
-def of(entrant_ids: Collection[int]) -> dict[int, list[Result]]:
+def of(entrant_ids: Collection[int]) -> dict[int, list[Mark]]:
     """By entrant, in the order of their pairings, in one query. A fixture that has not begun is left out."""
-    found: dict[int, list[Result]] = {one: [] for one in entrant_ids}
+    found: dict[int, list[Mark]] = {one: [] for one in entrant_ids}
     begun = Pairing.of(*entrant_ids).exclude(match=None, first_points=None).order_by("pk")
     columns = ("first", "second", "first_points", "second_points", "forfeited", "match")
     for row in begun.values_list(*columns, "match__has_replay", "match__voided"):
@@ -28,7 +30,7 @@ def of(entrant_ids: Collection[int]) -> dict[int, list[Result]]:
         sides = (first, second, first_points, second_points), (second, first, second_points, first_points)
         for one, other, got, given in sides:
             if one in found:
-                found[one].append(Result(other, got, "voided" if voided else _outcome(got, given), forfeited, link))
+                found[one].append(Mark(other, got, "voided" if voided else _outcome(got, given), forfeited, link))
     return found
 
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from games.tournaments.standings import Standing
+from games.tournaments.standings import Placing
 
 COLUMNS = ("place", "name", "points", "wins", "played")
 
@@ -26,7 +26,7 @@ def as_text(name: str) -> str:
     return name if name[:1].isalpha() and not _CONVERTED.fullmatch(plain) else f"'{name}"
 
 
-def of(standings: Iterable[Standing]) -> bytes:
+def of(standings: Iterable[Placing]) -> bytes:
     """With a byte order mark, without which Excel does not read UTF-8."""
     text = io.StringIO()
     rows = ((place, as_text(entrant.player.name), *entrant.score) for place, entrant in standings)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from games.matches.models import Match
-from games.tournaments import outlook
+from games.tournaments import standings
 from games.tournaments.models import Entrant, Tournament
 
 
@@ -23,4 +23,4 @@ def part_of(match: Match, request: HttpRequest) -> Part:
     knows_of_it = tournament.listed or entrant or tournament.organiser_id == request.user.pk
     if not request.user.is_staff and (tournament.taken_down or not knows_of_it):
         return Part(None)
-    return Part(tournament, entrant, outlook.place_of(entrant) if entrant and entrant.played else None)
+    return Part(tournament, entrant, standings.place_of(entrant) if entrant and entrant.played else None)

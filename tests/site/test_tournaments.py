@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.site.next_tournaments import offered_to
-from games.tournaments import careers, entries, services, standings
+from games.tournaments import entries, services, standings
 from games.tournaments.models import Entrant, Tournament
 from tests.support.matches import make_player
 from tests.support.moderation import done, make_moderator
@@ -101,7 +101,9 @@ def test_places_are_those_of_the_standings(ada):
         cup.entrants.filter(pk=entrant.pk).update(
             points=points, wins=wins, status="removed" if points == 9 else "active"
         )
-    counted = {entry.pk: (entry.place, entry.players) for entry in careers.with_places(cup.entrants.exclude(points=9))}
+    counted = {
+        entry.pk: (entry.place, entry.players) for entry in standings.with_places(cup.entrants.exclude(points=9))
+    }
     assert counted == {entrant.pk: (place, 6) for place, entrant in standings.of(cup)}
 
 

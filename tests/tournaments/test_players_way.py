@@ -14,7 +14,6 @@ from games.live.regions import room
 from games.matches.models import Match
 from games.tournaments import entries, services, standings
 from games.tournaments.models import Tournament
-from games.tournaments.outlook import place_of
 from tests.support.pages import browser_of
 from tests.support.tournaments import decide, direct, make_players, make_tournament, players_of
 
@@ -176,4 +175,4 @@ def test_a_players_own_place_is_the_one_in_the_standings(eve):
     entries.remove(tournament, players[0])
     places = {entrant: place for place, entrant in standings.of(tournament)}
     entrants = tournament.entrants.order_by("pk")
-    assert list(map(place_of, entrants)) == list(map(places.get, entrants)) == [None, 2, 1, 2, 5, 4]
+    assert list(map(standings.place_of, entrants)) == list(map(places.get, entrants)) == [None, 2, 1, 2, 5, 4]

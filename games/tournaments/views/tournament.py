@@ -58,13 +58,13 @@ def _is_loopback(host: str) -> bool:
 def entrant(request: HttpRequest, tournament_id: str, entrant_id: int) -> HttpResponse:
     """All of one entrant's results, of which the standings have only the latest."""
     snapshot = Snapshot(tournament_or_404(request, tournament_id))
-    standing = next((one for one in snapshot.standings if one.entrant.pk == entrant_id), None)
-    if not standing:
+    placing = next((one for one in snapshot.standings if one.entrant.pk == entrant_id), None)
+    if not placing:
         raise Http404
     context = {
         "tournament": snapshot.tournament,
-        "results": snapshot.results_of(standing.entrant),
-        **standing._asdict(),
+        "results": snapshot.results_of(placing.entrant),
+        **placing._asdict(),
     }
     return render(request, "tournaments/entrant.html", context)
 
