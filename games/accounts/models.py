@@ -59,8 +59,11 @@ class Players(UserManager["Player"]):
             with transaction.atomic():
                 for guest in gone.select_for_update(no_key=True):
                     if guest.nickname and not guest.is_suspended:
-                        free = (name for name in guest_names.candidates() if not self.named(name).exists())
-                        guest.rename(next(free))
+                        guest.rename(self.unused_guest_name())
+
+    def unused_guest_name(self) -> str:
+        free = (name for name in guest_names.candidates() if not self.named(name).exists())
+        return next(free, None) or self.unused_name("Guest")
 
     def unused_name(self, prefix: str) -> str:
         """For a prefix that `names` keeps people from taking."""

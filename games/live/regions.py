@@ -3,6 +3,7 @@
 from collections import Counter
 
 from games.boards import render
+from games.boards.templatetags.times import duration
 from games.engine.cards import SEATS
 from games.engine.parts import Part, Regions, part
 from games.engine.scene import Scene
@@ -82,18 +83,12 @@ def _result(scene: Scene, terms: Terms) -> Part:
         tournament=bool(terms.tournament),
         abandoned_for=scene.abandoned_for,
         seconds=(scene.played_ms or 0) / 1000,
-        minutes=_duration(scene.played_ms or 0),
+        minutes=duration(scene.played_ms or 0),
         real_time=scene.game.real_time,
         story=story,
         margin=margin,
         **told,
     )
-
-
-def _duration(ms: int) -> str:
-    """As static/js/countdown.js writes a long clock."""
-    minutes, seconds = divmod(ms // 1000, 60)
-    return f"{minutes}:{seconds:02}" if minutes < 60 else "{}h {:02}m".format(*divmod(minutes, 60))
 
 
 def clocks(scene: Scene, hidden: bool = False) -> Regions:

@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from games.accounts import guest_names, held_names
+from games.accounts import held_names
 from games.accounts.models import HeldName, Player
 from games.accounts.spelling import shape
 from games.chat import talk
@@ -73,10 +73,9 @@ def _rescore(match: Match) -> bool:
 
 def _take_name(player: Player, action: Action) -> None:
     """A guest goes back to a name such as they had before they picked a nickname."""
-    free = (name for name in guest_names.candidates() if not Player.objects.named(name).exists())
-    if player.is_guest and (name := next(free, None)):
+    if player.is_guest:
         HeldName.hold(player, {player.folded_name, player.name_shape}, action_id=action.pk)
-        player.rename(name, player.name_shape)
+        player.rename(Player.objects.unused_guest_name(), player.name_shape)
     else:
         player.lose_name(action.pk)
 

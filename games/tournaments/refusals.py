@@ -1,5 +1,9 @@
 from typing import Literal, TypeAlias
 
+from django.template.loader import render_to_string
+
+from games.tournaments.models import Tournament
+
 Cause: TypeAlias = Literal[
     "suspended",
     "needs_account",
@@ -15,7 +19,8 @@ Cause: TypeAlias = Literal[
 
 
 class Refused(Exception):
-    """tournaments/refusal.txt has a sentence for each cause."""
-
     def __init__(self, cause: Cause) -> None:
         self.cause = cause
+
+    def explain(self, tournament: Tournament) -> str:
+        return render_to_string("tournaments/refusal.txt", {"cause": self.cause, "tournament": tournament}).strip()

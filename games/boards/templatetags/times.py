@@ -25,3 +25,9 @@ def moment(value: datetime | None, style: str = "minute") -> str:
     utc = value.astimezone(UTC)
     stamp, text = utc.isoformat(timespec="seconds"), dateformat.format(utc, FORMATS[style])
     return format_html('<time datetime="{}" data-style="{}">{} UTC</time>', stamp, style, text)
+
+
+def duration(ms: int) -> str:
+    """As static/js/countdown.js writes a long clock."""
+    minutes, seconds = divmod(ms // 1000, 60)
+    return f"{minutes}:{seconds:02}" if minutes < 60 else "{}h {:02}m".format(*divmod(minutes, 60))

@@ -1,10 +1,10 @@
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from games.boards.links import public_link
 from games.daily import days, deals, tries
 from games.daily.choosing import GAME
 from games.daily.models import Deal
@@ -30,8 +30,7 @@ def todays_opponent() -> str:
 
 @register.simple_tag
 def daily_link(request: HttpRequest) -> str:
-    path = reverse("daily")
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    return public_link(request, reverse("daily"))
 
 
 @register.simple_tag

@@ -3,11 +3,11 @@ from math import ceil
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
+from games.boards.links import public_link
 from games.lifecycle.start import why_casual
 from games.lobby import hosts, playing
 from games.lobby.guests import known_player
@@ -31,7 +31,7 @@ def offer(request: HttpRequest, match: Match) -> dict[str, Any]:
         "host_is_busy": playing.host_is_busy(match, host),
         "casual_reason": match.casual_reason or _would_be_casual(match, host, viewer),
         "closes_at": match.created_at + hosts.CORRESPONDENCE_LASTS if match.correspondence else None,
-        "link": settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path),
+        "link": public_link(request, path),
         "estranged": bool(request.user.pk and host.player_id in Block.estranged_from(request.user.pk)),
     }
 

@@ -18,7 +18,7 @@ from games.lobby.guests import known_player
 from games.lobby.models import Decline
 from games.lobby.services import Refused
 from games.lobby.views.shortcuts import action, fragment, game_or_404, go_to_new_table, pace
-from games.matches.models import LIVE, Match
+from games.matches.models import Match
 from games.push import presence
 from games.push.consumers import player_topic
 from games.ratings import daily_limit
@@ -70,8 +70,8 @@ def notices(request: HttpRequest) -> HttpResponse:
     player, here = known_player(request), request.GET.get("at", "")
     if player is None:
         return HttpResponse(status=204)
-    # The header counts correspondence matches, and a tournament has a notice of its own.
-    filled = services.awaiting(player).filter(LIVE, tournament="").exclude(seats__label__gt="")
+    # A tournament has a notice of its own.
+    filled = services.awaiting(player).filter(tournament="").exclude(seats__label__gt="")
     invited = lists.invitation_ids(player)
     now = timezone.now()
     is_news = Q(at__gt=now - DECLINE_SHOWN_FOR) | Q(match__correspondence=True)

@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +8,7 @@ from django.utils import timezone
 
 from games.accounts import passwords, repeats
 from games.accounts.models import Player
+from games.boards.links import public_link
 from games.boards.templatetags.times import moment
 from games.moderation import evidence, proposals
 from games.moderation.admin.details import DecisionAdmin, viewer
@@ -70,6 +70,6 @@ class PlayerAdmin(DecisionAdmin[Player]):
             return super().response_decided(request, row, actions)
         # In this one answer only. A redirect or a message would leave it in an address or a cookie.
         path = passwords.reset_path(row)
-        link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+        link = public_link(request, path)
         page = render(request, "admin/reset_link.html", self.base_context(request) | {"row": row, "link": link})
         return repeats.answer_repeats(page)

@@ -8,6 +8,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from games.boards.templatetags.times import duration
 from games.engine.cards import SEATS, Pair, Seat
 from games.matches.models import Match
 from games.replays.replay import Replay
@@ -76,8 +77,7 @@ def clock_at(context: template.Context, step: int) -> str:
     replay: Replay = context["replay"]
     if not replay.has_times:
         return str(step)
-    minutes, seconds = divmod(max(replay[step].at - replay[replay.deal].at, 0) // 1000, 60)
-    return f"{minutes}:{seconds:02}" if minutes < 60 else "{}h {:02}m".format(*divmod(minutes, 60))
+    return duration(max(replay[step].at - replay[replay.deal].at, 0))
 
 
 @register.simple_tag(takes_context=True)

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -35,8 +34,7 @@ def join(request: HttpRequest, tournament_id: str) -> HttpResponse:
         try:
             joining.join(request, tournament, form.cleaned_data["nickname"])
         except Refused as refusal:
-            context = {"cause": refusal.cause, "tournament": tournament}
-            messages.error(request, render_to_string("tournaments/refusal.txt", context).strip())
+            messages.error(request, refusal.explain(tournament))
             return repeats.answer_repeats(redirect(tournament), False)
         except TooManyGuests:
             form.add_error("nickname", "Too many guests have come from your network. Log in, or try again in an hour.")

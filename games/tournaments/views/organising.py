@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.accounts.decorators import signed_up
@@ -31,7 +30,7 @@ def new_tournament(request: HttpRequest, player: Player) -> HttpResponse:
         try:
             return redirect(services.set_up(tournament))
         except Refused as refusal:
-            form.add_error(None, _explain(refusal, tournament))
+            form.add_error(None, refusal.explain(tournament))
     return render(request, "tournaments/set_up.html", {"form": form, "formats": FORMATS})
 
 
@@ -46,7 +45,7 @@ def _control(view: Callable[..., Tournament | None]) -> Callable[..., HttpRespon
         try:
             tournament = view(tournament, **kwargs) or tournament
         except Refused as refusal:
-            messages.error(request, _explain(refusal, tournament))
+            messages.error(request, refusal.explain(tournament))
         # The projector stays where it is, and so on the full screen.
         if "HX-Request" in request.headers:
             return HttpResponse(status=204)
@@ -80,7 +79,3 @@ def stop_repeating(tournament: Tournament) -> None:
 def remove(tournament: Tournament, entrant_id: int) -> None:
     if entrant := tournament.entrants.filter(pk=entrant_id).first():
         entries.remove(tournament, entrant.player)
-
-
-def _explain(refusal: Refused, tournament: Tournament) -> str:
-    return render_to_string("tournaments/refusal.txt", {"cause": refusal.cause, "tournament": tournament}).strip()

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -11,7 +10,3 @@ def tournament_or_404(request: HttpRequest, tournament_id: str) -> Tournament:
     if tournament.taken_down and not request.user.is_staff:
         raise Http404
     return tournament
-
-
-def public_address(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)

@@ -13,11 +13,12 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
+from games.boards.links import public_link
 from games.ratings.paging import page_number
 from games.rules import GAMES
 from games.tournaments.models import Tournament
 from games.tournaments.regions import Audience, Snapshot
-from games.tournaments.views.shortcuts import public_address, tournament_or_404
+from games.tournaments.views.shortcuts import tournament_or_404
 
 
 @require_safe
@@ -35,14 +36,14 @@ def shared_context(request: HttpRequest, snapshot: Snapshot, page: int) -> dict[
     """Of the tournament's page and the projector's."""
     found: Tournament = snapshot.tournament
     audience = Audience(found.pk, page, organising=request.user.pk == found.organiser_id)
-    link = public_address(request, found.get_absolute_url())
+    link = public_link(request, found.get_absolute_url())
     return {
         "tournament": found,
         "game": GAMES[found.game],
         "audience": audience,
         "regions": snapshot.regions(audience),
         "link": link,
-        "join_address": public_address(request, reverse("join_by_code")).partition("://")[2].rstrip("/"),
+        "join_address": public_link(request, reverse("join_by_code")).partition("://")[2].rstrip("/"),
         "is_local": _is_loopback(urlsplit(link).hostname or ""),
     }
 
@@ -72,7 +73,7 @@ def entrant(request: HttpRequest, tournament_id: str, entrant_id: int) -> HttpRe
 @require_safe
 @cache_control(private=True, max_age=3600)
 def qr_code(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    link = public_address(request, tournament_or_404(request, tournament_id).get_absolute_url())
+    link = public_link(request, tournament_or_404(request, tournament_id).get_absolute_url())
     picture = io.BytesIO()
     segno.make_qr(link).save(picture, kind="svg", light="#fff", omitsize=True)
     return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
