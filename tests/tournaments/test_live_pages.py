@@ -2,6 +2,7 @@
 
 import pytest
 from channels.db import database_sync_to_async as in_thread
+from django.db import transaction
 
 from games.live.regions import SPECTATOR, room
 from games.matches.models import Match
@@ -23,6 +24,7 @@ def arena(ada, bob):
     return tournament
 
 
+@transaction.atomic
 def void(tournament):
     Match.objects.update(voided=True)
     scoring.rescore(Match.objects.get())
