@@ -112,6 +112,7 @@ ANSWERS = {
     "/tournaments/<tournament_id>/pause/": ("405", "302"),
     "/tournaments/<tournament_id>/leave/": ("405", "302"),
     "/matches/<finished>/points/": ("404", "405"),
+    "/matches/<finished>/tournament/": ("404", "405"),
     "/lobby/tournaments/": READ,
     "/players/<name>/tournaments/": READ,
     # Its only player is its organiser, who is the opponent.

@@ -11,4 +11,5 @@ urlpatterns = [
     path("tournaments/<match:tournament_id>/leave/", entering.leave, name="leave_tournament"),
     path("tournaments/<match:tournament_id>/entry/", entering.entry, name="tournament_entry"),
     path("matches/<match:match_id>/points/", entering.aftermath, name="tournament_aftermath"),
+    path("matches/<match:match_id>/tournament/", entering.beside, name="tournament_beside"),
 ]

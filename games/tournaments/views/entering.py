@@ -107,3 +107,13 @@ def aftermath(request: HttpRequest, match_id: str) -> HttpResponse:
         "stage": mine and part.tournament and outlook.of(part.tournament, mine.player).stage,
     }
     return fragment(request, "tournaments/_aftermath.html", context)
+
+
+@require_safe
+@never_cache
+def beside(request: HttpRequest, match_id: str) -> HttpResponse:
+    """A table's panel about its tournament, which may be renamed, ended or taken down during the match."""
+    match = get_object_or_404(Match.objects.exclude(tournament=""), pk=match_id)
+    playable = match.seats.filter(player=request.user.pk or 0).exists()
+    context = {"match": match, "part": tables.part_of(match, request), "playable": playable, "out_of_band": True}
+    return render(request, "tournaments/_beside.html", context)
