@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.template.loader import render_to_string
 from django.utils import timezone
 
 from games.accounts.models import Player
@@ -146,5 +145,4 @@ def _proposed(terms: Terms, organiser: Player) -> Tournament:
 
 
 def _refused(refusal: Refused, tournament: Tournament) -> HttpResponse:
-    sentence = render_to_string("tournaments/refusal.txt", {"cause": refusal.cause, "tournament": tournament})
-    return error(STATUSES[refusal.cause], refusal.cause, sentence.strip())
+    return error(STATUSES[refusal.cause], refusal.cause, refusal.explain(tournament))
