@@ -67,17 +67,19 @@ async def measure_kills(servers, options):
     # About 6 s of play lie between two kills. Of two processes, one also plays on while the other is away.
     seconds = options.kills * (8 if len(servers) == 1 else 12)
     async with Trial(servers, Random(options.seed), sizes, seconds, resigns_after=(4, 20)) as trial:
-        for number in range(options.kills):
+        kills = 0
+        while kills < options.kills:
             await asyncio.sleep(luck.uniform(2, 10))
             if len(trial.running()) < len(sizes):
-                sys.exit(f"A tournament was over after {number} kills. Ask for no more than that.")
-            async with trial.without(servers if number % 2 else [luck.choice(servers)]):
+                break
+            kills += 1
+            async with trial.without([luck.choice(servers)] if kills % 2 else servers):
                 await asyncio.sleep(luck.uniform(0, 4))
         evidence = await trial.evidence(within=seconds + 900)
     arena = evidence["arena"]
     outages = [round(up - down, 1) for down, up in trial.outages if down < arena.ends_at]
     return {
-        "kills": options.kills,
+        "kills": kills,
         "matches": {kind: len(one.matches) for kind, one in evidence.items()},
         "outages_in_the_arena": outages,
         "seconds_of_outage": round(sum(outages), 1),
@@ -110,7 +112,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=180, help="wait: the arena's length")
     parser.add_argument("--pace", type=float, default=0.5, help="wait: seconds between a program's moves")
     parser.add_argument("--repeats", type=int, default=9, help="cost: timings of each field")
-    parser.add_argument("--kills", type=int, default=12)
+    parser.add_argument("--kills", type=int, default=12, help="fewer if a tournament is over sooner")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
