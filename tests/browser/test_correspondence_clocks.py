@@ -39,3 +39,20 @@ def test_a_table_is_opened_taken_and_dealt_with_one_player_there_at_a_time(site,
     nonces = [event["nonce"] for event in site.events(match) if event["type"] == "ready"]
     assert [len(nonce) for nonce in nonces] == [32, 32]
     assert nonces[1] in ada.evaluate("key => localStorage.getItem(key)", f"receipt:{match}")
+
+
+def test_a_host_who_is_ready_in_advance_lets_the_opponent_start_at_once(site, visit):
+    site.player("cleo")
+    match = site.match("cleo", game="dash", options={"correspondence": True}, rated=True)
+    host = seated(visit(f"/matches/{match}/", "cleo", "phone"))
+    expect(host.locator("#status h2")).to_have_text("Ready to play? Rated")
+    expect(host.get_by_text("Press Ready before you leave.")).to_be_visible()
+    button(host, "Ready").click()
+    expect(host.get_by_text("You may leave.")).to_be_visible()
+    host.goto("about:blank")
+
+    friend = visit(f"/matches/{match}/", "dan", "phone")
+    button(friend, "Take the seat").click()
+    expect(friend.locator("#status h2")).to_have_text("Ready to play? Rated")
+    button(friend, "Ready").click()
+    expect(button(friend, "Suggest a strip")).to_be_visible()

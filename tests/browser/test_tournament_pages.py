@@ -42,6 +42,8 @@ def test_a_teacher_sets_one_up_on_a_phone_and_projects_it(site, visit):
     # The crosstable is larger than any message that the server would take in.
     expect(phone.locator(".mark.playing")).to_have_count(30)
     assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    remove = phone.locator(".crosstable .removing a").first.bounding_box()
+    assert remove["x"] + remove["width"] <= 360
     shown = frame.get_attribute("src")
     held = phone.locator(".who a").last
     held.focus()
