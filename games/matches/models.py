@@ -184,8 +184,6 @@ class Seat(models.Model):
             models.Index(
                 fields=["player", "corresponding"], condition=models.Q(corresponding=True), name="seat_corresponding"
             ),
-            models.Index(fields=["player", "due_at"], condition=models.Q(due_at__isnull=False), name="seat_awaited"),
-            models.Index(fields=["due_at"], condition=models.Q(due_at__isnull=False), name="seat_by_due"),
         ]
 
     def __str__(self) -> str:

@@ -48,14 +48,4 @@ class Migration(migrations.Migration):
                 name="seat_corresponding",
             ),
         ),
-        migrations.AddIndex(
-            model_name="seat",
-            index=models.Index(
-                condition=models.Q(("due_at__isnull", False)), fields=["player", "due_at"], name="seat_awaited"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="seat",
-            index=models.Index(condition=models.Q(("due_at__isnull", False)), fields=["due_at"], name="seat_by_due"),
-        ),
     ]
