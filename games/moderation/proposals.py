@@ -84,16 +84,10 @@ def for_tournaments(*tournaments: Tournament) -> list[Proposal]:
         Kind.TAKE_DOWN_TOURNAMENT: [one for one in tournaments if not one.taken_down],
     }
     return [
-        Proposal(
-            kind, one.organiser, tournament=one, new_name=_plain_name(one) if kind == Kind.RENAME_TOURNAMENT else ""
-        )
+        Proposal(kind, one.organiser, tournament=one, new_name=one.plain_name if kind == Kind.RENAME_TOURNAMENT else "")
         for kind in wanted
         for one in wanted[kind]
     ]
-
-
-def _plain_name(tournament: Tournament) -> str:
-    return f"{tournament.game_title} {tournament.get_format_display().lower()}"
 
 
 def for_line(line: Line) -> list[Proposal]:

@@ -84,6 +84,11 @@ class Tournament(models.Model):
         return GAMES[self.game].title
 
     @property
+    def plain_name(self) -> str:
+        """Such as "Speed arena", for one that was given no name or has lost it."""
+        return f"{self.game_title} {self.get_format_display().lower()}"
+
+    @property
     def is_over(self) -> bool:
         return self.state not in self.UNFINISHED
 

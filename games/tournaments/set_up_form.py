@@ -132,7 +132,7 @@ class SetUpForm(forms.Form):
         same = ("game", "format", "minutes", "starts_at", "listed", "rated", "has_chat", "admits_bots")
         tournament = Tournament(organiser=self.organiser, **{name: chosen[name] for name in same})
         tournament.options = self.options_forms[tournament.game].options
-        tournament.name = chosen["name"] or f"{tournament.game_title} {tournament.get_format_display().lower()}"
+        tournament.name = chosen["name"] or tournament.plain_name
         if repeats := chosen.get("repeats"):
             tournament.repeats, tournament.time_zone = repeats, getattr(self._zone(), "key", "UTC")
         return tournament
