@@ -48,7 +48,8 @@ def test_two_people_play_a_whole_race_while_a_third_watches(site, visit):
     assert [(event["seat"], event["kind"]) for event in events if "kind" in event] == [(seat, "target") for seat in won]
     assert watcher.locator(".hand [data-card]").count() == 0
     assert [page.evaluate("flights > 0") for page in (*players, watcher)] == [False, False, True]
-    wait_until(lambda: middle(players[0].locator(".car.near"))["x"] > middle(place(players[0], "slot-0-8"))["x"])
+    # The deal is left to chance, and a car that loses spins out two lengths short of the end.
+    wait_until(lambda: middle(players[0].locator(".car.near"))["x"] > middle(place(players[0], "slot-0-6"))["x"])
 
 
 def test_a_strip_is_arranged_by_mouse_and_survives_a_reload(race):
