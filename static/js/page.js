@@ -25,10 +25,17 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
 const followed = new Set([...document.querySelectorAll("[data-follow]")].map((element) => element.dataset.follow));
 const query = new URLSearchParams([...followed].map((topic) => ["follow", topic]));
 
+// For a page on which somebody waits to be called.
+function showOffline(offline) {
+  for (const notice of document.querySelectorAll("[data-when-offline]")) notice.hidden = !offline;
+}
+
 connect(
   document.getElementById("page-socket"),
   `/socket/?${query}`,
   {
+    open: () => showOffline(false),
+    lost: () => showOffline(true),
     control(message) {
       if (message.type === "nudge") htmx.trigger(document.body, `pushed:${message.name}`);
       if (message.type === "go" && message.url !== location.pathname) goTo(message.url);

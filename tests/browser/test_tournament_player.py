@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
 from tests.support.browser import button
+from tests.support.services import wait_until
 
 SET_UP = """
 from tests.support.tournaments import make_tournament
@@ -46,3 +47,17 @@ def test_two_visitors_join_are_taken_to_their_match_and_come_back(site, visit):
     expect(namesake.locator("#aftermath")).to_contain_text("Emma beat you")
     expect(namesake.locator("#table-tournament")).to_contain_text("Ended")
     assert serious_faults(namesake, ["light"]) == []
+
+
+def test_a_waiting_player_is_told_while_the_connection_is_lost(site, visit):
+    site.player("teacher")
+    page, sockets = visit("about:blank", size="phone"), []
+    page.route_web_socket("**/socket/*", lambda socket: sockets.append(socket))
+    page.goto(f"/tournaments/{site.run(SET_UP)[0]}/")
+    notice = page.get_by_text("The connection is lost")
+    wait_until(lambda: notice.is_hidden() and sockets)
+    page.route("**/socket.js", lambda knock: knock.abort())
+    sockets[-1].close(code=1012, reason="restarting")
+    expect(notice).to_be_in_viewport()
+    page.unroute("**/socket.js")
+    expect(notice).to_be_hidden()
