@@ -1,6 +1,7 @@
 """Asking and answering puzzles, their stock, and the streak."""
 
 import json
+import re
 from datetime import date
 from functools import partial
 
@@ -52,7 +53,8 @@ def test_the_page_is_the_same_whatever_the_hidden_cards_and_the_answer(ada):
     path = next_path(client)
 
     def page():
-        return [line for line in client.get(path).text.splitlines() if "csrf" not in line.lower()]
+        # The forms' token and the server's time differ from one request to the next.
+        return [line for line in client.get(path).text.splitlines() if not re.search("(?i)csrf|data-now", line)]
 
     before, text = page(), json.dumps(STORED)
     *_, ninth, last = next(e["cards"] for e in STORED["events"] if e["type"] == "strip_set" and e["seat"] == 1)
