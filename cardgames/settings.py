@@ -8,7 +8,7 @@ import django_stubs_ext
 import platformdirs
 from django.utils.functional import lazy
 
-from cardgames import data_folder, variables
+from cardgames import __version__, data_folder, variables
 
 django_stubs_ext.monkeypatch()
 
@@ -21,6 +21,11 @@ SITE_URL = variables.site_url()
 PROXIES = variables.proxies()
 REDIS_URL = variables.redis_url()
 EMAIL_URL = variables.text("EMAIL_URL")
+PRIVATE = variables.private()
+METRICS_TOKEN = variables.text("CARDGAMES_METRICS_TOKEN")
+# `cardgames backup` touches this file, and the admin shows its time.
+LAST_BACKUP_FILE = DATA_DIR / "last-backup"
+VERSION = __version__
 
 DEBUG = False
 # Lazy, so that commands which sign nothing need no data folder.
@@ -46,6 +51,7 @@ globals().update(variables.mail(ALLOWED_HOSTS[0]))
 INSTALLED_APPS = [
     "cardgames",
     "games.moderation",
+    "games.monitoring",
     "games.api",
     "games.tournaments",
     "games.correspondence",
@@ -60,6 +66,7 @@ INSTALLED_APPS = [
     "games.accounts",
     "games.push",
     "games.boards",
+    "games.configuration",
     "django_htmx",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -112,6 +119,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "games.configuration.context_processors.site_settings",
             ],
         },
     }

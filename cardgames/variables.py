@@ -58,6 +58,14 @@ def proxies() -> int:
     return int(count)
 
 
+def private() -> bool:
+    """Not a library's reading of a boolean, which takes a misspelling for false and so would open the site."""
+    value = os.environ.get("CARDGAMES_PRIVATE", "false").strip().lower()
+    if value not in ("true", "false"):
+        raise ImproperlyConfigured("CARDGAMES_PRIVATE must be true or false")
+    return value == "true"
+
+
 def postgresql() -> dict[str, Any] | None:
     example = "postgres://USER:PASSWORD@HOST/DATABASE"
     if not (url := _url("DATABASE_URL", POSTGRESQL, example)):

@@ -8,8 +8,10 @@ import tempfile
 os.environ["CARDGAMES_DATA_DIR"] = tempfile.mkdtemp(prefix="cardgames-tests-")
 atexit.register(shutil.rmtree, os.environ["CARDGAMES_DATA_DIR"], ignore_errors=True)
 # The tests clear the cache and send mail, so they must not find a real site's.
-for name in ("REDIS_URL", "EMAIL_URL", "CARDGAMES_URL", "CARDGAMES_PROXIES"):
+for name in ("REDIS_URL", "EMAIL_URL"):
     os.environ.pop(name, None)
+for name in ("URL", "PROXIES", "PRIVATE", "METRICS_TOKEN"):
+    os.environ.pop(f"CARDGAMES_{name}", None)
 
 from cardgames.settings import *  # noqa: E402, F403
 from cardgames.settings import DATA_DIR, DATABASES, INSTALLED_APPS  # noqa: E402

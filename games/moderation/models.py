@@ -157,6 +157,12 @@ class Kind(models.TextChoices):
     APPOINT = "appoint", "Made a moderator"
     RETIRE = "retire", "No longer a moderator"
     RESET_LINK = "reset_link", "Password link made"
+    SETTINGS = "settings", "Site settings changed"
+    INVITE = "invite", "Invitation made"
+    WITHDRAW_INVITATION = "withdraw_invitation", "Invitation withdrawn"
+    LOGIN_LINK = "login_link", "Login link made"
+    ADMIT_GUESTS = "admit_guests", "Guests admitted to a tournament"
+    SHUT_OUT_GUESTS = "shut_out_guests", "Guests shut out of a tournament"
 
 
 class Action(AppendOnly):
@@ -177,6 +183,7 @@ class Action(AppendOnly):
     tournaments_changed = models.ManyToManyField(Tournament, "actions", help_text="That one, and copies of it.")
     until = models.DateTimeField(null=True, blank=True)
     reviews = models.ForeignKey("self", models.PROTECT, "+", null=True, blank=True)
+    details = models.JSONField(null=True, blank=True, help_text="What was changed or made, if no other field says.")
     form_digest = models.CharField(max_length=64, blank=True, help_text="The same if its form is sent again.")
 
     class Meta:
