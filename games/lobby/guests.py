@@ -4,15 +4,21 @@ from datetime import timedelta
 from hashlib import sha256
 
 from django.contrib import auth
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
 from games.accounts.guests import player_or_new_guest
 from games.accounts.models import Player
+from games.configuration.models import SiteSettings
 from games.lobby.models import Arrival
 
 SAME_CLICK = timedelta(seconds=10)
+
+
+class GuestsOff(PermissionDenied):
+    pass
 
 
 def known_player(request: HttpRequest) -> Player | None:
@@ -23,8 +29,19 @@ def just_arrived(request: HttpRequest) -> bool:
     return Arrival.objects.filter(pk=_browser(request), at__gte=timezone.now() - SAME_CLICK).exists()
 
 
-def player_or_guest(request: HttpRequest, nickname: str = "") -> Player:
-    """Raises TooManyGuests. A browser keeps only the last answer to a double click, so both must log in one guest."""
+def needs_account(request: HttpRequest) -> bool:
+    """Whether this is a visitor or a guest, on a site that lets neither start anything."""
+    player = known_player(request)
+    return (player is None or player.is_guest) and not SiteSettings.for_request(request).allows_guests
+
+
+def player_or_guest(request: HttpRequest, nickname: str = "", *, admitted: bool = False) -> Player:
+    """For whoever starts something. Raises TooManyGuests or, unless they are `admitted` to it, GuestsOff.
+
+    A browser keeps only the last answer to a double click, so both must log in one guest.
+    """
+    if not admitted and needs_account(request):
+        raise GuestsOff
     if player := known_player(request):
         return player
     if not (browser := _browser(request)):

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
 from typing import Any, Concatenate, ParamSpec, TypeAlias
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget, trigger_client_event
 
@@ -19,7 +22,7 @@ from games.accounts.guests import TooManyGuests
 from games.accounts.models import Player
 from games.engine.game import AnyGame
 from games.lobby import playing
-from games.lobby.guests import known_player
+from games.lobby.guests import GuestsOff, known_player, needs_account
 from games.lobby.services import Refused
 from games.matches.models import Match, Seat
 from games.matches.seating import CannotSit
@@ -56,12 +59,30 @@ def action(view: View[P]) -> View[P]:
             return _refuse(request, refusal)
         except TooManyGuests:
             return _refuse(request, Refused("guests"))
+        except GuestsOff:
+            return send_to_login(request, _sending_page(request))
 
     return require_POST(act)
 
 
+def send_to_login(request: HttpRequest, back: str) -> HttpResponse:
+    """The answer to GuestsOff."""
+    messages.info(request, render_to_string("lobby/refusal.txt", {"cause": "guests_off"}).strip())
+    return go(request, reverse("account_login", query={"next": back}))
+
+
+def _sending_page(request: HttpRequest) -> str:
+    """The address of a POST is nothing to come back to."""
+    page = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
+    if not (page.isprintable() and url_has_allowed_host_and_scheme(page, request.get_host())):
+        return reverse("lobby")
+    return urlsplit(page)._replace(scheme="", netloc="").geturl() or reverse("lobby")
+
+
 def confirm_leaving(request: HttpRequest) -> None:
     """Before taking a player to another match. Raises StillPlaying, unless they have answered the warning."""
+    if needs_account(request):
+        raise GuestsOff
     player = known_player(request)
     if player and "anyway" not in request.POST and (match_id := playing.against_somebody(player.pk)):
         raise StillPlaying(match_id)
