@@ -14,6 +14,7 @@ from django.db.models import Max, OuterRef, Subquery
 from games.engine import clocks
 from games.lifecycle import operations
 from games.live.clock import CalendarTime, Clock, MatchTime
+from games.live.delays import MoveDelays
 from games.live.store import Store
 from games.live.table import Table
 from games.live.uptime import Uptime
@@ -47,6 +48,7 @@ class TableRegistry:
     def __init__(self, topics: Topics, clock: Clock) -> None:
         self.uptime = Uptime(clock, beats_every=round(SWEEP_EVERY * 1000))
         self.store, self.clock, self._topics = Store(topics.cluster, self.uptime), clock, topics
+        self.delays = MoveDelays()
         self.tables: dict[str, Table] = {}
         # Of every unfinished live match, in memory or not: once the system clock is set, it is too late to ask it.
         self.times: dict[str, MatchTime] = {}
@@ -64,7 +66,7 @@ class TableRegistry:
                 if terms is None:
                     return None
                 if match_id not in self.tables:
-                    self.tables[match_id] = Table(terms, self.store, self.clock, self._time_for(terms))
+                    self.tables[match_id] = Table(terms, self.store, self.clock, self._time_for(terms), self.delays)
                     self._topics.follow(log.topic(match_id), self.tables[match_id].receive)
             table = self.tables[match_id]
             await table.caught_up()

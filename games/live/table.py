@@ -14,6 +14,7 @@ from games.engine.game import Plan, Search
 from games.engine.moves import Move, Refusal
 from games.engine.state import MatchState, fold, stamp
 from games.live.clock import Clock, MatchTime, Timer
+from games.live.delays import MoveDelays
 from games.live.searches import RunningSearch
 from games.live.store import Conflict, Store, Unavailable
 from games.matches.terms import Terms
@@ -39,7 +40,7 @@ class Watcher(Protocol):
 
 
 class Table:
-    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime) -> None:
+    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime, delays: MoveDelays) -> None:
         self.terms = terms
         self.state = terms.blank_state()
         self.watchers: list[Watcher] = []
@@ -47,7 +48,7 @@ class Table:
         self.due_at: int | None = None
         """When a clock or a bot next acts."""
         self._store, self._clock = store, clock
-        self._time = time
+        self._time, self._delays = time, delays
         self._dealer = shuffle.dealer(terms.seed)
         self._behind = True
         self._jobs: deque[Job] = deque()
@@ -81,14 +82,16 @@ class Table:
             return refuse(Refusal("not_seated"))
         if self.outage:
             return refuse(Refusal("unavailable"))
-        job = partial(self._play, seat, move, refuse)
+        play, arrived = partial(self._play, seat, move, refuse), self._delays.now()
         delay, delayed = referee.lag_delay(self.state, seat), self._delayed[seat]
         if not delay and not delayed:
-            return self._enqueue(job)
+            return self._enqueue(partial(play, arrived))
         # Never ahead of an earlier move, even if the delay has shrunk since.
         release_at = max(self.now() + delay, delayed[-1][0] if delayed else 0)
-        delayed.append((release_at, job))
-        self._clock.call_later(release_at - self.now(), lambda: self._enqueue(delayed.pop(0)[1]))
+        wait = release_at - self.now()
+        # This wait is meant, so it is no part of the move's delay. A timer that rings late is.
+        delayed.append((release_at, partial(play, arrived + max(wait, 0) / 1000)))
+        self._clock.call_later(wait, lambda: self._enqueue(delayed.pop(0)[1]))
         return None
 
     def note_round_trip(self, seat: Seat) -> None:
@@ -169,14 +172,17 @@ class Table:
         self._worker = None
         self._schedule(self.now() + RETRY_AFTER if self.outage or retry else self._can_act_at())
 
-    async def _play(self, seat: Seat, move: Move, refuse: Refuse) -> None:
+    async def _play(self, seat: Seat, move: Move, refuse: Refuse, began: float) -> None:
         refusal: Refusal | None = Refusal("unavailable")
+        seq = self.state.seq
         try:
             if not self.outage:
                 refusal = await self._decide(lambda state, now: referee.decide(state, seat, move, now, self._dealer))
         finally:
             if refusal:
                 refuse(refusal)
+            elif self.state.seq > seq:
+                self._delays.note_shown(began)
 
     async def _decide(self, decide: Decide) -> Refusal | None:
         """Let the clocks act, then `decide`. If the log has moved on meanwhile, read it and decide again."""

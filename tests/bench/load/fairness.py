@@ -13,6 +13,7 @@ from games.engine.events import Entry, PlayerEvent, Seated  # noqa: E402
 from games.engine.moves import SayReady  # noqa: E402
 from games.engine.scene import scene  # noqa: E402
 from games.live.clock import MatchTime  # noqa: E402
+from games.live.delays import MoveDelays  # noqa: E402
 from games.live.table import Table  # noqa: E402
 from games.matches.terms import Sitter, Terms  # noqa: E402
 from games.rules import GAMES  # noqa: E402
@@ -72,7 +73,7 @@ async def far_player_wins(number, corrected):
     """None if nobody does. The two swap seats from match to match, and every match has a deal of its own."""
     terms = Terms(str(number), SPEED, SPEED.defaults, f"{number:064x}", 0, False, (Sitter("a", 1), Sitter("b", 2)))
     clock = FakeClock(lambda: table.settled(), start=0)
-    table = Table(terms, Memory(), clock, MatchTime(clock, 0))
+    table = Table(terms, Memory(), clock, MatchTime(clock, 0), MoveDelays())
     await table.caught_up()
     far = number % 2
     for seat in (0, 1):
