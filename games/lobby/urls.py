@@ -3,8 +3,8 @@ from django.urls import path
 from games.lobby.views import challenges, front, guides, pairing, positions, rematches, tables
 
 urlpatterns = [
-    path("lobby/news/", front.front_lists),
-    path("lobby/sifted/", front.front_lists),
+    path("lobby/news/", front.front_lists, name="lobby_news"),
+    path("lobby/sifted/", front.front_lists, name="lobby_sifted"),
     path("lobby/own/", front.own, name="lobby_own"),
     path("lobby/notices/", challenges.notices, name="lobby_notices"),
     path("tables/", front.whole_list, {"which": "open"}, name="open_tables"),

@@ -1,5 +1,6 @@
 from django.urls import path
 
+from games.site import robots
 from games.site.views import front, players, table
 
 urlpatterns = [
@@ -9,4 +10,5 @@ urlpatterns = [
     path("players/<str:name>/", players.profile, name="profile"),
     path("players/<str:name>/tournaments/", players.tournaments, name="profile_tournaments"),
     path("accounts/", players.account, name="account"),
+    path("robots.txt", robots.robots_txt, name="robots"),
 ]
