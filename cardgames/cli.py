@@ -4,7 +4,6 @@ import os
 import secrets
 import sys
 from difflib import get_close_matches
-from importlib.metadata import version
 from typing import Any, NoReturn
 
 import django
@@ -12,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError, CommandParser, ManagementUtility, get_commands
 from django.db import Error
 
-from cardgames import database
+from cardgames import __version__, database, newer_database
 from cardgames.logs import one_line
 
 # These work on records alone, whatever state the site's configuration is in.
@@ -26,7 +25,7 @@ FOR_OPERATORS = {
     "changepassword": "Sets a player's password.",
     "check": "With --deploy, checks the settings of a public site.",
     "sendtestemail": "Sends a message through EMAIL_URL.",
-    "migrate": "Brings the database up to date, as `serve` does when it starts.",
+    "migrate": "Brings the database up to date, as `serve` does when it starts, but keeps no copy.",
     "dumpdata": "Prints the database as JSON, as for a move to PostgreSQL.",
     "loaddata": "Loads what `dumpdata` printed.",
 }
@@ -50,6 +49,9 @@ class Commands(ManagementUtility):
         plain: Any = type(super().fetch_command(subcommand))
 
         class Prepared(plain):  # type: ignore[misc]
+            def get_version(self) -> str:
+                return __version__
+
             def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
                 parser = super().create_parser(*args, **kwargs)
                 parser.error = lambda message: _fail(f"{parser.prog}: {message}", 2)
@@ -59,6 +61,8 @@ class Commands(ManagementUtility):
                 try:
                     if subcommand in SEE_TABLES_AS_THEY_ARE:
                         database.reach()
+                        if subcommand == "migrate":
+                            newer_database.refuse_if_reachable()
                     elif subcommand not in PREPARE_NOTHING:
                         database.prepare()
                     return super().execute(*args, **options)
@@ -72,12 +76,13 @@ class Commands(ManagementUtility):
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if arguments in (["version"], ["--version"]):
-        return print(version("cardgames"))
+    if arguments[:1] in (["version"], ["--version"]):
+        return print(__version__)
     # Not a default: the shell may be set up for some other Django project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "cardgames.settings"
     if not arguments or arguments[0] in {"help", "--help", "-h", *NEED_NO_SITE}:
-        os.environ.update(dict.fromkeys(SITE_VARIABLES, ""), CARDGAMES_SECRET_KEY=secrets.token_hex())
+        os.environ.update(dict.fromkeys(SITE_VARIABLES, ""))
+        os.environ.update(CARDGAMES_PRIVATE="true", CARDGAMES_SECRET_KEY=secrets.token_hex())
     try:
         # Here, since Django would keep a settings error to itself until it could show it as something else.
         django.setup()

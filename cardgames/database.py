@@ -11,10 +11,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils.crypto import salted_hmac
 from filelock import BaseFileLock, FileLock, Timeout
 
-from cardgames import data_folder
+from cardgames import copies, data_folder, newer_database
 
 SET_UP_LOCK = int.from_bytes(b"cardgame")
 CHECK_POOL_EVERY = 2.0
@@ -38,10 +39,20 @@ def prepare(migrate: Literal["if new", "if behind", "always"] = "if behind") -> 
     """A server always migrates, since that also brings the permissions and groups up to date."""
     reach()
     with _one_at_a_time():
+        if not (applied := MigrationRecorder(connection).applied_migrations()):
+            return _migrate()
+        if migrate == "if new":
+            return None
+        newer_database.refuse(applied)
         executor = MigrationExecutor(connection)
-        behind = migrate == "if behind" and executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if behind or migrate == "always" or not executor.loader.applied_migrations:
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        if behind and connection.vendor == "sqlite":
+            copies.keep_before_upgrade()
+        if behind or migrate == "always":
+            _migrate()
+        if connection.vendor == "sqlite":
+            copies.upgrade_finished()
+    return None
 
 
 def prepare_for_server() -> BaseFileLock | None:
@@ -84,6 +95,10 @@ def _stay_connected() -> None:
     """Runs on the thread that sockets share. Opening SQLite for each of their queries costs more than the query."""
     connection.close()
     connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
+
+
+def _migrate() -> None:
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _join_the_others() -> None:

@@ -16,6 +16,7 @@ from games.engine.verify import verify
 from games.rules import find_game
 from tests.support import bots
 from tests.support.bots import fetch
+from tests.support.copies import contents
 from tests.support.pages import cards_on_the_stage
 from tests.support.server import Server
 
@@ -92,7 +93,11 @@ async def test_people_and_bots_carry_on_after_an_upgrade(tmp_path):
     def account(name):
         return fetch(f"{site.url}/accounts/data.json", login=logins[name])[1]
 
-    with restored(folder, tmp_path, CARDGAMES_SECRET_KEY=expected["secret_key"]) as site:
+    site = restored(folder, tmp_path, CARDGAMES_SECRET_KEY=expected["secret_key"])
+    as_it_was = contents(tmp_path / "data" / "cardgames.sqlite3")
+    with site:
+        (copy,) = (tmp_path / "data" / "before-upgrade").iterdir()
+        assert str(copy) in site.log
         for name, login in logins.items():
             assert name in fetch(site.url, login=login)[1].partition("</header>")[0], name
         # Ratings and their ledger, reports, sanctions, the appeal, chat and the import.
@@ -120,3 +125,4 @@ async def test_people_and_bots_carry_on_after_an_upgrade(tmp_path):
             await asyncio.gather(*(player.task for player in players))
         assert bots.audit(site, match_id, players)[-1]["reason"] == "out_of_cards"
     assert "Traceback" not in site.log, site.log
+    assert contents(copy) == as_it_was

@@ -1,8 +1,6 @@
-import os
 import sqlite3
 import tempfile
 from argparse import ArgumentParser
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +8,9 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from cardgames import database
+from cardgames import copies, database
 
-KEPT_BY_THE_SITE = ("cardgames.sqlite3", "secret-key")
+KEPT_BY_THE_SITE = ("cardgames.sqlite3", "secret-key", "last-backup")
 
 
 class Command(BaseCommand):
@@ -30,26 +28,16 @@ class Command(BaseCommand):
             raise CommandError(f"{file} is one of the site's own files. Choose another name.")
         if target.exists() and not target.is_file():
             raise CommandError(f"{file} is not a file. Name the file to write.")
-        # A copy taken before an upgrade is wanted as it was.
+        # A copy taken before an upgrade is wanted as it was, and so is one of a database that is newer than the code.
         database.prepare("if new")
         try:
-            matches = _copy_to(target)
+            with tempfile.TemporaryDirectory(dir=target.parent) as workshop:
+                copies.write(target, Path(workshop))
+            [(matches,)] = copies.query(target, "SELECT count(*) FROM matches_match")
         except (OSError, sqlite3.Error) as error:
             raise CommandError(f"Cannot write {file}: {getattr(error, 'strerror', error)}") from None
         self.stdout.write(f"Copied the database in {settings.DATA_DIR} to {file} (matches: {matches}).")
-
-
-def _copy_to(target: Path) -> int:
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        draft = Path(folder, "draft")
-        # It holds password hashes, and the seeds of matches still being played.
-        draft.touch(mode=0o600)
-        with closing(sqlite3.connect(draft)) as copy:
-            copy.execute("PRAGMA fullfsync=ON")
-            connection.ensure_connection()
-            connection.connection.backup(copy)
-            # So that the copy is one file, which opens on read-only storage too.
-            copy.execute("PRAGMA journal_mode=DELETE")
-            (matches,) = copy.execute("SELECT count(*) FROM matches_match").fetchone()
-        os.replace(draft, target)
-    return int(matches)
+        try:
+            settings.LAST_BACKUP_FILE.touch()
+        except OSError as error:
+            self.stderr.write(f"The admin will not show this backup: {settings.LAST_BACKUP_FILE}: {error.strerror}")
