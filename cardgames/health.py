@@ -1,4 +1,4 @@
-"""`/healthz`."""
+"""`/healthz`, and the way to `/metrics`."""
 
 import logging
 import secrets
@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from cardgames.logs import one_line
 from games.live import registry
+from games.monitoring import scrapes
 
 logger = logging.getLogger(__name__)
 
@@ -21,8 +22,9 @@ LEAST_FREE = 1024 * 1024
 
 
 def answer_probes(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Not a view, since a load balancer asks each process by its own address and over plain http."""
-    return lambda request: _report() if request.path == "/healthz" else get_response(request)
+    """Not views, since a load balancer or Prometheus asks each process by its own address and over plain http."""
+    probes = {"/healthz": _report, "/metrics": scrapes.answer}
+    return lambda request: probes.get(request.path, get_response)(request)
 
 
 def database_fault() -> str:
@@ -48,7 +50,7 @@ def redis_fault() -> str:
     return ""
 
 
-def _report() -> HttpResponse:
+def _report(request: HttpRequest) -> HttpResponse:
     writes = registry.current.get().store.healthy
     faults = {"database": database_fault(), "writer": "" if writes else "it cannot store moves"}
     if settings.REDIS_URL:

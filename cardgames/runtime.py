@@ -20,6 +20,7 @@ from games.lifecycle import followups
 from games.live import registry
 from games.live.clock import Clock
 from games.lobby import ticker
+from games.monitoring import metrics
 from games.pool import lanes
 from games.push import cluster, presence, topics
 from games.push.connection import Close
@@ -43,6 +44,7 @@ class Runtime:
         self.presence = presence.Presence(self.topics)
         self.pool = lanes.Pool()
         self.registry = registry.TableRegistry(self.topics, Clock())
+        self.metrics = metrics.new_registry(self.registry)
         self._context.run(self.activate)
         self._prepared = self._stopping = False
         self._starting: asyncio.Task[None] | None = None
@@ -55,6 +57,7 @@ class Runtime:
         presence.current.set(self.presence)
         lanes.current.set(self.pool)
         registry.current.set(self.registry)
+        metrics.current.set(self.metrics)
 
     def background_work(self) -> list[Coroutine[Any, Any, None]]:
         """Every process of a site runs all of it."""

@@ -1,0 +1,103 @@
+"""Do the overview and /metrics stay quick? Run it with `python -m tests.bench.monitoring [--postgres] [--plans]`.
+
+Three sites are asked in turn, through Django's client. The second is the first with years of history behind it.
+"""
+
+import argparse
+import tempfile
+from contextlib import ExitStack
+
+from tests.support.server import Server
+from tests.support.services import Postgres
+
+# Matches, and the days over which they ended.
+SITES = {"Small": (3_000, 30), "Old": (200_000, 2_000), "Busy": (200_000, 30)}
+ROUNDS = 15
+STOCK = """
+import random
+from datetime import timedelta
+from django.db import transaction
+from django.utils import timezone
+from cardgames import database
+from cardgames.runtime import Runtime
+from games.matches.models import FollowUp, Seat
+from games.moderation.models import Action, Case, Sanction
+from games.replays.models import StoredReview
+
+database.prepare()
+Runtime().activate()
+dice, now = random.Random(0), timezone.now()
+boss = Player.objects.create(username="boss", is_staff=True, is_superuser=True)
+crowd = [Player(username=f"p{n}", folded_name=f"p{n}", name_shape=f"p{n}") for n in range(matches // 20)]
+crowd = [player.pk for player in Player.objects.bulk_create(crowd)]
+for start in range(0, matches, 1000):
+    ends = [now - timedelta(days=days * n / matches) for n in range(start, start + 1000)]
+    over = dict(game="speed", options={}, status="ended", has_replay=True)
+    made = [Match(id=f"{dice.getrandbits(48):012x}", created_at=at, ended_at=at, **over) for at in ends]
+    with transaction.atomic():
+        Match.objects.bulk_create(made)
+        Seat.objects.bulk_create(
+            Seat(match=match, number=n, player_id=pk) for match in made for n, pk in enumerate(dice.sample(crowd, 2))
+        )
+        StoredReview.objects.bulk_create(StoredReview(match=match, state="done") for match in made)
+        cases = Case.objects.bulk_create(Case(player_id=pk, outcome="upheld") for pk in dice.sample(crowd, 10))
+        actions = [Action(moderator=boss, kind="warn", player_id=case.player_id, case=case) for case in cases]
+        Action.objects.bulk_create(actions)
+        Sanction.objects.bulk_create(Sanction(action=action, player_id=action.player_id) for action in actions)
+FollowUp.objects.bulk_create(FollowUp(match=match, step="review") for match in made[:5])
+for pk in crowd[:5]:
+    make_match(Player.objects.get(pk=pk), "easy")
+if connection.vendor == "postgresql":
+    connection.cursor().execute("VACUUM ANALYZE")
+"""
+ASK = """
+import time
+from django.core.cache import cache
+from django.test.utils import CaptureQueriesContext
+
+client = browser_of(occupant("boss"), headers={"Host": "localhost", "Authorization": "Bearer bench"})
+if cold:
+    cache.clear()
+with CaptureQueriesContext(connection) as queries:
+    began = time.perf_counter()
+    assert expected in client.get(path).text
+    result = [(time.perf_counter() - began) * 1000]
+for query in list(queries) if plans else ():
+    with connection.cursor() as cursor:
+        cursor.execute(f"{connection.ops.explain_prefix} {query['sql']}")
+        result += [f"{query['time']} s: {query['sql'][:100]}", *(f"    {row[-1]}" for row in cursor.fetchall())]
+"""
+PAGES = {
+    "`/admin/`, counting all 30 days": {"path": "/admin/", "expected": "day-plot", "cold": True},
+    "`/admin/`": {"path": "/admin/", "expected": "day-plot", "cold": False},
+    "`/metrics`": {"path": "/metrics", "expected": "cardgames_matches_today", "cold": False},
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgres", action="store_true", help="use a private PostgreSQL instead of SQLite")
+    parser.add_argument("--plans", action="store_true", help="print the old site's query plans too")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        postgres = stack.enter_context(Postgres()) if options.postgres else None
+        folder, sites = stack.enter_context(tempfile.TemporaryDirectory()), {}
+        for name, (matches, days) in SITES.items():
+            variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
+            site = sites[name] = stack.enter_context(
+                Server(f"{folder}/{name}", CARDGAMES_METRICS_TOKEN="bench", **variables)
+            )
+            # Or its workers would do the follow-ups.
+            site.stop()
+            site.run(STOCK, matches=matches, days=days)
+        print(f"| Quickest of {ROUNDS} | {' | '.join(SITES)} | Old over small |\n|---{'|--:' * 4}|")
+        for title, page in PAGES.items():
+            rounds = [[site.run(ASK, plans=False, **page)[0] for site in sites.values()] for _ in range(ROUNDS)]
+            times = list(map(min, zip(*rounds, strict=True)))
+            print(f"| {title} | {' | '.join(f'{ms:.0f} ms' for ms in times)} | {times[1] / times[0]:.2f} |", flush=True)
+        if options.plans:
+            print(*sites["Old"].run(ASK, plans=True, **PAGES["`/admin/`"])[1:], sep="\n")
+
+
+if __name__ == "__main__":
+    main()
