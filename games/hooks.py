@@ -58,11 +58,12 @@ PLAYER_RENAMING = (
 GUEST_LEFT_BEHIND = ("games.tournaments.joining.leave_behind",)
 
 # Called with the player, in the transaction that empties their account, before they are locked.
-ACCOUNT_LOCKING = ("games.tournaments.departures.lock_tournaments",)
+ACCOUNT_LOCKING = ("games.api.personal_data.lock_tournaments", "games.tournaments.departures.lock_tournaments")
 
 # Called with the player, in the transaction that empties their account. They can no longer take a seat.
 ACCOUNT_DELETING = (
     "games.moderation.personal_data.forget",
+    "games.api.personal_data.forget",
     "games.daily.personal_data.forget",
     "games.lobby.pairing.forget",
     "games.replays.personal_data.withdraw_uploads",
@@ -79,6 +80,7 @@ PERSONAL_DATA = {
     "reports": "games.moderation.personal_data.reports",
     "sanctions": "games.moderation.personal_data.sanctions",
     "former_names": "games.moderation.personal_data.former_names",
+    "bots": "games.api.personal_data.owned",
     "matches": "games.replays.personal_data.matches",
     "uploads": "games.replays.personal_data.uploads",
     "daily_deals": "games.daily.personal_data.first_tries",

@@ -12,7 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from games.accounts import limits
 from games.accounts.models import Player
-from games.api import tokens
+from games.api import owners, tokens
 from games.engine.game import AnyGame
 from games.matches import seating
 from games.rules import GAMES
@@ -20,16 +20,17 @@ from games.rules import GAMES
 logger = logging.getLogger(__name__)
 
 CALLS, WITHIN_SECONDS = 1_000, 10
+SHARED = "The bots of one owner count as one account."
 
 CANNOT_SIT = {
-    "suspended": (403, "This account is suspended."),
+    "suspended": (403, "This account, or its owner's, is suspended."),
     "blocked": (403, "You cannot play this opponent."),
     "not_invited": (403, "A bot may join only a match that another bot opened, or one that invites it."),
     "own_table": (409, "You already have a seat in this match."),
     "taken": (409, "The seat is taken, or the match is over."),
     "too_many": (
         429,
-        f"An account may have {seating.MAX_OPEN} open tables and {seating.MAX_UNFINISHED} matches under way.",
+        f"An account may have {seating.MAX_OPEN} open tables and {seating.MAX_UNFINISHED} matches under way. {SHARED}",
     ),
 }
 
@@ -77,7 +78,7 @@ def _caller(request: HttpRequest) -> Player | HttpResponse:
         return error(401, "bad_token", message, {"WWW-Authenticate": "Bearer"})
     if token.player.is_suspended:
         raise seating.CannotSit("suspended")
-    if not limits.allow("api", token.player_id, CALLS, WITHIN_SECONDS):
-        message = f"An account may make {CALLS} calls in {WITHIN_SECONDS} seconds."
+    if not limits.allow("api", owners.answerable_id(token.player), CALLS, WITHIN_SECONDS):
+        message = f"An account may make {CALLS} calls in {WITHIN_SECONDS} seconds. {SHARED}"
         return error(429, "too_fast", message, {"Retry-After": str(WITHIN_SECONDS)})
     return token.player

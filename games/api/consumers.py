@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from channels.db import database_sync_to_async
 
-from games.api import refusals, states, tokens
+from games.api import online, owners, refusals, states, tokens
 from games.engine import codec
 from games.engine.events import Entry
 from games.engine.moves import Refusal
@@ -36,7 +36,7 @@ class BotConsumer(SeatConsumer):
 
     async def has_room(self, sockets: int) -> bool:
         """A bot can always get back to its seat: the sockets that it has may have died without a word."""
-        if sockets < SOCKETS_A_BOT:
+        if max(sockets, self.presence.members(self._owners_room).total()) < SOCKETS_A_BOT:
             return True
         try:
             table = await self.load_table()
@@ -49,6 +49,8 @@ class BotConsumer(SeatConsumer):
         return True
 
     def send_table(self) -> None:
+        self.enter(online.ROOM, str(self.user.pk))
+        self.enter(self._owners_room, "socket")
         self.follow(self._topic, self._close_if_replaced)
         self.send_changes(())
 
@@ -81,6 +83,10 @@ class BotConsumer(SeatConsumer):
     @property
     def _topic(self) -> str:
         return f"bot:{self.user.pk}"
+
+    @property
+    def _owners_room(self) -> str:
+        return f"bots-of:{owners.answerable_id(self.user)}"
 
     def _close_if_replaced(self, message: Message) -> None:
         if self.table.state.result or message == SeatReclaimed(self.table.terms.id):

@@ -5,10 +5,12 @@ from functools import wraps
 from typing import Any
 
 import msgspec
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
 from games.accounts.models import Player
+from games.api import allowances
 from games.api.calls import call, error, game_named
 from games.chat.text import clean
 from games.engine.codec import in_words
@@ -52,7 +54,9 @@ def make(request: HttpRequest, bot: Player) -> HttpResponse:
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
     try:
-        services.set_up(tournament)
+        with transaction.atomic():
+            allowances.admit_tournament(bot)
+            services.set_up(tournament)
     except Refused as refusal:
         return _refused(refusal, tournament)
     return JsonResponse({"id": tournament.id}, status=201)

@@ -1,15 +1,17 @@
 from typing import Any
 
 import msgspec
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
 from games.accounts.models import Player
-from games.api.calls import call, error, game_named
+from games.api import allowances, online
+from games.api.calls import SHARED, call, error, game_named
 from games.engine.codec import in_words
 from games.lifecycle.start import start_match
-from games.lobby import services
+from games.lobby import lists, services
 from games.matches import seating
 from games.matches.models import Match
 from games.rules import GAMES
@@ -25,9 +27,11 @@ class Opening(msgspec.Struct, forbid_unknown_fields=True):
 def matches(request: HttpRequest, bot: Player) -> HttpResponse:
     if request.method == "POST":
         return _open(request, bot)
+    online.note_poll(bot.token)
     playing = seating.sitting_at(bot, Match.Status.OPEN, Match.Status.RUNNING)
     invited = Match.objects.filter(status=Match.Status.OPEN, invited=bot)
-    return JsonResponse({"playing": _ids(playing), "invited": _ids(invited)})
+    # Most polls find none, and need not look for blocks.
+    return JsonResponse({"playing": _ids(playing), "invited": lists.invitation_ids(bot) if invited.exists() else []})
 
 
 @call("POST")
@@ -39,7 +43,9 @@ def join(request: HttpRequest, bot: Player, match_id: str) -> HttpResponse:
         raise seating.CannotSit("not_invited")
     if match.seats.filter(player=bot).exists():
         raise seating.CannotSit("own_table")
-    services.join(match, bot)
+    with transaction.atomic():
+        allowances.admit(bot, correspondence=match.correspondence, host_id=match.host.player_id)
+        services.join(match, bot)
     return JsonResponse({"id": match.id})
 
 
@@ -63,7 +69,12 @@ def _open(request: HttpRequest, bot: Player) -> HttpResponse:
         return error(400, "bad_input", f'Send JSON such as {{"game": "{next(iter(GAMES))}"}}: {in_words(fault)}.')
     except (ValueError, RecursionError) as fault:
         return error(400, "bad_input", str(fault))
+    if not allowances.keeps_pace(bot):
+        message = f"An account may open {allowances.TABLES_A_MINUTE} matches a minute. {SHARED}"
+        return error(429, "too_fast", message, {"Retry-After": "60"})
     if "correspondence" not in options:
         services.make_room(bot)
-    match = start_match(game, options, bot, level)
+    with transaction.atomic():
+        allowances.admit(bot, correspondence="correspondence" in options, to_wait=level is None)
+        match = start_match(game, options, bot, level)
     return JsonResponse({"id": match.id}, status=201)

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player, lock_players
+from games.api import owners
 from games.matches.models import Match
 from games.moderation import effects, mentions, roles, tournament_effects
 from games.moderation.models import Action, Case, Kind, Report, Sanction
@@ -51,10 +52,12 @@ def decide(
     """Closes the case, if there is one. `seen` is the revision that the moderator read. Raises Refused."""
     subject = case.player if case else proposals[-1].player
     tournament_effects.lock(proposals)
+    touched = [player for proposal in proposals for player in proposal.touched]
     lock_players(
         moderator.pk,
         subject.pk if subject else None,
-        *(player.pk for proposal in proposals for player in proposal.touched),
+        # With a bot's owner, who might be making another, and with an owner's bots.
+        *(pk for player in touched for pk in (owners.answerable_id(player), *owners.answered_for_by(player))),
     )
     # Read under the lock, or two administrators could suspend each other at once and leave the site with none.
     moderator = Player.objects.get(pk=moderator.pk)
@@ -138,7 +141,7 @@ def _carry_out(proposal: Proposal, action: Action) -> None:
         if proposal.kind in SANCTIONS:
             Sanction.objects.create(action=action, player=player)
         if proposal.kind in SANCTIONS or proposal.sanction:
-            tell(player.pk)
+            tell(owners.answerable_id(player))
     if not effects.carry_out(proposal, action):
         raise Refused(OVERTAKEN)
     if proposal.kind in SANCTIONS:

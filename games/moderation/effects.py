@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from games.accounts import held_names
 from games.accounts.models import HeldName, Player
 from games.accounts.spelling import shape
+from games.api import owners
 from games.chat import talk
 from games.chat import topics as chat_topics
 from games.chat.models import Line
@@ -51,7 +52,8 @@ def carry_out(proposal: Proposal, action: Action) -> bool:
             _recount(player)
         case Proposal(Kind.SUSPEND, Player() as player):
             _recount(player)
-            _show_out(player)
+            for one in (player, *owners.bots_of(player)):
+                _show_out(one)
         case Proposal(Kind.RENAME, Player() as player):
             FormerName.keep(player, taken_by=action)
             _take_name(player, action)
@@ -81,11 +83,15 @@ def _take_name(player: Player, action: Action) -> None:
 
 
 def _recount(player: Player) -> None:
-    """Sanctions may overlap, so each end is worked out afresh from all that are in force."""
-    in_force = Sanction.objects.filter(player=player).in_force()
-    ends = dict(in_force.values_list("action__kind").annotate(Max("action__until")))
-    player.muted_until, player.suspended_until = ends.get(Kind.MUTE), ends.get(Kind.SUSPEND)
-    player.save(update_fields=["muted_until", "suspended_until"])
+    """Sanctions may overlap, so each end is worked out afresh from all that are in force.
+
+    A bot's row holds its owner's too, so whatever turns a suspended player away turns their bots away.
+    """
+    for one in (player, *owners.bots_ever_of(player)):
+        in_force = Sanction.objects.filter(player__in=(one.pk, owners.answerable_id(one))).in_force()
+        ends = dict(in_force.values_list("action__kind").annotate(Max("action__until")))
+        one.muted_until, one.suspended_until = ends.get(Kind.MUTE), ends.get(Kind.SUSPEND)
+        one.save(update_fields=["muted_until", "suspended_until"])
 
 
 def _show_out(player: Player) -> None:

@@ -1,11 +1,13 @@
 """What a moderator is shown. Until a match has ended, that is what a spectator sees and no more."""
 
 import json
+from collections import Counter
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
 from games.accounts.models import Player
+from games.api import owners
 from games.boards import render
 from games.chat.models import Line
 from games.engine import codec
@@ -40,6 +42,17 @@ class ReportEvidence(NamedTuple):
     report: Report
     chat: list[Line]
     other_reports: Outcomes | None
+
+
+class OwnedBot(NamedTuple):
+    bot: Player
+    sanctions: int
+    open_case: Case | None
+
+
+def readable_cases(viewer: Player) -> QuerySet[Case]:
+    """Nobody learns who has reported them or their bot, or that anybody has."""
+    return Case.objects.exclude(player__in=owners.answered_for_by(viewer))
 
 
 def readable_chat(viewer: Player) -> QuerySet[Line]:
@@ -82,7 +95,9 @@ def player_context(player: Player, viewer: Player) -> dict[str, Any]:
     return {
         "player": player,
         "sanctions": Sanction.objects.filter(player=player).on_record().in_full(),
-        "cases": _outcomes(player.cases.exclude(player=viewer)),
+        "cases": _outcomes(readable_cases(viewer).filter(player=player)),
+        "owner": owners.owner_of(player),
+        "bots": _bots(player, viewer),
         "standings": player.standings.order_by("game"),
         "results": player.results.filter(not_private())
         .select_related("match", "opponent")
@@ -101,6 +116,15 @@ def around_report(viewer: Player, report: Report) -> ReportEvidence:
     earlier = Q(pk__lte=report.line_id) if report.line_id else Q(created_at__lte=report.created_at)
     chat = chat_around(viewer, report.match_id, earlier) if report.match_id else []
     return ReportEvidence(report, chat, report_outcomes(report.reporter, report.case) if report.reporter else None)
+
+
+def _bots(owner: Player, viewer: Player) -> list[OwnedBot]:
+    """Deleted ones too, if they have a record or a case."""
+    bots = list(owners.bots_ever_of(owner))
+    on_record = Counter(Sanction.objects.filter(player__in=bots).on_record().values_list("player", flat=True))
+    cases = {case.player_id: case for case in readable_cases(viewer).filter(player__in=bots, outcome="")}
+    rows = (OwnedBot(bot, on_record[bot.pk], cases.get(bot.pk)) for bot in bots)
+    return [row for row in rows if row.bot.is_bot or row.sanctions or row.open_case]
 
 
 def _outcomes(rows: QuerySet[Report] | QuerySet[Case]) -> Outcomes:

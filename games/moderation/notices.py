@@ -6,10 +6,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Player
+from games.api import owners
 from games.matches import seating
 from games.matches.models import Match
 from games.moderation.decisions import tell
-from games.moderation.models import Case, Kind, Report, Sanction
+from games.moderation.models import Case, Kind, Report, Sanction, Sanctions
 
 SHOWN = 3
 # There they take their room from the board.
@@ -43,6 +44,11 @@ def context(player: object, table: str = "") -> dict[str, Any]:
     }
 
 
+def sanctions_told_to(player: Player) -> Sanctions:
+    """Their own and their bots', which they also appeal."""
+    return Sanction.objects.filter(player__in=owners.answered_for_by(player))
+
+
 def tell_what_waited(match: Match) -> None:
     people = [seat.player_id for seat in match.seats.all() if not seat.is_bot]
     for reporter_id in set(_unread_outcomes().filter(reporter__in=people).values_list("reporter", flat=True)):
@@ -54,18 +60,20 @@ def _unread_outcomes() -> QuerySet[Report]:
 
 
 def _notices(player: Player) -> list[Notice]:
-    """Newest first, after the suspension that ends last, which stays for as long as it lasts."""
-    wanted = Q(seen=False) | Q(action__kind=Kind.SUSPEND, action__until__gt=timezone.now(), lifted=None)
-    found = Sanction.objects.filter(wanted, player=player)
+    """Newest first, after their own suspension that ends last, which stays for as long as it lasts."""
+    suspended = Q(player=player, action__kind=Kind.SUSPEND, action__until__gt=timezone.now(), lifted=None)
+    found = sanctions_told_to(player).filter(Q(seen=False) | suspended)
     # Nearly every page finds none, and the joins cost more to build than the rest of a small page.
     sanctions = list(found.in_full()) if found.exists() else []
-    suspensions = [one for one in sanctions if one.action.kind == Kind.SUSPEND and one.is_in_force]
+    suspensions = [
+        one for one in sanctions if one.player == player and one.action.kind == Kind.SUSPEND and one.is_in_force
+    ]
     longest = max(suspensions, key=lambda one: one.action.until or timezone.now(), default=None)
     alike: dict[object, list[Sanction]] = {}
     for one in [one for one in sanctions if not one.seen and one != longest][:READ_AT_ONCE]:
         action = one.action
         reasons = tuple(each and each.reason for each in (action, one.refused, one.lifted))
-        about_a_match = (action.kind, one.is_on_record, reasons)
+        about_a_match = (one.player_id, action.kind, one.is_on_record, reasons)
         alike.setdefault(about_a_match if action.match_id else one.pk, []).append(one)
     first = [Notice([longest], stays=longest.seen or not longest.refused)] if longest else []
     return first + [Notice(group) for group in alike.values()]

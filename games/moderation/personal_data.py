@@ -6,7 +6,8 @@ from typing import Any
 from django.contrib.admin.models import LogEntry
 
 from games.accounts.models import Player
-from games.moderation.models import Report, Sanction
+from games.moderation.models import Report
+from games.moderation.notices import sanctions_told_to
 
 
 def reports(player: Player) -> Iterable[Any]:
@@ -36,7 +37,8 @@ def sanctions(player: Player) -> Iterable[Any]:
             "appeal_refused": sanction.refused and sanction.refused.reason_with_names,
             "lifted": sanction.lifted and sanction.lifted.reason_with_names,
         }
-        for sanction in Sanction.objects.filter(player=player).in_full()
+        | ({} if sanction.player == player else {"bot": sanction.player.name})
+        for sanction in sanctions_told_to(player).in_full()
     )
 
 
@@ -49,7 +51,7 @@ def forget(player: Player) -> None:
     player.former_names.all().delete()
     Report.objects.filter(case__player=player).update(name="")
     player.reports_made.update(note="")
-    player.sanctions.update(appeal="")
-    Sanction.objects.appealed().filter(player=player).update(appealed_at=None)
+    sanctions_told_to(player).update(appeal="")
+    sanctions_told_to(player).appealed().update(appealed_at=None)
     # These pages write none, but Django's own forms would put the name there.
     LogEntry.objects.filter(content_type__model="player", object_id=str(player.pk)).delete()

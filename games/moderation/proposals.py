@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
+from games.api import owners
 from games.chat.models import Line
 from games.matches.models import Match
 from games.moderation.models import Case, Kind, Sanction
@@ -45,7 +46,7 @@ def against(player: Player | None) -> list[Proposal]:
     if player is None or player.kind == Player.Kind.DELETED:
         return []
     kinds = [Kind.WARN, Kind.MUTE, Kind.SUSPEND]
-    if (player.is_person or player.nickname) and not player.must_rename:
+    if (player.is_person or player.nickname or owners.owner_of(player)) and not player.must_rename:
         kinds.append(Kind.RENAME)
     return [Proposal(kind, player) for kind in kinds]
 

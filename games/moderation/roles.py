@@ -7,6 +7,7 @@ from django.contrib.auth.management import create_permissions
 from django.db.models import Q
 
 from games.accounts.models import Player
+from games.api import owners
 from games.moderation.models import Case, Kind, Signal
 from games.moderation.proposals import Proposal
 from games.tournaments.models import Entrant
@@ -43,11 +44,13 @@ def set_up_group(using: str, apps: Any = installed, **_: Any) -> None:
 
 
 def is_party(moderator: Player, case: Case) -> bool:
-    """An administrator steps back only from a case about themselves: a small site may have nobody else."""
-    if case.player_id == moderator.pk or moderator.is_superuser:
-        return case.player_id == moderator.pk
-    reported = Q(reporter=moderator) | Q(match__seats__player=moderator)
-    reported |= Q(tournament__organiser=moderator) | Q(tournament__in=moderator.entries.values("tournament"))
+    """An administrator steps back only from a case about themselves or their bot: a small site may have nobody else."""
+    own = owners.answered_for_by(moderator)
+    if case.player_id in own or moderator.is_superuser:
+        return case.player_id in own
+    entered = Entrant.objects.filter(player__in=own).values("tournament")
+    reported = Q(reporter=moderator) | Q(match__seats__player__in=own)
+    reported |= Q(tournament__organiser__in=own) | Q(tournament__in=entered)
     fed = Q(beneficiary=moderator) | Q(kind=Signal.Kind.FED, matches__seats__player=moderator)
     return case.reports.filter(reported).exists() or case.signals.filter(fed).exists()
 
@@ -59,6 +62,9 @@ def objection(moderator: Player, proposal: Proposal) -> str | None:
     touched = proposal.touched
     if moderator in touched:
         return "This concerns you, so somebody else must decide."
+    own = owners.answered_for_by(moderator)
+    if any(player.pk in own for player in touched):
+        return "This concerns a bot of yours, so somebody else must decide."
     if moderator.is_superuser:
         return None
     if proposal.kind in FOR_ADMINISTRATORS:
@@ -73,12 +79,16 @@ def objection(moderator: Player, proposal: Proposal) -> str | None:
     match = earlier.match if earlier else proposal.match
     if match and match.seats.filter(player=moderator).exists():
         return "You played in this match, so another moderator must decide."
+    if match and match.seats.filter(player__in=own).exists():
+        return "A bot of yours played in this match, so another moderator must decide."
     tournament_id = earlier.tournament_id if earlier else proposal.tournament and proposal.tournament.pk
     if match and proposal.changes_a_result:
         # It moves places in the standings.
         tournament_id = match.tournament
     if tournament_id and Entrant.objects.filter(tournament=tournament_id, player=moderator).exists():
         return "You entered this tournament, so another moderator must decide."
+    if tournament_id and Entrant.objects.filter(tournament=tournament_id, player__in=own).exists():
+        return "A bot of yours entered this tournament, so another moderator must decide."
     # Or a moderator could go round a case of their own by acting from another page.
     cases = [*Case.objects.filter(player__in=touched, outcome=""), *filter(None, [earlier.case if earlier else None])]
     return PART_OF_IT if any(is_party(moderator, case) for case in cases) else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
 
+from games.api import owners
 from games.moderation.models import Action, Kind
 from games.moderation.proposals import Proposal
 from games.push import pages
@@ -18,7 +19,8 @@ def lock(proposals: Sequence[Proposal]) -> None:
         if proposal.player and (proposal.tournament or (proposal.sanction and proposal.sanction.action.tournament_id)):
             wanted |= Q(pk__in=proposal.player.organised.values("pk"))
         if proposal.player and proposal.kind == Kind.SUSPEND:
-            wanted |= Q(pk__in=departures.unfinished_of(proposal.player).values("pk"))
+            for one in (proposal.player, *owners.bots_of(proposal.player)):
+                wanted |= Q(pk__in=departures.unfinished_of(one).values("pk"))
         if proposal.match and proposal.match.tournament:
             wanted |= Q(pk=proposal.match.tournament)
     if wanted:

@@ -117,6 +117,12 @@ ANSWERS = {
     "/players/<name>/tournaments/": READ,
     # Its only player is its organiser, who is the opponent.
     "/tournaments/<tournament_id>/report/": REPORT_OF_OPPONENT,
+    "/bots/": READ,
+    "/accounts/bots/": (SIGNED_UP, SIGNED_UP),
+    "/accounts/bots/<bot_id>/token/": ("login signup 404 200 404 404", "login signup 404 302 404 404"),
+    "/accounts/bots/<bot_id>/token/check/": ("login signup 404 200 404 404", "405"),
+    "/accounts/bots/<bot_id>/name/": ("login signup 404 302 404 404", "login signup 404 200 404 404"),
+    "/accounts/bots/<bot_id>/delete/": ("login signup 404 200 404 404", "login signup 404 302 404 404"),
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),

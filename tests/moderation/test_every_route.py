@@ -22,6 +22,7 @@ from games.moderation.proposals import Proposal
 from tests.moderation.routes import ANSWERS, POSTED
 from tests.support.daily import STORED
 from tests.support.matches import make_match, make_player
+from tests.support.owned_bots import own_bot
 from tests.support.pages import browser_of
 from tests.support.tournaments import make_tournament
 
@@ -57,6 +58,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<tournament_id>": tournament.id,
         "<entrant_id>": tournament.entrants.get().pk,
         "tournament/<object_id>": f"tournament/{tournament.pk}",
+        "<bot_id>": own_bot(bob, "robo").pk,
         "<code>": tournament.code,
         "<game>": "speed",
         "<name>": "bob",

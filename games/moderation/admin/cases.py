@@ -35,8 +35,7 @@ class CaseAdmin(DecisionAdmin[Case]):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
-        """Nobody learns who has reported them, or that anybody has."""
-        cases = super().get_queryset(request).exclude(player=viewer(request))
+        cases = super().get_queryset(request) & evidence.readable_cases(viewer(request))
         return cases.select_related("player").prefetch_related("reports", "signals")
 
     def search_condition(self, request: HttpRequest, term: str) -> Q:

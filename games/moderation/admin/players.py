@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.accounts import passwords, repeats
 from games.accounts.models import Player
+from games.api import owners
 from games.boards.links import public_link
 from games.boards.templatetags.times import moment
 from games.moderation import evidence, proposals
@@ -33,7 +34,7 @@ class PlayerAdmin(DecisionAdmin[Player]):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        return super().get_queryset(request).prefetch_related("former_names")
+        return super().get_queryset(request).select_related("ownership__owner").prefetch_related("former_names")
 
     def player_condition(self, player: Player) -> Q:
         return Q(pk=player.pk)
@@ -43,7 +44,8 @@ class PlayerAdmin(DecisionAdmin[Player]):
         return by_name | Q(email__iexact=term) if viewer(request).is_superuser else by_name
 
     def player(self, player: Player) -> str:
-        return f"{player.name} (formerly {names})" if (names := self.formerly(player)) else player.name
+        name = f"{player.name} (formerly {names})" if (names := self.formerly(player)) else player.name
+        return f"{name}, run by {owner.name}" if (owner := owners.owner_of(player)) else name
 
     def formerly(self, player: Player) -> str:
         return ", ".join(dict.fromkeys(former.name for former in player.former_names.all()))
@@ -60,7 +62,7 @@ class PlayerAdmin(DecisionAdmin[Player]):
 
     def get_context_data(self, request: HttpRequest, row: Player) -> dict[str, Any]:
         return evidence.player_context(row, viewer(request)) | {
-            "open_case": row.cases.filter(outcome="").exclude(player=viewer(request)).first(),
+            "open_case": evidence.readable_cases(viewer(request)).filter(player=row, outcome="").first(),
             "formerly": self.formerly(row),
             "outcomes": evidence.report_outcomes(row),
         }

@@ -34,7 +34,7 @@ def acknowledge(request: HttpRequest) -> HttpResponse:
     """Only what the page showed, since more may have come in meanwhile."""
     if not isinstance(request.user, Player):
         return render(request, "403.html", status=403)
-    request.user.sanctions.filter(pk__in=_ids(request, "sanction")).update(seen=True)
+    notices.sanctions_told_to(request.user).filter(pk__in=_ids(request, "sanction")).update(seen=True)
     request.user.reports_made.exclude(outcome="").filter(pk__in=_ids(request, "report")).update(outcome_seen=True)
     return _notices(request) if "HX-Request" in request.headers else redirect("account_status")
 
@@ -43,7 +43,7 @@ def acknowledge(request: HttpRequest) -> HttpResponse:
 def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
     if not isinstance(request.user, Player):
         return render(request, "403.html", status=403)
-    sanction = get_object_or_404(Sanction, pk=sanction_id, player=request.user)
+    sanction = get_object_or_404(notices.sanctions_told_to(request.user), pk=sanction_id)
     form = AppealForm(request.POST, auto_id=f"%s-{sanction.pk}")
     if not form.is_valid():
         return _page(request, {sanction.pk: form}, status=400)
@@ -64,7 +64,7 @@ def appeal(request: HttpRequest, sanction_id: int) -> HttpResponse:
 
 def _page(request: HttpRequest, typed: dict[int, AppealForm] | None = None, status: int = 200) -> HttpResponse:
     assert isinstance(request.user, Player)
-    sanctions = Sanction.objects.filter(player=request.user).in_full()
+    sanctions = notices.sanctions_told_to(request.user).in_full()
     context = {
         "decisions": [(one, (typed or {}).get(one.pk) or AppealForm(auto_id=f"%s-{one.pk}")) for one in sanctions],
         "clean_record": not any(one.is_on_record for one in sanctions),
