@@ -13,6 +13,7 @@ from games.accounts.models import Block, Player, lock_players
 from games.chat import topics
 from games.chat.forms import PHRASES
 from games.chat.models import BlockPeriod, Line
+from games.configuration.models import SiteSettings
 from games.matches.models import Match
 from games.push import pages
 
@@ -21,7 +22,7 @@ OPEN_AFTER_THE_END = timedelta(hours=1)
 # So many lines in so many seconds.
 RATES = ((5, 10), (40, 300))
 
-Cause: TypeAlias = Literal["suspended", "muted", "guest", "early", "closed", "too_fast"]
+Cause: TypeAlias = Literal["off", "phrases", "guests_off", "suspended", "muted", "guest", "early", "closed", "too_fast"]
 
 
 class CannotSay(Exception):
@@ -61,9 +62,14 @@ def hide(line: Line) -> bool:
     return True
 
 
-def lines_for(match: Match, viewer_id: int | None) -> list[Line]:
-    """The latest lines that this viewer may read, oldest first."""
+def lines_for(match: Match, viewer_id: int | None, site: SiteSettings | None = None) -> list[Line]:
+    """The latest lines that this viewer may read, oldest first. What could not be said today is left out."""
+    chat = (site or SiteSettings.load()).chat
+    if chat == SiteSettings.Chat.OFF:
+        return []
     lines = match.chat_lines.filter(hidden=False).select_related("author")
+    if chat == SiteSettings.Chat.PHRASES:
+        lines = lines.filter(text__in=PHRASES)
     if viewer_id is not None:
         during_a_block = BlockPeriod.objects.filter(
             Q(blocker=viewer_id, blocked=OuterRef("author")) | Q(blocker=OuterRef("author"), blocked=viewer_id),
@@ -80,6 +86,13 @@ def players_of(match: Match) -> set[int]:
     return {seat.player_id for seat in match.seats.all() if seat.player_id}
 
 
+def is_shut_out(match: Match, player: Player, site: SiteSettings) -> bool:
+    """With guests off, one who is left may speak only at their own table, or at those of a tournament of theirs."""
+    if not player.is_guest or site.allows_guests:
+        return False
+    return player.pk not in players_of(match) and not player.entries.filter(tournament=match.tournament).exists()
+
+
 def is_closed(match: Match) -> bool:
     return match.ended_at is not None and match.ended_at + OPEN_AFTER_THE_END < timezone.now()
 
@@ -91,10 +104,17 @@ def let_the_players_read_the_spectators(match: Match) -> None:
 
 
 def _objection(match: Match, author: Player, text: str, by_spectator: bool) -> Cause | None:
+    site = SiteSettings.load()
+    if site.chat == SiteSettings.Chat.OFF:
+        return "off"
+    if is_shut_out(match, author, site):
+        return "guests_off"
     if author.is_suspended or not author.is_active:
         return "suspended"
     if author.is_muted:
         return "muted"
+    if site.chat == SiteSettings.Chat.PHRASES and text not in PHRASES:
+        return "phrases"
     if not author.is_person and text not in PHRASES:
         return "guest"
     if by_spectator and match.status == Match.Status.OPEN:

@@ -8,8 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from games.accounts.models import Player
 from games.chat import talk, topics
 from games.chat.forms import PHRASES, LineForm
+from games.configuration.models import SiteSettings
 from games.matches.access import match_or_404
 from games.matches.models import Match
+from games.push import pages
 
 
 @require_safe
@@ -31,6 +33,9 @@ def say(request: HttpRequest, match_id: str) -> HttpResponse:
     try:
         talk.say(match, request.user, form.cleaned_data["text"], form.cleaned_data["key"])
     except talk.CannotSay as refusal:
+        if refusal.cause in ("off", "phrases"):
+            # Their page is older than the setting.
+            pages.nudge(topics.one_player(match.id, request.user.pk), "chat")
         return _refusal(request, {"cause": refusal.cause}, 429 if refusal.cause == "too_fast" else 403)
     return HttpResponse()
 
@@ -48,6 +53,8 @@ def panel_context(request: HttpRequest, match: Match, playable: bool) -> dict[st
         "followed": followed,
         "misses_spectators": may_yet_sit_unseen,
         "closed": talk.is_closed(match),
+        "may_speak": isinstance(request.user, Player)
+        and not talk.is_shut_out(match, request.user, SiteSettings.for_request(request)),
         "phrases": PHRASES,
     }
 
@@ -58,7 +65,7 @@ def _log_context(request: HttpRequest, match: Match) -> dict[str, Any]:
     return {
         "match": match,
         "viewer_id": viewer_id,
-        "lines": talk.lines_for(match, viewer_id),
+        "lines": talk.lines_for(match, viewer_id, SiteSettings.for_request(request)),
         "blocked_seats": blocked_here if viewer_id else (),
     }
 

@@ -21,7 +21,7 @@ class Progress(NamedTuple):
     streak: int = 0
 
 
-def progress_of(player: Player | None, day: date) -> Progress:
+def progress_of(player: Player | None, day: date, *, ranked: bool = True) -> Progress:
     if not player:
         return Progress(day)
     first = tries.first_try(player, day)
@@ -30,7 +30,7 @@ def progress_of(player: Player | None, day: date) -> Progress:
         day,
         tries.unfinished(player, day),
         first,
-        Ranking(day).place_of(first) if first else None,
+        Ranking(day).place_of(first) if first and ranked else None,
         player.puzzle_answers.filter(puzzle__date=day).first(),
         streaks.streak(player, day),
     )

@@ -7,6 +7,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest
 
 from games.accounts.models import Player
+from games.configuration.models import SiteSettings
 from games.engine.game import LEVELS, AnyGame
 from games.lifecycle.start import why_casual
 from games.lobby.guests import known_player
@@ -83,7 +84,8 @@ class BotForm(VariationsForm):
 
     def clean_listed(self) -> bool:
         """Only the dialog has the switch. Every other button follows what was chosen there."""
-        return bool(self.cleaned_data["listed"] if "listed" in self.data else self.initial["listed"])
+        wanted = self.cleaned_data["listed"] if "listed" in self.data else self.initial["listed"]
+        return bool(wanted) and SiteSettings.for_request(self.request).public_lists
 
 
 class ChallengeForm(VariationsForm):
@@ -132,3 +134,7 @@ class TableForm(ChallengeForm):
         choices=[("listed", "Anyone"), ("link", "A friend, by link")],
         widget=forms.RadioSelect,
     )
+
+    def clean_seen(self) -> str:
+        """Without public lists, a link is the only way to a table."""
+        return str(self.cleaned_data["seen"]) if SiteSettings.for_request(self.request).public_lists else "link"

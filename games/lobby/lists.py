@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.utils import timezone
 
 from games.accounts.models import Block, Player
@@ -27,13 +27,14 @@ class Row(NamedTuple):
     """The host's, if they have a rating in this game."""
 
 
-def open_tables() -> dict[str, int | None]:
+def open_tables(*, guests: bool = True) -> dict[str, int | None]:
     """Live ones that anybody may join, with their hosts: oldest first, but all firsts before anybody's second."""
     now = timezone.now()
     opened: Counter[int | None] = Counter()
     turns = {}
+    joinable = _joinable(guests=guests).filter(LIVE)
     # Who is invited is sifted afterwards: asked for that, SQLite would go by the index that holds every past match.
-    offered = [table for table in hosts.hosted(_joinable().filter(LIVE)) if table.listed and table.invited_id is None]
+    offered = [table for table in hosts.hosted(joinable) if table.listed and table.invited_id is None]
     people = {table.host_id for table in offered if table.host_id and not table.is_bot}
     busy = {found.player_id for found in playing.among(people)}
     for table in offered:
@@ -43,9 +44,11 @@ def open_tables() -> dict[str, int | None]:
     return {table.match_id: table.host_id for table in sorted(turns, key=turns.__getitem__)}
 
 
-def correspondence_tables() -> dict[str, int | None]:
+def correspondence_tables(*, guests: bool = True) -> dict[str, int | None]:
     """The newest that anybody may join, with their hosts, who need not be online."""
-    offered = _joinable().filter(CORRESPONDENCE, status=Match.Status.OPEN, invited=None, listed=Value(True))
+    offered = _joinable(guests=guests).filter(
+        CORRESPONDENCE, status=Match.Status.OPEN, invited=None, listed=Value(True)
+    )
     host = Seat.objects.filter(match=OuterRef("pk")).values("player")[:1]
     return dict(offered.order_by("-created_at").values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
 
@@ -96,8 +99,9 @@ def seeking() -> dict[int, str]:
     return dict(Seeker.objects.filter(player__in=pairing.present(), match=None).values_list("player", "game"))
 
 
-def _joinable() -> QuerySet[Match]:
-    barred = Seat.objects.filter(services.barred("player__"), match=OuterRef("pk"))
+def _joinable(*, guests: bool = True) -> QuerySet[Match]:
+    shut_out = Q() if guests else Q(player__kind=Player.Kind.GUEST)
+    barred = Seat.objects.filter(services.barred("player__") | shut_out, match=OuterRef("pk"))
     return Match.objects.filter(~Exists(barred))
 
 

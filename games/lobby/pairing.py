@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Block, Player, lock_players
+from games.configuration.models import SiteSettings
 from games.engine.game import AnyGame
 from games.lifecycle.start import start_match
 from games.lobby import services
@@ -80,6 +81,9 @@ def pair_up(player_ids: Collection[int]) -> None:
     if len(player_ids) < 2:
         return
     waiting = list(Seeker.objects.filter(player__in=player_ids, match=None).select_related("player").order_by("since"))
+    # Their waiting page finds out why within seconds.
+    if any(seeker.player.is_guest for seeker in waiting) and not SiteSettings.load().allows_guests:
+        waiting = [seeker for seeker in waiting if not seeker.player.is_guest]
     blocks = Block.objects.filter(blocker__in=player_ids, blocked__in=player_ids).values_list("blocker", "blocked")
     apart = {frozenset(pair) for pair in blocks}
     for first, second in couples(waiting, apart, timezone.now()):

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Block, Player, lock_players
+from games.configuration.models import SiteSettings
 from games.engine.game import AnyGame
 from games.lifecycle import operations
 from games.lifecycle.start import start_match, take_seat
@@ -48,6 +49,11 @@ def _unready(player: Player) -> Q:
 def barred(path: str = "") -> Q:
     """Players who may not play now."""
     return Q(**{f"{path}suspended_until__gt": timezone.now()}) | Q(**{f"{path}is_active": False})
+
+
+def is_shut_out(player: Player | None) -> bool:
+    """A guest from before guests were turned off, with whom no new match may begin."""
+    return player is not None and player.is_guest and not SiteSettings.load().allows_guests
 
 
 @transaction.atomic
@@ -105,7 +111,7 @@ def check_cooldown(player: Player) -> None:
 
 
 def may_invite(host: Player, opponent: Player) -> bool:
-    able = opponent.is_active and not opponent.is_suspended
+    able = opponent.is_active and not opponent.is_suspended and not is_shut_out(opponent)
     return able and opponent != host and opponent.pk not in Block.estranged_from(host.pk)
 
 
@@ -147,6 +153,8 @@ def join(match: Match, player: Player) -> None:
         return
     if host.player_id and Player.objects.filter(barred(), pk=host.player_id).exists():
         raise seating.CannotSit("taken")
+    if is_shut_out(host.player):
+        raise Refused("guest_host")
     if not player.is_bot:
         match.refresh_from_db(fields=["status"])
         check_seat(match, player)

@@ -34,5 +34,6 @@ class LobbyTicker:
 
 @database_sync_to_async
 def _draw(topics: list[str]) -> dict[str, dict[str, str]]:
-    snapshot = Snapshot()
-    return {topic: snapshot.regions(Listing.from_topic(topic)) for topic in topics}
+    listings = {topic: Listing.from_topic(topic) for topic in topics}
+    snapshot = Snapshot({listing.viewer_id for listing in listings.values()})
+    return {topic: snapshot.regions(listing) for topic, listing in listings.items()}

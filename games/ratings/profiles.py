@@ -29,13 +29,17 @@ class Summary(NamedTuple):
     """How often the viewer has had each outcome against them."""
 
 
-def history(request: HttpRequest, player: Player, viewer: Player | None) -> Page[Result]:
-    results = player.results.filter(_open_to(viewer, player)).select_related("match", "opponent").order_by("-id")
+def history(request: HttpRequest, player: Player, viewer: Player | None, *, shared_only: bool = False) -> Page[Result]:
+    results = (
+        player.results.filter(_open_to(viewer, player, shared_only)).select_related("match", "opponent").order_by("-id")
+    )
     return page_of(request, results.prefetch_related("match__seats"), RESULTS_A_PAGE)
 
 
-def _open_to(viewer: Player | None, player: Player) -> Q:
+def _open_to(viewer: Player | None, player: Player, shared_only: bool) -> Q:
     """Unlisted matches are for their own players, and for staff unless they are private."""
+    if shared_only:
+        return Q(opponent=viewer) if viewer else Q(pk__in=[])
     if viewer is None:
         return Q(listed=True)
     if viewer == player:
@@ -48,7 +52,7 @@ def not_private() -> Q:
     return Q(match__private_until=None) | Q(match__private_until__lte=timezone.now())
 
 
-def summaries(player: Player, viewer: Player | None) -> list[Summary]:
+def summaries(player: Player, viewer: Player | None, *, shared_only: bool = False) -> list[Summary]:
     standings = {standing.game: standing for standing in player.standings.all()}
     against: dict[str, Counter[str]] = {name: Counter() for name in GAMES}
     if viewer and viewer != player:
@@ -65,7 +69,7 @@ def summaries(player: Player, viewer: Player | None) -> list[Summary]:
         standing = standings.get(name) or Standing(player=player, game=name)
         wins = player.results.filter(game=name, winning_ms__isnull=False)
         fastest = wins.order_by("winning_ms").first() if game.real_time else None
-        may_see = bool(fastest and wins.filter(_open_to(viewer, player), pk=fastest.pk).exists())
+        may_see = bool(fastest and wins.filter(_open_to(viewer, player, shared_only), pk=fastest.pk).exists())
         graph = graph_of(standing) if standing.rated_matches else None
         found.append(Summary(game, standing, graph, fastest, may_see, dict(against[name])))
     return found

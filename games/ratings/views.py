@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from games.accounts.models import Player
+from games.configuration.lists import no_lists, sees_lists
 from games.matches.access import match_or_404
 from games.matches.models import Match
 from games.ratings.models import RatingChange, Standing
@@ -16,6 +17,8 @@ PLACES_A_PAGE = 50
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
+    if not sees_lists(request):
+        return no_lists(request)
     game = GAMES.get(request.GET.get("game", next(iter(GAMES))))
     if game is None:
         raise Http404

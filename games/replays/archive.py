@@ -1,4 +1,4 @@
-"""The list of public replays."""
+"""The list of public replays or, on a site without public lists, of one's own."""
 
 import secrets
 from datetime import timedelta
@@ -15,6 +15,8 @@ from msgspec.structs import replace
 
 from games.accounts import limits, repeats
 from games.accounts.models import Player
+from games.configuration.lists import sees_lists
+from games.configuration.models import SiteSettings
 from games.engine.record import from_dict
 from games.engine.verify import CUT_SHORT
 from games.matches.bot_names import bot_name
@@ -77,10 +79,14 @@ def public() -> QuerySet[Match]:
 @require_safe
 def archive(request: HttpRequest) -> HttpResponse:
     search = SearchForm(request.GET, label_suffix="")
-    context: dict[str, Any] = {"search": search, "games": GAMES.values()}
+    context: dict[str, Any] = {"search": search, "games": GAMES.values(), "own_only": not sees_lists(request)}
+    viewer_id = request.user.pk
+    if viewer_id and not SiteSettings.for_request(request).uploads:
+        context["has_imports"] = Match.objects.filter(upload__player=viewer_id, has_replay=True).exists()
     if not search.is_valid():
         return render(request, "replays/archive.html", context, status=400)
-    return render(request, "replays/archive.html", context | _page(search, request.user.pk))
+    shown = public() if sees_lists(request) else _played_by(viewer_id)
+    return render(request, "replays/archive.html", context | _page(search, shown, viewer_id))
 
 
 @require_POST
@@ -133,8 +139,11 @@ def _built_in(name: str) -> Q:
     return seats
 
 
-def _page(search: SearchForm, viewer_id: int | None) -> dict[str, Any]:
-    shown = public()
+def _played_by(viewer_id: int | None) -> QuerySet[Match]:
+    return Match.objects.filter(pk__in=Seat.objects.filter(player=viewer_id or 0).values("match"), has_replay=True)
+
+
+def _page(search: SearchForm, shown: QuerySet[Match], viewer_id: int | None) -> dict[str, Any]:
     if viewer_id and search.cleaned_data["player"]:
         shown |= Match.objects.filter(upload__player=viewer_id, has_replay=True)
     found, older, newer = search.matches(shown), search.cleaned_data["older"], search.cleaned_data["newer"]

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 from games.accounts import limits
 from games.accounts.decorators import signed_up
 from games.accounts.models import Player
+from games.configuration.models import SiteSettings
 from games.engine.reading import read
 from games.engine.record import MAX_EVENTS, Fault, Record
 from games.matches.models import Match
@@ -69,7 +70,7 @@ def upload(request: HttpRequest, player: Player) -> HttpResponse:
     # The names in a file are free text on a page that anybody can open.
     barred = player.is_muted or player.is_suspended
     form, status = UploadForm(label_suffix=""), 200
-    if request.method == "POST" and barred:
+    if request.method == "POST" and (barred or not SiteSettings.for_request(request).uploads):
         status = 403
     elif request.method == "POST":
         if not (

@@ -25,7 +25,7 @@ class Offered(NamedTuple):
     others: list[Tournament]
 
 
-def offered_to(player: Player | None) -> Offered:
+def offered_to(player: Player | None, *, own_only: bool = False) -> Offered:
     """The viewer's own first, then the site's, which are its administrators', and then anybody's."""
     now = timezone.now()
     unfinished = Tournament.objects.filter(state__in=Tournament.UNFINISHED, taken_down=False).select_related(
@@ -36,7 +36,7 @@ def offered_to(player: Player | None) -> Offered:
     alive = Q(starts_at__isnull=False) | Q(created_at__gt=now - FRESH)
     late_entry = [name for name, rules in FORMATS.items() if not rules.fixtures]
     public = unfinished.filter(alive, Q(state=State.OPEN) | Q(closing=False, format__in=late_entry), listed=True)
-    public = public.filter(organiser__kind=Player.Kind.PERSON)
+    public = public.none() if own_only else public.filter(organiser__kind=Player.Kind.PERSON)
     own = []
     if player:
         entry = Entrant.objects.filter(tournament=OuterRef("pk"), player=player)

@@ -52,7 +52,11 @@ class NoIndexMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
         route = request.resolver_match
-        if route and request.method in ("GET", "HEAD") and KEYS & route.kwargs.keys():
+        if not route or request.method not in ("GET", "HEAD"):
+            return response
+        if route.url_name == "profile" and not SiteSettings.for_request(request).public_lists:
+            response["X-Robots-Tag"] = "noindex"
+        elif KEYS & route.kwargs.keys():
             # A replay links to each of its steps, in every view and at every pace.
             is_public = response.status_code < 400 and _is_public(request, route.url_name, route.kwargs)
             response["X-Robots-Tag"] = "nofollow" if is_public else "noindex, nofollow"

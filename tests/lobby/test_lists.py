@@ -116,7 +116,7 @@ def test_setting_the_clock_forward_cancels_no_table(ada, later):
     assert Match.objects.get(status="open") == match
 
 
-def test_everybody_but_the_viewer_is_counted_once(present):
+def test_everybody_but_the_viewer_is_counted_once(db, present):
     for member in (1, 1, 2, visitor("a"), visitor("a"), visitor("b")):
         present("site", member)
     viewers = [(0, visitor("c")), (1, visitor("c")), (0, visitor("a")), (1, visitor("a"))]

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from games.boards.links import public_link
+from games.configuration.lists import sees_lists
 from games.daily import days, deals, tries
 from games.daily.choosing import GAME
 from games.daily.models import Deal
@@ -19,7 +20,7 @@ register = template.Library()
 
 @register.simple_tag
 def progress_today(request: HttpRequest) -> Progress:
-    return progress_of(known_player(request), days.today())
+    return progress_of(known_player(request), days.today(), ranked=sees_lists(request))
 
 
 @register.simple_tag
@@ -46,6 +47,7 @@ def try_at(request: HttpRequest, match: Match) -> dict[str, Any] | None:
         "is_today": day == days.today(),
         "is_used": counted is not None,
         "counts": counted is not None and counted.match_id == match.id,
-        "place": counted and ranking.place_of(counted),
+        "ranked": sees_lists(request),
+        "place": counted and sees_lists(request) and ranking.place_of(counted),
         "size": ranking.size(),
     }

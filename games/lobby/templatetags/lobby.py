@@ -9,8 +9,8 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.boards.links import public_link
 from games.lifecycle.start import why_casual
-from games.lobby import hosts, playing
-from games.lobby.guests import known_player
+from games.lobby import hosts, playing, services
+from games.lobby.guests import known_player, needs_account
 from games.matches.models import Match, Seat
 
 register = template.Library()
@@ -28,6 +28,8 @@ def offer(request: HttpRequest, match: Match) -> dict[str, Any]:
     viewer = known_player(request)
     return {
         "host": host,
+        "host_is_shut_out": services.is_shut_out(host.player),
+        "needs_account": needs_account(request),
         "host_is_busy": playing.host_is_busy(match, host),
         "casual_reason": match.casual_reason or _would_be_casual(match, host, viewer),
         "closes_at": match.created_at + hosts.CORRESPONDENCE_LASTS if match.correspondence else None,

@@ -9,6 +9,8 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.configuration.lists import no_lists, sees_lists
+from games.configuration.models import SiteSettings
 from games.lobby import lists
 from games.lobby.guests import known_player
 from games.lobby.regions import Listing, Snapshot
@@ -19,7 +21,7 @@ OWN_SHOWN = 5
 
 
 def live_lists(request: HttpRequest, which: str = "front", page: int = 1) -> dict[str, Any]:
-    listing, snapshot = _listing(request, which, page), Snapshot()
+    listing, snapshot = _listing(request, which, page), _snapshot(request)
     regions = snapshot.regions(listing).items()
     return {
         "listing": listing,
@@ -37,7 +39,7 @@ def own_matches(request: HttpRequest) -> str:
 @never_cache
 def front_lists(request: HttpRequest) -> HttpResponse:
     """What the page's socket is sent, for whoever asks by address."""
-    return HttpResponse(swaps(Snapshot().regions(_listing(request, "front"))))
+    return HttpResponse(swaps(_snapshot(request).regions(_listing(request, "front"))))
 
 
 @require_safe
@@ -49,6 +51,8 @@ def own(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def whole_list(request: HttpRequest, which: str) -> HttpResponse:
+    if which != "own" and not sees_lists(request):
+        return no_lists(request)
     page = request.GET.get("page", "")
     number = int(page) if page.isdecimal() and len(page) < 10 else 1
     return render(request, "lobby/list.html", live_lists(request, which, number))
@@ -58,6 +62,10 @@ def _own(request: HttpRequest) -> dict[str, Any]:
     player = known_player(request)
     match_ids = lists.own_ids(player) if player else []
     return {"rows": lists.rows(match_ids[:OWN_SHOWN]), "more": len(match_ids) > OWN_SHOWN, "viewer_id": request.user.pk}
+
+
+def _snapshot(request: HttpRequest) -> Snapshot:
+    return Snapshot([request.user.pk or 0], SiteSettings.for_request(request))
 
 
 def _listing(request: HttpRequest, which: str, page: int = 1) -> Listing:

@@ -2,15 +2,16 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import pairing
 from games.lobby.forms import BotForm
-from games.lobby.guests import known_player, player_or_guest
+from games.lobby.guests import known_player, needs_account, player_or_guest
 from games.lobby.views.front import live_lists
-from games.lobby.views.shortcuts import action, confirm_leaving, game_or_404, go, pace
+from games.lobby.views.shortcuts import action, confirm_leaving, game_or_404, go, pace, send_to_login
 from games.ratings.skill import rating_of
 from games.rules import GAMES
 
@@ -45,6 +46,9 @@ def wait(request: HttpRequest) -> HttpResponse:
         return go(request, "lobby")
     if place.match:
         return go(request, place.match)
+    if player and needs_account(request):
+        pairing.leave(player)
+        return send_to_login(request, reverse("lobby"))
     if "HX-Request" in request.headers:
         return HttpResponse(status=204) if request.GET.get("game") == place.game else go(request, "pairing")
     game, waited = GAMES[place.game], int(place.waited(timezone.now()))

@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.lobby import aborts, rematches, services
-from games.lobby.guests import known_player
+from games.lobby.guests import GuestsOff, known_player, needs_account
 from games.lobby.models import Decline, Withdrawal
 from games.lobby.views.shortcuts import action, confirm_leaving, fragment, go, pace
 from games.matches.access import match_or_404
@@ -31,7 +31,7 @@ def panel(request: HttpRequest, match_id: str) -> HttpResponse:
         "seats": seats,
         "mine": mine,
         "other": other,
-        "possible": invitable and not match.origin,
+        "possible": invitable and not match.origin and not needs_account(request),
         "score": score,
         "sides": [(seats[number], score.wins[number]) for number in rematches.sides(match)] if score else (),
         "withdrawal": Withdrawal.objects.filter(match=rematch or match).first(),
@@ -48,6 +48,8 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
     seats = list(match.seats.select_related("player"))
     if player is None or len(seats) < 2 or player not in (seat.player for seat in seats):
         raise PermissionDenied
+    if needs_account(request):
+        raise GuestsOff
     offered = rematches.after(match)
     if offered and offered.status == Match.Status.OPEN and offered.invited_id == player.pk:
         confirm_leaving(request)

@@ -60,7 +60,8 @@ def action(view: View[P]) -> View[P]:
         except TooManyGuests:
             return _refuse(request, Refused("guests"))
         except GuestsOff:
-            return send_to_login(request, _sending_page(request))
+            table = kwargs.get("match_id")
+            return send_to_login(request, reverse("table", args=[table]) if table else sending_page(request))
 
     return require_POST(act)
 
@@ -71,16 +72,17 @@ def send_to_login(request: HttpRequest, back: str) -> HttpResponse:
     return go(request, reverse("account_login", query={"next": back}))
 
 
-def _sending_page(request: HttpRequest) -> str:
+def sending_page(request: HttpRequest) -> str:
     """The address of a POST is nothing to come back to."""
     page = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
-    if not (page.isprintable() and url_has_allowed_host_and_scheme(page, request.get_host())):
+    # The warning against leaving a match is itself the answer to a POST.
+    if "anyway" in request.POST or not url_has_allowed_host_and_scheme(page, request.get_host()):
         return reverse("lobby")
     return urlsplit(page)._replace(scheme="", netloc="").geturl() or reverse("lobby")
 
 
 def confirm_leaving(request: HttpRequest) -> None:
-    """Before taking a player to another match. Raises StillPlaying, unless they have answered the warning."""
+    """Before taking a player to another match. Raises GuestsOff or, unless they have answered it, StillPlaying."""
     if needs_account(request):
         raise GuestsOff
     player = known_player(request)

@@ -49,7 +49,7 @@ def join(request: HttpRequest, match_id: str) -> HttpResponse:
         # Nobody is made a guest, or asked to leave their match, for a seat that they cannot have.
         services.check_seat(match, player)
         confirm_leaving(request)
-    services.join(match, player_or_guest(request))
+    services.join(match, player_or_guest(request, admitted=may_be_seated and player is not None))
     return go(request, match)
 
 

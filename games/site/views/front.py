@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts.models import Player
+from games.configuration.lists import sees_lists
 from games.engine.game import AnyGame
 from games.ladder.progress import climb_of
 from games.lobby.forms import BotForm, TableForm
@@ -16,7 +17,7 @@ from games.lobby.views.front import live_lists, own_matches
 from games.matches.models import Match, Seat
 from games.rules import GAMES
 from games.site.featured import featured_replay
-from games.site.next_tournaments import offered_to
+from games.site.next_tournaments import Offered, offered_to
 
 LATEST_SEATS = 20
 
@@ -32,15 +33,19 @@ def front(request: HttpRequest) -> HttpResponse:
     ]
     context["own"] = own_matches(request)
     context["play_now"] = _play_now(known_player(request), bot_forms)
-    context["featured"] = featured_replay()
-    context["tournaments"] = offered_to(known_player(request))
+    context["featured"] = featured_replay() if sees_lists(request) else None
+    context["tournaments"] = _tournaments(request)
     return render(request, "site/front.html", context)
 
 
 @require_safe
 @never_cache
 def tournament_news(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/front/tournament_news.html", {"tournaments": offered_to(known_player(request))})
+    return render(request, "site/front/tournament_news.html", {"tournaments": _tournaments(request)})
+
+
+def _tournaments(request: HttpRequest) -> Offered:
+    return offered_to(known_player(request), own_only=not sees_lists(request))
 
 
 def _play_now(player: Player | None, bot_forms: dict[str, BotForm]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from games.accounts.decorators import signed_up
 from games.accounts.models import Block, Player
+from games.configuration.lists import no_lists, sees_lists
 from games.lobby.services import may_invite
 from games.matches import seating
 from games.matches.models import Match
@@ -19,8 +20,10 @@ LATEST_TOURNAMENTS = 5
 def profile(request: HttpRequest, name: str) -> HttpResponse:
     player, viewer = _player_and_viewer(request, name)
     is_other = viewer is not None and viewer != player
-    entries = list(careers.results(player, viewer)[: LATEST_TOURNAMENTS + 1])
-    summaries = profiles.summaries(player, viewer)
+    shared_only = viewer != player and not sees_lists(request)
+    entries = [] if shared_only else list(careers.results(player, viewer)[: LATEST_TOURNAMENTS + 1])
+    summaries = profiles.summaries(player, viewer, shared_only=shared_only)
+    playing = seating.live_at(player, Match.Status.RUNNING).filter(listed=True).order_by("created_at")
     context = {
         "player": player,
         "is_own": viewer == player,
@@ -28,11 +31,12 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         "is_blocked": is_other and Block.objects.filter(blocker=viewer, blocked=player).exists(),
         # A visitor is asked to log in on the way.
         "may_challenge": viewer is None or may_invite(viewer, player),
-        "playing": seating.live_at(player, Match.Status.RUNNING).filter(listed=True).order_by("created_at").last(),
+        "playing": None if shared_only else playing.last(),
+        "shared_only": shared_only,
         "games": GAMES.values(),
         "summaries": summaries,
         "has_rating": any(summary.standing.rated_matches for summary in summaries),
-        "page": profiles.history(request, player, viewer),
+        "page": profiles.history(request, player, viewer, shared_only=shared_only),
         "entries": entries[:LATEST_TOURNAMENTS],
         "has_more_entries": len(entries) > LATEST_TOURNAMENTS,
     }
@@ -42,6 +46,8 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
 @require_safe
 def tournaments(request: HttpRequest, name: str) -> HttpResponse:
     player, viewer = _player_and_viewer(request, name)
+    if viewer != player and not sees_lists(request):
+        return no_lists(request)
     page = page_of(request, careers.results(player, viewer), profiles.RESULTS_A_PAGE)
     return render(request, "site/profile_tournaments.html", {"player": player, "page": page})
 

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from games.boards.render import board_context
 from games.chat.views import panel_context
+from games.configuration.models import SiteSettings
 from games.engine.scene import scene
 from games.live import registry
 from games.live.regions import against_bot, all_regions, room
@@ -27,12 +28,13 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
     seat = terms.seat_of(request.user.pk)
     seen = scene(state, seat)
     regions = all_regions(seen, terms, presence.members(room(match.id)))
+    site_has_chat = SiteSettings.for_request(request).chat != SiteSettings.Chat.OFF
     context: dict[str, object] = {
         "match": match,
         "seat": seat,
         "sitters": terms.sitters,
         "against_bot": against_bot(terms),
-        "has_chat": match.has_chat and not against_bot(terms),
+        "has_chat": match.has_chat and site_has_chat and not against_bot(terms),
         "part": match.tournament and tables.part_of(match, request),
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
