@@ -1,8 +1,8 @@
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.cache import cache_control
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from games.configuration.models import LEGAL_TITLES, LegalPage
 from games.rules import GAMES
 
 
@@ -19,7 +19,6 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
 
 
 @require_safe
-@cache_control(public=True, max_age=24 * 3600)
-def manifest(request: HttpRequest) -> HttpResponse:
-    """Lets a phone add the site to its home screen."""
-    return render(request, "boards/manifest.webmanifest", content_type="application/manifest+json")
+def legal(request: HttpRequest, slug: str) -> HttpResponse:
+    page = get_object_or_404(LegalPage, slug=slug)
+    return render(request, "boards/legal.html", {"title": LEGAL_TITLES[slug], "text": page.text})

@@ -6,6 +6,7 @@ from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from games.configuration.models import SiteSettings
 from games.correspondence.models import Consent
 
 
@@ -19,4 +20,5 @@ def write(kind: str, consent: Consent, context: dict[str, Any]) -> EmailMessage:
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
     }
-    return EmailMessage(subject, body.strip() + "\n", to=[consent.player.email], headers=headers)
+    sender = SiteSettings.load().mail_sender
+    return EmailMessage(subject, body.strip() + "\n", sender, [consent.player.email], headers=headers)

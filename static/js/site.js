@@ -37,6 +37,12 @@ document.addEventListener("keydown", ({ key }) => {
   menu.querySelector("summary").focus();
 });
 
+// Each connection brings the banner, and a screen reader would read it out again.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (detail.target.id !== "site-banner") return;
+  detail.shouldSwap = detail.target.textContent.trim() !== detail.fragment.textContent.trim();
+});
+
 // htmx leaves the page as it is when a request fails, which would look like a dead button.
 function explainFailure({ detail }) {
   if (detail.requestConfig?.verb === "get" && !detail.requestConfig.triggeringEvent?.isTrusted) return;

@@ -8,6 +8,7 @@ from django.templatetags.static import static
 from django.utils.encoding import escape_uri_path
 from django.utils.safestring import SafeString, mark_safe
 
+from games.configuration.models import SiteSettings
 from games.engine.game import AnyGame
 
 register = template.Library()
@@ -27,6 +28,7 @@ def preview(
     request = context["request"]
     site = settings.SITE_URL or f"{request.scheme}://{request.get_host()}"
     return {
+        "site_name": SiteSettings.for_request(request).name,
         "title": title,
         "description": description,
         "url": f"{site}{escape_uri_path(request.path)}{query}",

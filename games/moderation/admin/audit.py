@@ -28,7 +28,8 @@ class ActionAdmin(DecisionAdmin[Action]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
         actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player=viewer(request))
-        return actions.select_related("moderator", "player", "match")
+        # The details of a change of settings may hold whole legal pages.
+        return actions.select_related("moderator", "player", "match").defer("details")
 
     def search_condition(self, request: HttpRequest, term: str) -> Q:
         named = ever_named(term.removeprefix("@"))

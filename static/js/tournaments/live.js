@@ -58,7 +58,7 @@ function show() {
     (focused.isConnected ? focused : focusedRegion).focus({ preventScroll: true });
   }
   markOwnRow();
-  renameTitle(`${page.querySelector("[data-name]").textContent} · cardgames`);
+  renameTitle(`${page.querySelector("[data-name]").textContent} · ${document.documentElement.dataset.siteName}`);
 }
 
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
