@@ -5,7 +5,6 @@ from django.template.loader import render_to_string
 
 from games.configuration.models import SiteSettings
 
-TOPIC = "banner"
 REGION = "site-banner"
 
 

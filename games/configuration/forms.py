@@ -85,13 +85,16 @@ class SettingsForm(forms.Form):
         help_text="Who can make an account: anybody, whoever has an invitation's link, or nobody. "
         "Existing accounts stay.",
     )
-    guests = _switch("Guests", "Off: playing needs an account.")
-    chat = forms.ChoiceField(choices=SiteSettings.Chat.choices, help_text="What players can say at a table.")
-    uploads = _switch("Uploads", "Off: nobody can upload match records.")
+    guests = _switch("Guests", "Off: playing needs an account. Guests finish the matches that they are in.")
+    chat = forms.ChoiceField(
+        choices=SiteSettings.Chat.choices,
+        help_text="What players can say at a table. Lines that the choice forbids are hidden, not deleted.",
+    )
+    uploads = _switch("Uploads", "Off: nobody can import a record through the site.")
     public_lists = _switch(
         "Public lists",
         "Off: no leaderboard, no archive of others' replays, no daily ranking, and no lists of running matches, "
-        "open tables, online players, bots or tournaments. Links to a match, a player or a tournament still work.",
+        "open tables, online players, bots or tournaments. Staff still see them, and links still work.",
     )
     terms = _markdown("Terms", LONGEST_PAGE, 6, "At /terms/.")
     privacy = _markdown("Privacy", LONGEST_PAGE, 6, "At /privacy/. docs/personal-data.md lists what the site keeps.")
@@ -103,7 +106,7 @@ class SettingsForm(forms.Form):
         self.stored = stored
         initial = stored | {"colour": stored["colour"] or colours.DEFAULT, "logo": None}
         initial["seen"] = {name: _digest(value) for name, value in stored.items()}
-        super().__init__(data and data.copy(), files, initial=initial, label_suffix="")
+        super().__init__(None if data is None else data.copy(), files, initial=initial, label_suffix="")
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]

@@ -1,20 +1,24 @@
 """The socket that every page opens, and what the server can tell a page through it."""
 
+import asyncio
 import json
 from collections.abc import Collection
 from hashlib import sha256
 from urllib.parse import parse_qs
 
+from channels.db import database_sync_to_async
 from django.conf import settings
 from django.core import signing
 
+from games.configuration import banner
 from games.push import cluster, topics
 from games.push.consumers import SiteConsumer, player_topic
-from games.push.messages import Changed, Frame, Message, Redrawn
+from games.push.messages import Frame, Message, Redrawn
 
 SITE = "site"
 VISITOR = "visitor"
 MAX_TOPICS = 8
+EVERY_PAGE = "pages"
 
 # A page may follow a topic only if the server put it there.
 signer = signing.Signer(salt="push.follow")
@@ -65,10 +69,19 @@ class PageConsumer(SiteConsumer):
                 continue
             self.follow(topic, self._pass_on)
             self.enter(topic, member)
+        self.follow(EVERY_PAGE, self._pass_on)
         self.follow(cluster.MISSED, self._start_afresh)
-        self._start_afresh(Changed())
+        await self._catch_up()
 
     def _start_afresh(self, message: Message) -> None:
+        self._catching_up = asyncio.create_task(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        before = self._shown.get(banner.REGION)
+        stored = await database_sync_to_async(banner.stored)()
+        # One that was published meanwhile may be newer than the one that was read.
+        if self._shown.get(banner.REGION) == before:
+            self._pass_on(Redrawn(stored))
         self.push(_nudge_frame("connected"))
 
     def _pass_on(self, message: Message) -> None:

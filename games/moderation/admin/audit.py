@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 
+from games.api import owners
 from games.moderation import evidence, mentions, proposals, roles
 from games.moderation.admin.details import DecisionAdmin, viewer
 from games.moderation.admin.lists import Choice, choice_filter, values_of
@@ -27,7 +28,8 @@ class ActionAdmin(DecisionAdmin[Action]):
     list_filter = [choice_filter("kind", *values_of("kind", Kind.choices))]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Action]:
-        actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player=viewer(request))
+        own = owners.answered_for_by(viewer(request))
+        actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player__in=own)
         # The details of a change of settings may hold whole legal pages.
         return actions.select_related("moderator", "player", "match").defer("details")
 

@@ -14,7 +14,7 @@ from games.configuration.forms import SettingsForm
 from games.configuration.models import SiteSettings
 from games.moderation.admin.details import viewer
 from games.moderation.models import Action, Kind
-from games.push import topics
+from games.push import pages, topics
 from games.push.messages import Redrawn
 
 
@@ -54,7 +54,8 @@ def _save(form: SettingsForm, administrator: Player) -> Action | None:
         return None
     editing.write(site, changed, form.cleaned_data["logo"])
     if "banner" in changed:
-        topics.publish(banner.TOPIC, Redrawn(banner.regions(site.banner)))
+        topics.publish(pages.EVERY_PAGE, Redrawn(banner.regions(site.banner)))
+    pages.nudge(pages.EVERY_PAGE, "settings")
     changes = [
         {"setting": str(form[name].label), "old": form.in_words(name, before[name]), "new": form.in_words(name, value)}
         for name, value in changed.items()

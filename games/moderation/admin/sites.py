@@ -16,9 +16,11 @@ from django.views.decorators.http import require_safe
 from games.accounts.auth_views import LogIn
 from games.accounts.models import Player
 from games.chat.models import Line
+from games.configuration.models import SiteSettings
 from games.matches.models import LIVE, Match
 from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
+from games.moderation.admin.configuration import SettingsAdmin
 from games.moderation.admin.matches import LineAdmin, MatchAdmin
 from games.moderation.admin.players import PlayerAdmin
 from games.moderation.admin.tournaments import TournamentAdmin
@@ -34,6 +36,7 @@ SECTIONS: dict[Any, Any] = {
     Tournament: TournamentAdmin,
     Line: LineAdmin,
     Action: ActionAdmin,
+    SiteSettings: SettingsAdmin,
 }
 
 
