@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from django.utils.module_loading import import_string
 
+# Asked on a private site, with the player or None and the scope, before a browser's socket is accepted.
+MAY_CONNECT = "games.membership.gate.may_connect"
+
 # Called with the match, in the transaction that creates it. Only the host is seated.
 MATCH_OPENED = ("games.lobby.notifications.tell_players",)
 

@@ -39,6 +39,11 @@ def error(status: int, code: str, message: str, headers: dict[str, str] | None =
     return JsonResponse({"error": code, "message": message}, status=status, headers=headers)
 
 
+def bad_token() -> HttpResponse:
+    message = "Send a current token as `Authorization: Bearer TOKEN`."
+    return error(401, "bad_token", message, {"WWW-Authenticate": "Bearer"})
+
+
 def game_named(name: str) -> AnyGame:
     """Raises ValueError."""
     if name not in GAMES:
@@ -74,8 +79,7 @@ def call(*methods: str) -> Callable[[Callable[..., HttpResponse]], Callable[...,
 def _caller(request: HttpRequest) -> Player | HttpResponse:
     token = tokens.presented(request.headers.get("Authorization", ""))
     if token is None:
-        message = "Send a current token as `Authorization: Bearer TOKEN`."
-        return error(401, "bad_token", message, {"WWW-Authenticate": "Bearer"})
+        return bad_token()
     if token.player.is_suspended:
         raise seating.CannotSit("suspended")
     if not limits.allow("api", owners.answerable_id(token.player), CALLS, WITHIN_SECONDS):

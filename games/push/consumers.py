@@ -7,9 +7,13 @@ from hashlib import sha256
 from typing import Any
 
 from channels.auth import get_user
+from channels.db import database_sync_to_async
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils.module_loading import import_string
 
+from games import hooks
 from games.push import presence, topics
 from games.push.connection import Close, Connection
 from games.push.messages import CloseSockets, Message
@@ -76,7 +80,11 @@ class SiteConsumer(AsyncWebsocketConsumer):
             self.follow(login_topic(key), self._close_if_told)
         user = await get_user(self.scope)
         self.user = user if user.is_authenticated else None
-        return True
+        if not settings.PRIVATE:
+            return True
+        if self.user:
+            self.follow(player_topic(self.user.pk), self._close_if_told)
+        return bool(await database_sync_to_async(import_string(hooks.MAY_CONNECT))(self.user, self.scope))
 
     async def has_room(self, sockets: int) -> bool:
         """Whether an account that has so many sockets may have this one too."""

@@ -26,11 +26,12 @@ class NoTournament(Exception):
         self.cause = cause
 
 
-def find(request: HttpRequest, typed: str) -> Tournament:
+def find(request: HttpRequest, typed: str, for_guests: bool = False) -> Tournament:
     """Raises NoTournament. Past a limit, a right code and a wrong one get the same answer."""
     code, address = _digits(typed), limits.address(request)
-    found = Tournament.objects.filter(code=code, state__in=Tournament.UNFINISHED, taken_down=False).first()
-    if found and found.listed:
+    with_code = Tournament.objects.filter(code=code, state__in=Tournament.UNFINISHED, taken_down=False)
+    found = (with_code.filter(admits_guests=True) if for_guests else with_code).first()
+    if found and found.listed and not for_guests:
         return found
     if not limits.allow("code-at-most", address, WRONG_AT_MOST, HOUR):
         raise NoTournament("too_many")

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.accounts.models import Player, lock_players
+from games.configuration.models import SiteSettings
 from games.engine import referee
 from games.lifecycle import operations
 from games.tournaments import notifications
@@ -40,7 +41,7 @@ def check(tournament: Tournament, player: Player | None) -> None:
         raise Refused("started")
     if player and player.is_bot and not tournament.admits_bots:
         raise Refused("no_bots")
-    if tournament.rated and (not player or player.is_guest):
+    if (not player or player.is_guest) and not tournament.takes_guests(SiteSettings.load()):
         raise Refused("needs_account")
     if not status and tournament.entrants.exclude(status=Status.REMOVED).count() >= tournament.rules.most:
         raise Refused("full")
@@ -62,6 +63,7 @@ def leave(tournament: Tournament, player: Player) -> None:
     if tournament.state == Tournament.State.OPEN:
         entrant.delete()
         notifications.tell_players(player.pk)
+        notifications.show_out(player)
     else:
         _forfeit_if_not_dealt(entrant)
         _change(entrant, Status.WITHDRAWN, *Entrant.TAKING_PART)
@@ -73,6 +75,24 @@ def remove(tournament: Tournament, player: Player) -> None:
     if entrant := _locked(tournament, player):
         _forfeit_if_not_dealt(entrant)
         _change(entrant, Status.REMOVED, *Entrant.TAKING_PART, Status.WITHDRAWN)
+        notifications.show_out(player)
+
+
+@transaction.atomic
+def admit_guests(tournament: Tournament, admits: bool) -> bool:
+    """False if it was so already. Guests who are shut out leave the tournament."""
+    tournament.lock()
+    if tournament.admits_guests == admits:
+        return False
+    tournament.admits_guests = admits
+    tournament.save(update_fields=["admits_guests"])
+    if not tournament.takes_guests(SiteSettings.load()):
+        guests = list(Player.objects.filter(entries__tournament=tournament, kind=Player.Kind.GUEST))
+        lock_players(*(guest.pk for guest in guests))
+        for guest in guests:
+            leave(tournament, guest)
+            notifications.show_out(guest)
+    return True
 
 
 def leave_all(player: Player) -> None:

@@ -23,7 +23,7 @@ def join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
 
 def _join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
     # The second half of a double press finds the first one's guest.
-    player = known_player(request) or (player_or_guest(request) if just_arrived(request) else None)
+    player = known_player(request) or (player_or_guest(request, admitted=True) if just_arrived(request) else None)
     # Before the transaction, so that a refusal keeps no writer waiting. The database decides a race for the name.
     entries.check(tournament, player)
     if player is None:
@@ -34,7 +34,7 @@ def _join(request: HttpRequest, tournament: Tournament, nickname: str) -> None:
         entries.check(tournament, player)
         if player and asks_for_nickname(tournament, player):
             nicknames.change(player, nickname)
-        entries.join(tournament, player or player_or_guest(request, nickname))
+        entries.join(tournament, player or player_or_guest(request, nickname, admitted=True))
 
 
 def asks_for_nickname(tournament: Tournament, player: Player | None) -> bool:

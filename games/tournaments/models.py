@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from games.configuration.models import SiteSettings
 from games.matches.models import Match, new_id
 from games.rules import GAMES
 from games.tournaments.formats import FORMATS
@@ -39,6 +40,8 @@ class Tournament(models.Model):
     rated = models.BooleanField(default=False)
     has_chat = models.BooleanField(default=True)
     admits_bots = models.BooleanField(default=False)
+    # On a site that has no guests otherwise. Only an administrator sets it, so no copy inherits it.
+    admits_guests = models.BooleanField(default=False, db_default=False)
     # Digits, which can be read aloud in any language. No two unfinished tournaments have the same.
     code = models.CharField(max_length=6, editable=False)
     previous = models.OneToOneField(
@@ -74,6 +77,13 @@ class Tournament(models.Model):
     def lock(self) -> None:
         """Until the transaction ends. It is read afresh too."""
         self.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
+
+    @classmethod
+    def open_to_strangers(cls) -> "models.QuerySet[Tournament]":
+        return cls.objects.filter(admits_guests=True, state__in=cls.UNFINISHED, taken_down=False)
+
+    def takes_guests(self, site: SiteSettings) -> bool:
+        return not self.rated and (self.admits_guests or site.allows_guests)
 
     @property
     def rules(self) -> Format:

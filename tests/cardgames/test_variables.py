@@ -8,6 +8,7 @@ from cardgames import addresses, variables
 READERS = {
     "CARDGAMES_URL": variables.site_url,
     "CARDGAMES_PROXIES": variables.proxies,
+    "CARDGAMES_PRIVATE": variables.private,
     "DATABASE_URL": variables.postgresql,
     "REDIS_URL": variables.redis_url,
     "EMAIL_URL": lambda: variables.mail("cards.example.org"),
@@ -48,6 +49,8 @@ def test_the_address_is_spelled_as_a_browser_would(read, given, origin):
         *(("CARDGAMES_URL", url) for url in ("example.org", "https://", "https://a/cards", "http://a:x", "http://[")),
         *(("CARDGAMES_URL", url) for url in ("https://*", "https://me:hunter2@a", "https://a..b")),
         *(("CARDGAMES_PROXIES", count) for count in ("-1", "yes", "1.5", "²")),
+        # An empty one is what a misspelt variable in a script gives.
+        *(("CARDGAMES_PRIVATE", value) for value in ("ture", "yes", "1", "0", "", '"true"', "true # for the class")),
         *(("DATABASE_URL", url) for url in ("mysql://me:hunter2@a/b", "postgres://me:hunter2@a", "hunter2")),
         ("DATABASE_URL", "postgres://me:hunter2/x@a/b"),
         *(("REDIS_URL", url) for url in ("localhost:6379", "redis://:hunter2@a/cards")),
@@ -58,6 +61,10 @@ def test_a_bad_value_is_named_but_not_repeated(read, name, value):
     with pytest.raises(ImproperlyConfigured, match=name) as refusal:
         read(name, value)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_private_is_read_in_any_letter_case(read):
+    assert [read("CARDGAMES_PRIVATE", value) for value in ("true", " True\r", "FALSE")] == [True, True, False]
 
 
 @pytest.mark.parametrize(("name", "value"), [("DATABASE_URL", "postgres:///cards"), ("REDIS_URL", "redis://a")])

@@ -129,6 +129,7 @@ ANSWERS = {
     "/accounts/bots/<bot_id>/token/check/": ("login signup 404 200 404 404", "405"),
     "/accounts/bots/<bot_id>/name/": ("login signup 404 302 404 404", "login signup 404 200 404 404"),
     "/accounts/bots/<bot_id>/delete/": ("login signup 404 200 404 404", "login signup 404 302 404 404"),
+    "/tournaments/<tournament_id>/guests/": ("405", "403 403 403 403 403 400"),
     # A login is no token.
     "/api/v1/matches": ("401", "401"),
     "/api/v1/matches/<open>/join": ("405", "401"),

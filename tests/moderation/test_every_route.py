@@ -61,22 +61,35 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<bot_id>": own_bot(bob, "robo").pk,
         "<code>": tournament.code,
         "<game>": "speed",
+        "<key>": "nobodys",
         "<name>": "bob",
         "<uidb64>": uidb64,
         "<token>": token,
     }
 
 
-def answer(client, method, path, data):
-    """The status, or where somebody is sent to get an account. Whatever the request changed is undone."""
+def path_of(route, names):
+    for name, value in names.items():
+        route = route.replace(name, str(value))
+    return route
+
+
+def ask(client, method, path, data, **options):
+    """Whatever the request changed is undone."""
     cache.clear()
     login = client.cookies.get("sessionid") and client.cookies["sessionid"].value
     with transaction.atomic():
-        response = getattr(client, method)(path, data)
+        response = getattr(client, method)(path, data, **options)
         transaction.set_rollback(True)
     client.cookies.clear()
     if login:
         client.cookies["sessionid"] = login
+    return response
+
+
+def answer(client, method, path, data):
+    """The status, or where somebody is sent to get an account."""
+    response = ask(client, method, path, data)
     door = re.match(r"/\w+/(login|signup)/\?next", response.get("Location", ""))
     return door[1] if door else str(response.status_code)
 
@@ -87,9 +100,7 @@ def test_every_route_answers_everybody_as_expected(names, ada, bob, mia, boss):
     clients = [browser_of(player) for player in (None, guest, ada, bob, mia, boss)]
     wrong = []
     for route, expectations in ANSWERS.items():
-        path = route
-        for name, value in names.items():
-            path = path.replace(name, str(value))
+        path = path_of(route, names)
         for method, data, expected in zip(("get", "post"), ({}, POSTED.get(route, {})), expectations, strict=True):
             got = [answer(client, method, path, data) for client in clients]
             if got != expected.split() * (6 // len(expected.split())):

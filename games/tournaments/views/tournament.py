@@ -14,6 +14,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from games.boards.links import public_link
+from games.configuration.models import SiteSettings
 from games.ratings.paging import page_number
 from games.rules import GAMES
 from games.tournaments.models import Tournament
@@ -39,6 +40,7 @@ def shared_context(request: HttpRequest, snapshot: Snapshot, page: int) -> dict[
     link = public_link(request, found.get_absolute_url())
     return {
         "tournament": found,
+        "takes_guests": found.takes_guests(SiteSettings.for_request(request)),
         "game": GAMES[found.game],
         "audience": audience,
         "regions": snapshot.regions(audience),
