@@ -1,7 +1,7 @@
 """What an outsider may open on a private site, by the names of its routes. Every other route is for members."""
 
 FOR_EVERYBODY = {
-    *("first_rules", "rules", "manifest"),
+    *("first_rules", "rules", "manifest", "robots"),
     *("account_signup", "account_login", "admin:login", "account_logout", "account_reset", "password_reset_confirm"),
     # The link's key proves whose mail it is, and a mail program's one-click request cannot log in.
     "stop_mail",

@@ -161,6 +161,7 @@ class Kind(models.TextChoices):
     INVITE = "invite", "Invitation made"
     WITHDRAW_INVITATION = "withdraw_invitation", "Invitation withdrawn"
     LOGIN_LINK = "login_link", "Login link made"
+    WITHDRAW_LOGIN_LINK = "withdraw_login_link", "Login link withdrawn"
     ADMIT_GUESTS = "admit_guests", "Guests admitted to a tournament"
     SHUT_OUT_GUESTS = "shut_out_guests", "Guests shut out of a tournament"
 

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                     ("invite", "Invitation made"),
                     ("withdraw_invitation", "Invitation withdrawn"),
                     ("login_link", "Login link made"),
+                    ("withdraw_login_link", "Login link withdrawn"),
                     ("admit_guests", "Guests admitted to a tournament"),
                     ("shut_out_guests", "Guests shut out of a tournament"),
                 ],

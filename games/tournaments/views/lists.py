@@ -3,7 +3,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.configuration.models import SiteSettings
+from games.configuration.lists import sees_lists
 from games.ratings.paging import page_of
 from games.tournaments.models import Entrant, Pairing, Tournament
 
@@ -17,8 +17,8 @@ IN_THE_OVERVIEW = 6
 def tournaments(request: HttpRequest) -> HttpResponse:
     """The beginning of each list, or with `?list=` a page of one."""
     lists = _lists(request.user.pk)
-    if not (SiteSettings.for_request(request).public_lists or request.user.is_staff):
-        lists = {"own": lists["own"]}
+    if not sees_lists(request):
+        lists = {name: rows if name == "own" else rows.none() for name, rows in lists.items()}
     if (which := request.GET.get("list")) is None:
         pages = {name: page_of(request, rows, IN_THE_OVERVIEW) for name, rows in lists.items()}
     elif which in lists:
