@@ -67,6 +67,7 @@ ACCOUNT_LOCKING = ("games.api.personal_data.lock_tournaments", "games.tournament
 ACCOUNT_DELETING = (
     "games.moderation.personal_data.forget",
     "games.api.personal_data.forget",
+    "games.accounts.admissions.forget",
     "games.daily.personal_data.forget",
     "games.lobby.pairing.forget",
     "games.replays.personal_data.withdraw_uploads",
@@ -84,6 +85,9 @@ PERSONAL_DATA = {
     "sanctions": "games.moderation.personal_data.sanctions",
     "former_names": "games.moderation.personal_data.former_names",
     "bots": "games.api.personal_data.owned",
+    "invitation": "games.accounts.admissions.invitation",
+    "login_sheet": "games.accounts.admissions.sheet",
+    "login_links": "games.accounts.admissions.login_links",
     "matches": "games.replays.personal_data.matches",
     "uploads": "games.replays.personal_data.uploads",
     "daily_deals": "games.daily.personal_data.first_tries",

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -6,11 +7,12 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from games.accounts import names
-from games.accounts.models import Player
+from games.accounts import codes, login_links, names
+from games.accounts.models import Invitation, Player
 from games.accounts.passwords import guessing
 
 NAME_INPUT = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false", "autofocus": True}
+CODE_INPUT = {"autocomplete": "off", "autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 PASSWORD_ADVICE = "At least 8 characters, and not a common password."
 
 
@@ -57,6 +59,23 @@ class SignupForm(NameForm):
         return password
 
 
+class InvitationCodeForm(PlainLabels):
+    invitation = forms.CharField(label="Invitation link or code", max_length=500, widget=forms.TextInput(CODE_INPUT))
+
+    def clean_invitation(self) -> Invitation:
+        if found := Invitation.objects.filter(code=codes.read(self.cleaned_data["invitation"])).first():
+            return found
+        raise ValidationError("There is no such invitation. Check that it is complete.", "unknown")
+
+
+class LoginCodeForm(PlainLabels):
+    code = forms.CharField(
+        max_length=500,
+        help_text=f"The {codes.LENGTH} letters and digits at the end of the link on your slip.",
+        widget=forms.TextInput(CODE_INPUT | {"autofocus": True}),
+    )
+
+
 class LoginForm(PlainLabels, auth_forms.AuthenticationForm):
     username = auth_forms.UsernameField(label="Name", widget=forms.TextInput(NAME_INPUT))
     error_messages = {
@@ -79,6 +98,11 @@ class OwnerForm(PlainLabels):
     def __init__(self, request: HttpRequest, player: Player, **kwargs: Any) -> None:
         super().__init__(request.POST if request.method == "POST" else None, **kwargs)
         self.request, self.player = request, player
+        if self.is_excused():
+            del self.fields["password"]
+
+    def is_excused(self) -> bool:
+        return not self.player.has_usable_password()
 
     def clean_password(self) -> None:
         with guessing(self.request, self.player.username):
@@ -94,6 +118,9 @@ class EmailForm(OwnerForm):
 class PasswordForm(OwnerForm):
     new_password = password_field("New password", "new-password", PASSWORD_ADVICE)
 
+    def is_excused(self) -> bool:
+        return super().is_excused() or login_links.was_just_used(self.request)
+
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
         validate_password(password, self.player)
@@ -102,6 +129,10 @@ class PasswordForm(OwnerForm):
 
 class ResetRequestForm(PlainLabels, auth_forms.PasswordResetForm):
     email = forms.EmailField(label="E-mail", max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+
+    def get_users(self, email: str) -> Iterable[Any]:
+        """Django passes over an account with no password, as one from a sheet is."""
+        return Player.objects.filter(email__iexact=email, is_active=True, kind=Player.Kind.PERSON)
 
 
 class ResetForm(PlainLabels, auth_forms.SetPasswordForm):  # type: ignore[type-arg]

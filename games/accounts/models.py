@@ -1,16 +1,19 @@
 import secrets
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import product
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games import hooks
-from games.accounts import guest_names, names
+from games.accounts import codes, guest_names, names
 from games.accounts.spelling import SHAPE_LENGTH, folded, shape, shapes, tidy
 
 # After their last visit.
@@ -198,7 +201,7 @@ class HeldName(models.Model):
 
 
 class Block(models.Model):
-    """No chat, challenge or pairing between the two, in either direction."""
+    """No chat, challenge or pairing between the two, or their bots, in either direction."""
 
     blocker = models.ForeignKey(Player, models.CASCADE, related_name="blocks_made")
     blocked = models.ForeignKey(Player, models.CASCADE, related_name="blocks_received")
@@ -210,10 +213,112 @@ class Block(models.Model):
         return f"{self.blocker} blocks {self.blocked}"
 
     @classmethod
+    def pairs_with(cls, player_ids: Iterable[int | None]) -> set[tuple[int, int]]:
+        """Both ways round, every pair that a block keeps apart and that has one of these players, and maybe more."""
+        ids = set(filter(None, player_ids))
+        ids |= set(Player.objects.filter(ownerships__bot__in=ids).values_list("pk", flat=True))
+        blocks = list(cls.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids)).values_list("blocker", "blocked"))
+        sides = {player_id: [player_id] for block in blocks for player_id in block}
+        bots = Player.objects.filter(ownership__owner__in=sides, kind=Player.Kind.BOT)
+        for owner_id, bot_id in bots.values_list("ownership__owner", "pk"):
+            sides[owner_id].append(bot_id)
+        pairs = {pair for blocker, blocked in blocks for pair in product(sides[blocker], sides[blocked])}
+        return {pair for one, other in pairs if one != other for pair in ((one, other), (other, one))}
+
+    @classmethod
     def estranged_from(cls, player_id: int) -> set[int]:
-        """Everybody this player blocks or is blocked by."""
-        blocks = cls.objects.filter(Q(blocker=player_id) | Q(blocked=player_id))
-        return {other for pair in blocks.values_list("blocker", "blocked") for other in pair} - {player_id}
+        """Everybody this player blocks or is blocked by, and their bots."""
+        return {other for one, other in cls.pairs_with([player_id]) if one == player_id}
+
+
+class Invitation(models.Model):
+    """A link that lets so many people sign up. Its code is kept, so that an administrator can copy it again."""
+
+    code = models.CharField(max_length=codes.LENGTH, unique=True, default=codes.new, editable=False)
+    note = models.CharField(max_length=60, blank=True)
+    uses = models.PositiveIntegerField()
+    # Not a count of `players`: deleting an account gives no use back.
+    used = models.PositiveIntegerField(default=0)
+    players = models.ManyToManyField(Player, "invitations_used")
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(used__lte=F("uses")), name="invitation_within_its_uses")]
+
+    def __str__(self) -> str:
+        return self.note or f"Invitation {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[codes.grouped(self.code)])
+
+    @property
+    def state(self) -> str:
+        if self.withdrawn:
+            return "withdrawn"
+        if self.used >= self.uses:
+            return "used up"
+        return "valid" if _still_ahead(self.expires_at) else "expired"
+
+    def spend(self) -> bool:
+        """In the transaction that makes the account. One statement checks and counts, so no race exceeds the uses."""
+        valid = Invitation.objects.filter(withdrawn=False, used__lt=F("uses"), expires_at__gt=timezone.now())
+        spent = valid.filter(pk=self.pk).update(used=F("used") + 1)
+        return bool(spent)
+
+
+class Sheet(models.Model):
+    """A list of people whose accounts an administrator made, and can print login links for."""
+
+    title = models.CharField(max_length=60)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Pupil(models.Model):
+    """One line of a sheet."""
+
+    sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="pupils")
+    player = models.OneToOneField(Player, models.CASCADE, related_name="pupil")
+    name = models.CharField(max_length=80, help_text="As printed on the slip. Only administrators see it.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} on sheet {self.sheet_id}"
+
+
+class LoginLink(models.Model):
+    """Logs its player in once. It outlasts its use, so that whoever tries it can be told what became of it."""
+
+    class Ending(models.TextChoices):
+        REPLACED = "replaced"
+        WITHDRAWN = "withdrawn"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="login_links")
+    # The code's first group, against which wrong guesses are counted. The rest is the secret.
+    prefix = models.CharField(max_length=codes.GROUP, db_index=True)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    ending = models.CharField(max_length=10, choices=Ending, blank=True)
+    used_at = models.DateTimeField(null=True, blank=True)
+    used_by = models.CharField(max_length=64, blank=True, help_text="A digest of that browser's CSRF cookie.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"A login link of player {self.player_id}"
+
+    @property
+    def state(self) -> str:
+        if self.used_at:
+            return "used"
+        return self.ending or ("valid" if _still_ahead(self.expires_at) else "expired")
 
 
 def lock_players(*player_ids: int | None) -> None:

@@ -9,14 +9,16 @@ from django.contrib import messages
 from django.contrib.auth import views as auth_views
 from django.core import mail
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 
-from games.accounts import envelopes, limits, passwords
+from games.accounts import envelopes, limits, login_links, passwords
+from games.accounts.auth_views import onward, redirect_keeping_next
 from games.accounts.forms import ResetForm, ResetRequestForm
 from games.accounts.models import Player
+from games.configuration.models import SiteSettings
 from games.push.consumers import close_sockets, player_topic
 
 logger = logging.getLogger(__name__)
@@ -36,7 +38,7 @@ TOO_MANY = "Too many requests. Look in your spam folder, or try again in an hour
 @never_cache
 def ask(request: HttpRequest) -> HttpResponse:
     if not settings.EMAIL_URL:
-        return render(request, "accounts/reset_by_moderator.html")
+        return render(request, "accounts/reset_by_moderator.html", {"next": onward(request)})
     form = ResetRequestForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         email = form.cleaned_data["email"]
@@ -47,11 +49,11 @@ def ask(request: HttpRequest) -> HttpResponse:
             form.add_error(None, TOO_MANY)
         elif _mail_links(request, email, form.get_users(email)):
             messages.success(request, ASKED)
-            return redirect("account_login")
+            return redirect_keeping_next(request, reverse("account_login"))
         else:
             limits.give_back("reset-mailbox", email.casefold())
             form.add_error(None, NOT_SENT)
-    return render(request, "accounts/reset.html", {"form": form})
+    return render(request, "accounts/reset.html", {"form": form, "next": onward(request)})
 
 
 def _mail_links(request: HttpRequest, email: str, players: Iterable[Any]) -> bool:
@@ -71,9 +73,10 @@ def _mail_links(request: HttpRequest, email: str, players: Iterable[Any]) -> boo
 def _mail_link(request: HttpRequest, player: Player, backend: Any) -> None:
     with passwords.replacing_reset_path(player) as path:
         context = {"player": player, "domain": request.get_host(), "link": request.build_absolute_uri(path)}
-        subject = render_to_string("accounts/reset_subject.txt").strip()
+        subject = render_to_string("accounts/reset_subject.txt", request=request).strip()
         body = render_to_string("accounts/reset_mail.txt", context)
-        mail.send_mail(subject, body, None, [player.email], connection=backend)
+        sender = SiteSettings.for_request(request).mail_sender
+        mail.send_mail(subject, body, sender, [player.email], connection=backend)
 
 
 class Reset(auth_views.PasswordResetConfirmView):
@@ -85,6 +88,7 @@ class Reset(auth_views.PasswordResetConfirmView):
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
         self.request.session[passwords.HAS_RESET] = form.user.pk
+        login_links.withdraw([form.user])
         close_sockets(player_topic(form.user.pk))
         messages.success(self.request, "Your password is changed. Log in with the new one.")
         return response

@@ -2,11 +2,12 @@
 
 from django.contrib import auth, messages
 from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from games.accounts import limits, personal_data
+from games.accounts import limits, login_links, personal_data
+from games.accounts.auth_views import onward
 from games.accounts.decorators import signed_up
 from games.accounts.forms import EmailForm, NameForm, OwnerForm, PasswordForm
 from games.accounts.models import Player
@@ -19,13 +20,16 @@ DOWNLOADS_AN_HOUR = 10
 def change_password(request: HttpRequest, player: Player) -> HttpResponse:
     form = PasswordForm(request, player)
     if not form.is_valid():
-        return render(request, "accounts/password.html", {"form": form})
+        return render(request, "accounts/password.html", {"form": form, "next": onward(request)})
+    done = "changed" if player.has_usable_password() else "saved"
     player.set_password(form.cleaned_data["new_password"])
     player.save(update_fields=["password"])
+    login_links.withdraw([player])
+    request.session.pop(login_links.USED_AT, None)
     auth.update_session_auth_hash(request, player)
     close_sockets(player_topic(player.pk))
-    messages.success(request, "Your password is changed, and you are logged out everywhere else.")
-    return redirect("account")
+    messages.success(request, f"Your password is {done}, and you are logged out everywhere else.")
+    return HttpResponseRedirect(onward(request)) if onward(request) else redirect("account")
 
 
 @signed_up

@@ -20,6 +20,9 @@ ANSWERS = {
     "/accounts/": (SIGNED_UP, SIGNED_UP),
     "/accounts/signup/": ("200 200 302 302 302 302",) * 2,
     "/accounts/login/": FORM,
+    "/accounts/invite/<secret>/": ("404 404 302 302 302 302",) * 2,
+    "/in/": FORM,
+    "/in/<secret>/": ("404", "404"),
     "/accounts/logout/": ("405", "302"),
     "/accounts/reset/": FORM,
     "/accounts/reset/<uidb64>/<token>/": FORM,
@@ -148,6 +151,11 @@ ANSWERS = {
     "/standing/<sanction_id>/appeal/": ("405", "403 404 404 302 404 404"),
     "/admin/": STAFF_LIST,
     "/admin/login/": FORM,
+    **{
+        f"/admin/accounts/{rest}/": ("login 403 403 403 403 200", "login 403 403 403 403 400")
+        for rest in ("invitation", "sheet", "sheet/<object_id>/change", "sheet/<object_id>/add")
+    },
+    "/admin/accounts/invitation/<object_id>/change/": ("login 403 403 403 403 200", "login 403 403 403 403 302"),
 }
 for section in ("case", "sanction", "action"):
     ANSWERS |= {f"/admin/moderation/{section}/": STAFF_LIST}

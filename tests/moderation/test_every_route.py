@@ -12,7 +12,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from games.accounts.models import Player
+from games.accounts.models import Player, Sheet
 from games.accounts.passwords import reset_path
 from games.daily.days import today
 from games.daily.models import Puzzle
@@ -21,6 +21,7 @@ from games.moderation.models import Kind
 from games.moderation.proposals import Proposal
 from tests.moderation.routes import ANSWERS, POSTED
 from tests.support.daily import STORED
+from tests.support.invitations import make_invitation
 from tests.support.matches import make_match, make_player
 from tests.support.owned_bots import own_bot
 from tests.support.pages import browser_of
@@ -46,6 +47,7 @@ def names(ada, bob, mia, running, finished, insult, case):
     sanction = action.sanctions.get()
     uidb64, token = reset_path(bob).split("/")[-3:-1]
     rows = {"case": case, "sanction": sanction, "player": bob, "match": running, "line": insult, "action": action}
+    rows |= {"invitation": make_invitation(), "sheet": Sheet.objects.create(title="7b")}
     tournament = make_tournament(bob, [bob], listed=True)
     return {
         **{f"{name}/<object_id>": f"{name}/{row.pk}" for name, row in rows.items()},

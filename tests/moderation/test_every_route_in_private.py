@@ -21,6 +21,7 @@ OPEN = {
     *("/rules/", "/rules/<game>/", "/manifest.webmanifest", "/robots.txt"),
     *("/accounts/signup/", "/accounts/login/", "/accounts/logout/", "/admin/login/"),
     *("/accounts/reset/", "/accounts/reset/<uidb64>/<token>/", "/turns/mail/<key>/stop/"),
+    *("/accounts/invite/<secret>/", "/in/", "/in/<secret>/"),
 }
 OWN_SANCTIONS = {"/standing/", "/standing/notices/", "/standing/seen/", "/standing/<sanction_id>/appeal/"}
 OWN_ACCOUNT = {f"/accounts/{rest}" for rest in ("", "password/", "email/", "data.json", "delete/")}

@@ -14,15 +14,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts.auth_views import LogIn
-from games.accounts.models import Player
+from games.accounts.models import Invitation, Player, Sheet
 from games.chat.models import Line
 from games.configuration.models import SiteSettings
 from games.matches.models import LIVE, Match
 from games.moderation.admin.audit import ActionAdmin, SanctionAdmin
 from games.moderation.admin.cases import CaseAdmin
 from games.moderation.admin.configuration import SettingsAdmin
+from games.moderation.admin.invitations import InvitationAdmin
 from games.moderation.admin.matches import LineAdmin, MatchAdmin
 from games.moderation.admin.players import PlayerAdmin
+from games.moderation.admin.sheets import SheetAdmin
 from games.moderation.admin.tournaments import TournamentAdmin
 from games.moderation.models import Action, Case, Report, Sanction
 from games.replays.records import with_seats
@@ -37,6 +39,8 @@ SECTIONS: dict[Any, Any] = {
     Line: LineAdmin,
     Action: ActionAdmin,
     SiteSettings: SettingsAdmin,
+    Invitation: InvitationAdmin,
+    Sheet: SheetAdmin,
 }
 
 
