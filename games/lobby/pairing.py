@@ -92,9 +92,7 @@ def pair_up(player_ids: Collection[int]) -> None:
         except seating.CannotSit:
             # One of them has been suspended or reached a limit meanwhile, and must not hold up the other.
             for seeker in (first, second):
-                try:
-                    seating.admit(seeker.player)
-                except seating.CannotSit:
+                if not seating.may_sit(seeker.player):
                     leave(seeker.player)
 
 

@@ -31,6 +31,14 @@ def admit(player: Player, *, correspondence: bool = False, to_wait: bool = False
         raise CannotSit("too_many", correspondence)
 
 
+def may_sit(player: Player) -> bool:
+    try:
+        admit(player)
+    except CannotSit:
+        return False
+    return True
+
+
 def sitting_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
     """The player's open or running matches, of both kinds. Filter it by no indexed column, or SQLite goes by that."""
     live, slow = live_at(player, *statuses), corresponding_at(player, *statuses)

@@ -9,6 +9,8 @@ from games.tournaments.formats import FORMATS
 from games.tournaments.formats.base import Format
 from games.tournaments.points import Score
 
+LONGEST_NAME = 40
+
 
 class Tournament(models.Model):
     """Whatever changes its state, admits a player or pairs two locks this row first, and then the players."""
@@ -30,7 +32,7 @@ class Tournament(models.Model):
     UNFINISHED = (State.OPEN, State.RUNNING)
 
     id = models.CharField(primary_key=True, max_length=12, default=new_id, editable=False)
-    name = models.CharField(max_length=40)
+    name = models.CharField(max_length=LONGEST_NAME)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, "organised")
     game = models.CharField(max_length=20)
     options = models.JSONField()

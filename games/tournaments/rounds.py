@@ -35,9 +35,7 @@ def pair_up(tournament: Tournament, before_each: Callable[[], None] = lambda: No
         except seating.CannotSit:
             # One of them is at their limit of matches, and must not hold up the other.
             for player in (free[first].player, free[second].player):
-                try:
-                    seating.admit(player)
-                except seating.CannotSit:
+                if not seating.may_sit(player):
                     entries.pause(tournament, player)
         _let_others_write(time.monotonic() - began)
 

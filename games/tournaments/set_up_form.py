@@ -17,9 +17,8 @@ from games.lobby.forms import switch
 from games.rules import GAMES
 from games.tournaments import services
 from games.tournaments.formats import FORMATS
-from games.tournaments.models import Tournament
+from games.tournaments.models import LONGEST_NAME, Tournament
 
-LONGEST_NAME = 40
 # A tournament is always timed, and never correspondence.
 FIXED_OPTIONS = ("timed", "correspondence")
 BAD_LENGTH = f"An arena lasts {services.SHORTEST} to {services.LONGEST} whole minutes."

@@ -38,6 +38,7 @@ ANSWERS = {
     "/daily/puzzles/<puzzle_id>/answer/": ("405", "400"),
     "/leaderboard/": READ,
     "/manifest.webmanifest": READ,
+    "/robots.txt": READ,
     "/colour.css": READ,
     "/logo/<name>.png": NOT_YET,
     "/terms/": NOT_YET,
