@@ -5,6 +5,7 @@ import secrets
 import sys
 import threading
 import time
+import urllib.error
 import urllib.request
 
 HEADERS = {"Authorization": f"Bearer {os.environ.get('TOKEN')}"}
@@ -24,8 +25,13 @@ def play_offline():
 def call(site, path, body=None):
     """A POST if there is a body."""
     data = None if body is None else json.dumps(body).encode()
-    with urllib.request.urlopen(urllib.request.Request(f"{site}/api/v1/{path}", data, HEADERS)) as reply:
-        return json.load(reply)
+    try:
+        with urllib.request.urlopen(urllib.request.Request(f"{site}/api/v1/{path}", data, HEADERS)) as reply:
+            return json.load(reply)
+    except urllib.error.HTTPError as error:
+        if error.code == 401:
+            sys.exit("The site does not accept this TOKEN.")
+        raise OSError(f"{error.code} {error.read().decode()}") from None
 
 
 def play_match(site, match):
@@ -62,7 +68,8 @@ def play_tournament(site, path):
 
 
 def take_challenges(site):
-    print(f"Waiting for challenges at {site}/bots/", flush=True)
+    print("Waiting for challenges.", flush=True)
+    threading.excepthook = lambda failure: print("Left a table:", repr(failure.exc_value), flush=True)
     players = {}
     while True:
         try:
@@ -74,8 +81,6 @@ def take_challenges(site):
             for match in matches["invited"]:
                 call(site, f"matches/{match}/join", {})
         except OSError as error:
-            if getattr(error, "code", None) == 401:
-                sys.exit("The site does not accept this TOKEN.")
             print("Trying again:", error, flush=True)
         time.sleep(1)
 
