@@ -8,8 +8,8 @@ from asyncio import CancelledError
 from django.conf import settings
 from django.core.exceptions import RequestAborted
 
-# Whoever holds the rest of this path can take over an account.
-SECRET_PATH = re.compile(r"(/accounts/reset/)\S+")
+# Whoever holds the rest of such a path can take over an account, make one, or act for its owner.
+SECRET_PATH = re.compile(r"(/(?:accounts/reset|accounts/invite|in|join|turns/mail)/)\S+")
 DJANGOS_ADVICE = re.compile(r"(You may need to add \S+ to ALLOWED_HOSTS\.)|The domain name provided is not valid .*")
 # By name, since Redis and psycopg may not be installed.
 NOT_OUR_FAULT = {

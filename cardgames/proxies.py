@@ -39,7 +39,7 @@ def _warn_of_misconfiguration(scope: Any, secure: bool) -> None:
             "A request came with X-Forwarded-For. If a proxy of yours added it, set CARDGAMES_PROXIES, "
             "or all visitors will share the rate limits of the proxy's address."
         )
-    if forwarded < settings.PROXIES and scope["path"] != "/healthz":
+    if forwarded < settings.PROXIES and scope["path"] not in ("/healthz", "/metrics"):
         logger.warning(
             "CARDGAMES_PROXIES is %d, but a request's X-Forwarded-For listed %d. Unless each proxy appends to it, "
             "all visitors share the rate limits of the proxy's address.",

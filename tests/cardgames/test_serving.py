@@ -10,6 +10,7 @@ from django.templatetags.static import static
 from cardgames import static_files
 from cardgames.logs import Formatter
 from cardgames.proxies import BehindProxies
+from tests.support.secret_paths import SECRET, secret_paths
 
 
 async def seen(kind, *headers):
@@ -108,6 +109,11 @@ def logged(message, error=None):
 def test_the_log_keeps_out_reset_links_and_forged_lines():
     assert logged("Failed: /accounts/reset/MQ/abc-123/").endswith("Failed: /accounts/reset/...")
     assert logged("one\ntwo\x1b[2J").endswith("one two?[2J")
+
+
+def test_the_log_keeps_out_every_secret_in_a_path():
+    for path in secret_paths():
+        assert SECRET not in logged(f"Failed: {path}") + logged(f"Referer https://cards.example.org{path} is not ours")
 
 
 def test_an_outage_takes_one_line_and_a_bug_its_traceback():

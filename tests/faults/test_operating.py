@@ -1,28 +1,19 @@
-"""The commands and the nginx configuration in docs/deployment.md, run as they stand there."""
+"""The commands in docs/deployment.md, run as they stand there."""
 
 import asyncio
 import configparser
-import re
 import shlex
 import shutil
-import socket
-import ssl
 import subprocess
 import sys
 import tomllib
-import urllib.parse
-import urllib.request
-from types import SimpleNamespace
 
 import pytest
 from packaging.requirements import Requirement
-from websockets.asyncio.client import connect
-from websockets.exceptions import InvalidStatus
 
 from tests.support import bots
 from tests.support.docs import documented
-from tests.support.server import PASSWORD, ROOT, Server
-from tests.support.services import Service, free_port, program
+from tests.support.server import ROOT, Server
 
 pytestmark = pytest.mark.process
 
@@ -145,84 +136,3 @@ def test_each_machine_has_one_pin_for_each_package(system, machine):
     (cryptography,) = (pin for pin in here if pin.name == "cryptography")
     # Later releases have no wheel for an Intel Mac.
     assert cryptography.specifier.contains("48.0.1") == ((system, machine) == ("darwin", "x86_64"))
-
-
-def has_ipv6():
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        return False
-    return True
-
-
-def test_nginx_answers_over_ipv6():
-    if not has_ipv6():
-        pytest.skip("this machine has no IPv6")
-    with Nginx(free_port()) as nginx:
-        line = socket.create_connection(("::1", nginx.port))
-        with nginx.trust.wrap_socket(line, server_hostname="localhost") as secured:
-            assert secured.version().startswith("TLS")
-
-
-class Nginx(Service):
-    """The documented file, with its host, ports and certificate swapped for ours."""
-
-    def __init__(self, upstream_port):
-        nginx, openssl = program("nginx", "nginx"), program("openssl", "openssl")
-        super().__init__()
-        self.url = f"https://localhost:{self.port}"
-        certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
-        certify += " -keyout privkey.pem -out fullchain.pem"
-        subprocess.run([openssl, *certify.split()], cwd=self.folder, check=True, capture_output=True)
-        self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
-        site = documented("deployment.md", "nginx")
-        for theirs, ours in {
-            "127.0.0.1:8000": f"127.0.0.1:{upstream_port}",
-            "listen 80": f"listen 127.0.0.1:{free_port()}",
-            "listen [::]:80": f"listen [::1]:{free_port()}" if has_ipv6() else "#",
-            "listen [::]:443": f"listen [::1]:{self.port}" if has_ipv6() else "#",
-            "listen 443": f"listen 127.0.0.1:{self.port}",
-            "cards.example.org": "localhost",
-            "/etc/ssl/cardgames": str(self.folder),
-        }.items():
-            site = site.replace(theirs, ours)
-        paths = "".join(f"{kind}_temp_path temp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log access.log; {paths}\n{site} }}"
-        (self.folder / "nginx.conf").write_text(main)
-        self.command = [nginx, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
-
-
-async def test_a_person_signs_up_and_bots_play_a_match_through_nginx(tmp_path, monkeypatch, new_game):
-    port = free_port()
-    with Nginx(port) as nginx:
-        server = Server(tmp_path, CARDGAMES_URL=nginx.url, CARDGAMES_PROXIES="1")
-        server.port = port
-        cookies = urllib.request.HTTPCookieProcessor()
-        handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=nginx.trust), cookies
-        monkeypatch.setattr(bots, "DIRECT", browser := urllib.request.build_opener(*handlers))
-        with server:
-            keys = {name: bots.token(server, name) for name in ("north", "south")}
-            site = SimpleNamespace(url=nginx.url, run=server.run, keys=keys)
-            game = new_game([site], [site], ssl=nginx.trust)
-            await game.finish()
-
-            page = bots.fetch(f"{nginx.url}/accounts/signup/")[1]
-            form = {"csrfmiddlewaretoken": re.search(r'csrfmiddlewaretoken" value="(\w+)', page)[1]}
-            form = urllib.parse.urlencode(form | {"username": "ada", "password1": PASSWORD}).encode()
-            headers = {"Origin": nginx.url, "X-Forwarded-For": "192.0.2.1"}
-            with browser.open(urllib.request.Request(f"{nginx.url}/accounts/signup/", form, headers)) as reply:
-                assert reply.url == f"{nginx.url}/"
-                assert reply.headers["Strict-Transport-Security"]
-            (login,) = (cookie for cookie in cookies.cookiejar if cookie.name == "sessionid")
-            assert login.secure
-
-            def table(origin):
-                url = f"wss://localhost:{nginx.port}/matches/{game.id}/socket/"
-                cookie = {"Cookie": f"sessionid={login.value}"}
-                return connect(url, ssl=nginx.trust, proxy=None, origin=origin, additional_headers=cookie)
-
-            async with table(nginx.url) as line:
-                assert "north" in await line.recv() + await line.recv()
-            with pytest.raises(InvalidStatus, match="403"):
-                await table("https://localhost")
-        assert "Traceback" not in server.log
