@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.template.loader import render_to_string
 
 from games.accounts.models import Block, Player
@@ -130,9 +129,7 @@ class Snapshot:
 
     @cached_property
     def _estranged(self) -> set[tuple[int, int]]:
-        hosts = self._hosts.values()
-        blocks = Block.objects.filter(Q(blocker__in=hosts) | Q(blocked__in=hosts)).values_list("blocker", "blocked")
-        return {pair for one, other in blocks for pair in ((one, other), (other, one))}
+        return Block.pairs_with(self._hosts.values())
 
     @cached_property
     def _same_for_all(self) -> dict[str, str]:

@@ -18,6 +18,7 @@ DISALLOWED = (
     "/api/",
     "/blocked/",
     "/daily/puzzles/",
+    "/in/",
     "/lobby/",
     "/pairing/",
     "/play/",

@@ -209,7 +209,7 @@ def busy_site(db, runtime):
 
 
 LISTS = ["/", "/lobby/news/", "/lobby/tournaments/", "/tables/", "/tables/playing/", "/leaderboard/", "/daily/"]
-LISTS += ["/replays/", "/replays/?player=quentin"]
+LISTS += ["/replays/", "/replays/?player=quentin", "/tournaments/"]
 
 
 def test_without_public_lists_only_staff_find_other_people(busy_site, ada):
@@ -227,7 +227,7 @@ def test_without_public_lists_only_staff_find_other_people(busy_site, ada):
     for path in LISTS:
         assert found(staff, path) == before[path], path
         assert found(ada, path) == found(None, path) == set(), path
-    assert "online" not in words(seen("/", ada)).replace("Never online together", "")
+    assert '<p id="lobby-online" class="muted small"></p>' in seen("/", ada)
     assert browser_of(ada).get("/leaderboard/", headers=HTMX)["HX-Refresh"] == "true"
 
     for path in ("/players/quentin/", "/players/quentin/tournaments/"):

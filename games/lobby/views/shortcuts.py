@@ -99,7 +99,7 @@ def _warn(request: HttpRequest, match_id: str) -> HttpResponse:
 
 
 def _refuse(request: HttpRequest, refusal: CannotSit | Refused) -> HttpResponse:
-    why = render_to_string("lobby/refusal.txt", {"cause": refusal.cause, "refusal": refusal}).strip()
+    why = render_to_string("lobby/refusal.txt", {"cause": refusal.cause, "refusal": refusal}, request).strip()
     if "HX-Request" in request.headers and "stay" in request.POST:
         return trigger_client_event(HttpResponse(status=204), "lobby:refused", {"why": why, "target": "body"})
     messages.error(request, why)
