@@ -12,7 +12,7 @@ from tests.support.services import Postgres
 
 # Matches, and the days over which they ended.
 SITES = {"Small": (3_000, 30), "Old": (200_000, 2_000), "Busy": (200_000, 30)}
-ROUNDS = 15
+ROUNDS = 9
 STOCK = """
 import random
 from datetime import timedelta
@@ -30,21 +30,30 @@ dice, now = random.Random(0), timezone.now()
 boss = Player.objects.create(username="boss", is_staff=True, is_superuser=True)
 crowd = [Player(username=f"p{n}", folded_name=f"p{n}", name_shape=f"p{n}") for n in range(matches // 20)]
 crowd = [player.pk for player in Player.objects.bulk_create(crowd)]
-for start in range(0, matches, 1000):
-    ends = [now - timedelta(days=days * n / matches) for n in range(start, start + 1000)]
-    over = dict(game="speed", options={}, status="ended", has_replay=True)
-    made = [Match(id=f"{dice.getrandbits(48):012x}", created_at=at, ended_at=at, **over) for at in ends]
-    with transaction.atomic():
-        Match.objects.bulk_create(made)
-        Seat.objects.bulk_create(
-            Seat(match=match, number=n, player_id=pk) for match in made for n, pk in enumerate(dice.sample(crowd, 2))
-        )
-        StoredReview.objects.bulk_create(StoredReview(match=match, state="done") for match in made)
-        cases = Case.objects.bulk_create(Case(player_id=pk, outcome="upheld") for pk in dice.sample(crowd, 10))
-        actions = [Action(moderator=boss, kind="warn", player_id=case.player_id, case=case) for case in cases]
-        Action.objects.bulk_create(actions)
-        Sanction.objects.bulk_create(Sanction(action=action, player_id=action.player_id) for action in actions)
-FollowUp.objects.bulk_create(FollowUp(match=match, step="review") for match in made[:5])
+
+
+def insert(like, names, rows):
+    "Many times quicker than bulk_create. The other columns are those of `like`."
+    fields = [field for field in like._meta.concrete_fields if field.name != "id" and field.column not in names]
+    rest = [field.get_db_prep_save(getattr(like, field.attname), connection) for field in fields]
+    columns = [*names, *(field.column for field in fields)]
+    sql = f"INSERT INTO {like._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+    connection.cursor().executemany(sql, [(*row, *rest) for row in rows])
+
+
+stamp = connection.ops.adapt_datetimefield_value
+ends = {f"{dice.getrandbits(48):012x}": stamp(now - timedelta(days=days * n / matches)) for n in range(matches)}
+with transaction.atomic():
+    over = Match(game="speed", options={}, status="ended", has_replay=True)
+    insert(over, ["id", "created_at", "ended_at"], ((key, at, at) for key, at in ends.items()))
+    seats = ((key, *seat) for key in ends for seat in enumerate(dice.sample(crowd, 2)))
+    insert(Seat(), ["match_id", "number", "player_id"], seats)
+    insert(StoredReview(state="done"), ["match_id"], zip(ends))
+    cases = Case.objects.bulk_create(Case(player_id=pk, outcome="upheld") for pk in crowd[::5])
+    actions = [Action(moderator=boss, kind="warn", player_id=case.player_id, case=case) for case in cases]
+    Action.objects.bulk_create(actions)
+    Sanction.objects.bulk_create(Sanction(action=action, player_id=action.player_id) for action in actions)
+FollowUp.objects.bulk_create(FollowUp(match_id=key, step="review") for key in list(ends)[:5])
 for pk in crowd[:5]:
     make_match(Player.objects.get(pk=pk), "easy")
 if connection.vendor == "postgresql":
