@@ -51,7 +51,7 @@ def field_of(tournament: Tournament, free: Collection[Entrant]) -> Field:
     people = {entrant.player_id for entrant in free if not entrant.player.is_bot}
     away = {player_id for player_id in people if not presence.members(player_topic(player_id))}
     away |= {found.player_id for found in playing.among(people - away) if not found.against_built_in_bot}
-    blocks = Block.objects.filter(blocker__entries__tournament=tournament).values_list("blocker", "blocked")
+    blocks = Block.pairs_with(by_player)
     fixtures = tournament.pairings.filter(match=None, first_points=None).order_by("pk").values_list("first", "second")
     return Field(
         free=[
