@@ -2,7 +2,6 @@
 
 import asyncio
 import configparser
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from tests.support import bots
-from tests.support.docs import documented
+from tests.support.docs import documented, follow
 from tests.support.server import ROOT, Server
 
 pytestmark = pytest.mark.process
@@ -42,6 +41,21 @@ action = Action.objects.create(moderator=ada, kind="mute", reason="rude", player
 Sanction.objects.create(action=action, player=bob)
 Block.objects.create(blocker=ada, blocked=occupant("north"))
 """
+ADMINISTER = """
+from games.accounts.models import Invitation, LoginLink, Pupil, Sheet
+from games.api.models import Ownership
+from games.configuration.models import Icon, LegalPage, SiteSettings
+from games.moderation.models import FOR_GOOD, Action
+ada, bob = occupant("ada"), occupant("Zoë")
+SiteSettings.objects.create(name="Zoë's ♠", legal_pages=["terms"], logo="0123")
+LegalPage.objects.create(slug="terms", text="# One\\r\\n\\u2028two")
+Icon.objects.create(name="192", png=bytes(range(256)) * 400)
+Action.objects.create(moderator=ada, kind="settings", details={"name": ["cardgames", "Zoë's ♠"]})
+Invitation.objects.create(uses=2, used=1, expires_at=FOR_GOOD).players.add(bob)
+Pupil.objects.create(sheet=Sheet.objects.create(title="7b"), player=bob, name="Zoë Ng")
+LoginLink.objects.create(player=bob, prefix="ab", digest="d" * 64, expires_at=FOR_GOOD)
+Ownership.objects.create(bot=occupant("south"), owner=ada)
+"""
 EVERY_ROW = """
 from django.apps import apps
 from django.core import serializers
@@ -55,23 +69,17 @@ result = {
 """
 
 
-def follow(label, server, **variables):
-    steps = documented("deployment.md", label)
-    command = f'cardgames() {{ {shlex.join([sys.executable, str(ROOT / "manage.py")])} "$@"; }}\n{steps}'
-    subprocess.run(["bash", "-ec", command], cwd=server.folder, env=server.environment | variables, check=True)
-
-
 async def test_a_backup_taken_during_play_restores_to_a_match_that_can_be_finished(lone, mid_match):
     game = await mid_match([lone], [lone])
     shown = game.players[0].state["seq"]
     for player in game.players:
         player.pace = 1.0
-    await asyncio.to_thread(follow, "sh backup", lone)
+    await asyncio.to_thread(follow, "deployment.md", "sh backup", lone)
     for player in game.players:
         player.task.cancel()
     later = lone.match("north")
     lone.stop()
-    follow("sh restore", lone)
+    follow("deployment.md", "sh restore", lone)
     lone.start()
     assert len(lone.events(game.id)) > shown
     assert bots.fetch(f"{lone.url}/matches/{later}/")[0] == 404
@@ -82,10 +90,11 @@ async def test_a_backup_taken_during_play_restores_to_a_match_that_can_be_finish
 def test_a_site_moves_to_postgresql_with_every_row_and_replay(lone, postgres, redis, tmp_path):
     login, _ = lone.player("ada"), lone.player("Zoë")
     ids = lone.run(FILL)
+    lone.run(ADMINISTER)
     paths = [f"/matches/{match_id}/record.json" for match_id in ids]
     records = [bots.fetch(lone.url + path) for path in paths]
     lone.stop()
-    follow("sh move", lone, NEW_DATABASE=(database := postgres.new_database()))
+    follow("deployment.md", "sh move", lone, NEW_DATABASE=(database := postgres.new_database()))
     rows = lone.run(EVERY_ROW)
     assert all(rows[label] for label in ("matches.Event", "ratings.RatingChange", "moderation.Action", "auth.Group"))
     lone.start()
