@@ -27,7 +27,7 @@ _HEADINGS = {
     "other": f"{_WHOSE}(e?mail(address)?|id|no|nr|number|class|klasse|grade|group|gender|dob|dateofbirth|username)",
 }
 _TITLE = re.compile(
-    r"(?i).*:.*|(class|klasse|classe|year|grade|period|form|group|room|total)\b.*"
+    r"(?i).*:.*|sep=.*|```.*|(class|klasse|classe|year|grade|period|form|group|room|total)\b.*"
     r"|.*\b(class|list|roster|register|club|school|pupils|students|names)\b.*"
 )
 _EMAIL = re.compile(r"<?(?<![^\s<(])([^\s@<>(]+)@[^\s@<>]+>?")
@@ -64,10 +64,7 @@ class Reading:
 def read(text: str, layout: Layout = Layout.GUESS) -> Reading:
     """Raises Unreadable."""
     text = "\n".join(map(_printable, text.splitlines()))
-    delimiter = next((mark for mark in "\t;|," if mark in text), "\t")
-    # Under a header of one word, a comma is part of the name.
-    if delimiter == "," and any("," not in line and _heading(line) for line in text.strip().split("\n")[:6]):
-        delimiter = "\t"
+    delimiter = _delimiter(text.strip().split("\n"))
     rows = _split(text, delimiter)
     if len(rows) > MOST_ROWS:
         raise Unreadable("too many")
@@ -102,6 +99,15 @@ def _printable(line: str) -> str:
     """Without byte order marks, direction marks and the like. Joiners stay, since some scripts spell with them."""
     spaced = re.sub(r"[^\S\t]", " ", unicodedata.normalize("NFC", line))
     return "".join(letter for letter in spaced if letter.isprintable() or letter in "\t\u200c\u200d")
+
+
+def _delimiter(lines: list[str]) -> str:
+    """Not csv.Sniffer, which splits a single column at some letter. One stray mark must not decide for every line."""
+    counts = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
+    # Under a header of one word, a comma is part of the name.
+    if any("," not in line and _heading(line) for line in lines[:6]):
+        counts[","] = 0
+    return next(mark for mark, count in counts.items() if count * 2 >= max(counts.values()))
 
 
 def _split(text: str, delimiter: str) -> list[Row]:
@@ -140,7 +146,7 @@ def _set_aside_headers(rows: list[Row]) -> list[int]:
         elif row.line < header.line:
             row.wanted, row.remark = False, "title"
     # Beside a first name, "Name" is the last one, and the other way round.
-    named = [kind for kind in ("first", "last") if kind in kinds]
+    named: list[str] = [kind for kind in ("first", "last") if kind in kinds]
     if len(named) < 2 and "whole" in kinds:
         named = ["whole", "last"] if named == ["last"] else [*named, "whole"]
     return [kinds.index(kind) for kind in named]
@@ -149,7 +155,7 @@ def _set_aside_headers(rows: list[Row]) -> list[int]:
 def _opens_a_table(rows: list[Row], at: int, kinds: list[str]) -> bool:
     above = [row.cells for row in rows[:at]]
     alone = all(sum(map(bool, cells)) == 1 for cells in above)
-    return alone and (len(kinds) > 1 or at == 1 or all(map(_is_title, above)))
+    return alone and bool(set(kinds) - {"", "other"}) and (len(kinds) > 1 or at == 1 or all(map(_is_title, above)))
 
 
 def _is_title(cells: list[str]) -> bool:
@@ -212,15 +218,16 @@ def _pick(row: Row, columns: list[int]) -> list[str]:
 
 
 def _join(reading: Reading, people: list[Row], columns: list[int], layout: Layout, typed_commas: bool) -> None:
-    found = [(_pick(row, columns) if columns else []) or _names(row) for row in people]
+    found = [_pick(row, columns) if columns and min(columns) < len(row.cells) else _names(row) for row in people]
     if not columns and _second_is_a_class(found):
         found = [names[:1] for names in found]
         reading.remarks.append("one column")
     for row, names in zip(people, found, strict=True):
-        suffixes = [name for name in names[1:] if _SUFFIX.fullmatch(name)]
-        parts = [name for name in names if name not in suffixes]
+        suffixes = [name for name in names[1:] if _SUFFIX.fullmatch(name)][:1]
+        parts = names[:1] + [name for name in names[1:] if not _SUFFIX.fullmatch(name)]
         if len(parts) > 2:
             _remark(reading, "more columns")
+            row.remark = row.remark or "more"
         parts = parts[:2]
         if len(parts) == 2 and len(columns) < 2:
             if layout == Layout.LAST_FIRST or (layout == Layout.GUESS and typed_commas):

@@ -44,6 +44,9 @@ LISTS = {
     "across with commas": "Ada Lovelace, José García, Seán O'Brien",
     "mail recipients": "Ada Lovelace <a@x.org>; José García <j@x.org>; Seán O'Brien <s@x.org>",
     "markdown": "| Name | Age |\n|---|---|\n| Ada Lovelace | 12 |\n| José García | 12 |\n| Seán O'Brien | 13 |",
+    "one stray tab": "First,Last\nAda\t,Lovelace\nJosé,García\nSeán,O'Brien",
+    "excel's hint": "sep=;\nAda;Lovelace\nJosé;García\nSeán;O'Brien",
+    "a row with no name": "Name\tTutor\nAda Lovelace\tX\n\tMs Y\nJosé García\tX\nSeán O'Brien\tX",
     "one semicolon": "Lovelace, Ada\nGarcía, José;\nO'Brien, Seán",
 }
 
@@ -71,6 +74,7 @@ def test_every_way_of_writing_the_class_gives_the_class(text):
         ("First\tLast\nGary\tPlayer", ["Gary Player"], []),
         ("Ada\tKing\nGary\tPlayer", ["Ada King", "Gary Player"], ["two columns"]),
         ("ada.lovelace@x.org\nbob@x.org", ["Ada Lovelace", "Bob"], []),
+        ("Ada\nBob\nJin\tNo", ["Ada", "Bob", "Jin No"], ["two columns"]),
         ("team1\nteam2", ["team1", "team2"], []),
         ("李明\nعلي حسن\nकिरण", ["李明", "علي حسن", "किरण"], []),
     ],

@@ -112,6 +112,10 @@ def corrected(data: QueryDict) -> list[Line]:
         for number, (source, called, account) in enumerate(columns, 1)
     ]
     for line in filter(lambda line: line.wanted, lines):
+        if not line.account:
+            line.account, _ = namer.suggest(line.called, initial_only=False)
+            line.error = "Check the account name that has been filled in." if line.account else "Type an account name."
+            continue
         try:
             line.account = namer.claim(line.account)
         except ValidationError as refusal:

@@ -41,7 +41,7 @@ class SheetAdmin(WayInAdmin[Sheet]):
 
     def _make_accounts(self, request: HttpRequest, row: Sheet | None) -> HttpResponse:
         form = AccountsForm(request.POST)
-        # Before asking whether it was done, so that a name which the first of two presses took is no refusal.
+        # Checked first: if the first of two presses has taken the names by then, the log below shows it.
         lines = sheet_forms.corrected(request.POST)
         if form.is_valid():
             printing = sheets.Printing(viewer(request), form.cleaned_data["key"], form.cleaned_data["days"])
@@ -91,10 +91,10 @@ class SheetAdmin(WayInAdmin[Sheet]):
         """Only as the answer to a form. A redirect or a message would leave the links in an address or a cookie."""
         slips = []
         for slip in sheets.slips(printing):
+            row = row or slip.pupil.sheet
             link = public_link(request, reverse("login_link", args=[slip.code]))
             slips.append(slip._asdict() | {"address": link, "qr": qr_code(link)})
         start = public_link(request, reverse("login_code"))
-        row = row or (slips[0]["pupil"].sheet if slips else None)
         # A browser adds https by itself, and some also add it where it is wrong.
         shown = {"slips": slips, "again": again, "start": start.removeprefix("https://")}
         return self.page(request, "admin/sheets/slips.html", False, row=row, **shown)
