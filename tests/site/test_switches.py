@@ -141,6 +141,17 @@ def test_without_guests_one_speaks_only_in_their_own_tournament(ada, bob, eve, g
     assert "chat-phrases" not in seen(other.get_absolute_url(), guest)
 
 
+def test_a_private_sites_guest_is_offered_no_way_out_of_their_tournament(ada, guest, settings):
+    (match,) = direct(make_tournament(ada, [ada, guest], started=True, admits_guests=True))
+    decide(match, ada)
+    settings.PRIVATE = True
+    assert say(guest, match, "Good game!").status_code == 200
+    for player, is_member in ((ada, True), (guest, False)):
+        page = browser_of(player).get(f"/matches/{match.id}/replay/", follow=True).text.split("<main")[1]
+        assert "Download the record" in page
+        assert ["/deal/" in page, "/players/ada/" in page, " hidden>Play on" not in page] == [is_member] * 3
+
+
 @pytest.mark.parametrize("in_tournament", [False, True])
 def test_chat_takes_and_shows_only_what_the_site_allows(ada, bob, eve, in_tournament):
     match = direct(make_tournament(ada, [ada, bob], started=True))[0] if in_tournament else make_match(ada, bob)
