@@ -19,8 +19,8 @@ def stylesheet(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def icon(request: HttpRequest, name: str) -> HttpResponse:
-    png = bytes(get_object_or_404(Icon, name=name).png)
+def icon(request: HttpRequest, size: str) -> HttpResponse:
+    png = bytes(get_object_or_404(Icon, name=size).png)
     return _kept(request, HttpResponse(png, content_type="image/png"), 365 * DAY)
 
 

@@ -8,6 +8,6 @@ urlpatterns = [
     path("rules/<slug:game>/", views.rules, name="rules"),
     path("manifest.webmanifest", look.manifest, name="manifest"),
     path("colour.css", look.stylesheet, name="site_colour"),
-    path("logo/<slug:name>.png", look.icon, name="site_icon"),
+    path("logo/<slug:size>.png", look.icon, name="site_icon"),
     *(path(f"{slug}/", views.legal, {"slug": slug}, name=slug) for slug in LEGAL_TITLES),
 ]

@@ -97,7 +97,7 @@ class SettingsForm(forms.Form):
         "open tables, online players, bots or tournaments. Staff still see them, and links still work.",
     )
     terms = _markdown("Terms", LONGEST_PAGE, 6, "At /terms/.")
-    privacy = _markdown("Privacy", LONGEST_PAGE, 6, "At /privacy/. docs/personal-data.md lists what the site keeps.")
+    privacy = _markdown("Privacy", LONGEST_PAGE, 6, "At /privacy/. The manual’s page on personal data lists what the site keeps.")
     imprint = _markdown("Imprint", LONGEST_PAGE, 6, "At /imprint/.")
     # A digest of each setting as the page first showed it.
     seen = forms.JSONField(widget=forms.HiddenInput, required=False)

@@ -2,6 +2,7 @@
 
 FOR_EVERYBODY = {
     *("first_rules", "rules", "manifest", "robots"),
+    *("site_colour", "site_icon", "terms", "privacy", "imprint"),
     *("account_signup", "account_login", "admin:login", "account_logout", "account_reset", "password_reset_confirm"),
     *("invitation", "login_code", "login_link"),
     # The link's key proves whose mail it is, and a mail program's one-click request cannot log in.

@@ -4,12 +4,14 @@ import signal
 import subprocess
 import sys
 import urllib.parse
+from html import unescape
 
 import pytest
 
 from games.accounts.passwords import GUESSES_A_NAME_AND_ADDRESS
 from tests.support import bots
 from tests.support.bots import hear, post
+from tests.support.configuration import SETTINGS
 from tests.support.server import ROOT, Server
 
 pytestmark = pytest.mark.process
@@ -59,6 +61,24 @@ async def test_the_lobby_pairing_chat_and_presence_are_shared(cluster):
         await hear(chat, "connected")
         post(a, f"{table}chat/say/", ada, text="from afar")
         await hear(chat, "from afar")
+
+
+async def test_the_settings_and_the_banner_are_shared(cluster):
+    boss = cluster.a.player("boss", is_staff=True, is_superuser=True)
+
+    def save(server, banner):
+        page = bots.fetch(server.url + SETTINGS, login=boss)[1]
+        seen = unescape(page.split('name="seen" value="')[1].partition('"')[0])
+        switches = {"sign_up": "open", "chat": "free"} | dict.fromkeys(("guests", "uploads", "public_lists"), "on")
+        post(server, SETTINGS, boss, seen=seen, name="cardgames", colour="#14634a", banner=banner, **switches)
+
+    async with page_socket(cluster.b, boss) as page:
+        await hear(page, "connected")
+        save(cluster.a, "Back at noon")
+        assert "Back at noon" in bots.fetch(cluster.b.url + "/rules/speed/")[1]
+        await hear(page, "Back at noon")
+        save(cluster.a, "")
+        assert "noon" not in await hear(page, "site-banner")
 
 
 def test_rate_limits_are_shared(cluster):

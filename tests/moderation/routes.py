@@ -40,7 +40,7 @@ ANSWERS = {
     "/manifest.webmanifest": READ,
     "/robots.txt": READ,
     "/colour.css": READ,
-    "/logo/<name>.png": NOT_YET,
+    "/logo/<size>.png": NOT_YET,
     "/terms/": NOT_YET,
     "/privacy/": NOT_YET,
     "/imprint/": NOT_YET,

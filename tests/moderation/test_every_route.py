@@ -63,6 +63,7 @@ def names(ada, bob, mia, running, finished, insult, case):
         "<bot_id>": own_bot(bob, "robo").pk,
         "<code>": tournament.code,
         "<game>": "speed",
+        "<size>": "small",
         "<key>": "nobodys",
         "<name>": "bob",
         "<uidb64>": uidb64,

@@ -19,6 +19,7 @@ from tests.support.tournaments import make_tournament
 # Written out here, and not read from the gate's own list, so that opening a route takes two decisions.
 OPEN = {
     *("/rules/", "/rules/<game>/", "/manifest.webmanifest", "/robots.txt"),
+    *("/colour.css", "/logo/<size>.png", "/terms/", "/privacy/", "/imprint/"),
     *("/accounts/signup/", "/accounts/login/", "/accounts/logout/", "/admin/login/"),
     *("/accounts/reset/", "/accounts/reset/<uidb64>/<token>/", "/turns/mail/<key>/stop/"),
     *("/accounts/invite/<secret>/", "/in/", "/in/<secret>/"),

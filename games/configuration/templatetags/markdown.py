@@ -33,5 +33,6 @@ def markdown(text: str) -> SafeString:
         # A column's alignment is an inline style, which the Content-Security-Policy forbids.
         token.attrs.pop("style", None)
         if token.type == "table_open":
-            token.attrSet("class", "table")
+            # A wide one scrolls, which a keyboard must be able to do.
+            token.attrs |= {"class": "table", "tabindex": 0}
     return mark_safe(parser.renderer.render(tokens, parser.options, {}))
