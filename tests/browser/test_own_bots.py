@@ -42,6 +42,9 @@ def test_a_new_bot_comes_online_takes_a_challenge_and_stops_with_its_token(site,
             button(other_tab, "Replace the token").tap()
             expect(owner.get_by_text("no longer works")).to_be_visible()
             assert program.wait(60) == 1
+            expect(other_tab.locator("#token")).to_be_visible()
+            other_tab.reload()
+            expect(other_tab.locator("h1")).to_have_text("Your bots")
         finally:
             program.kill()
     assert token not in site.log + owner.content()
