@@ -8,11 +8,9 @@ from games.moderation import reports
 from games.moderation.admin.sites import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import done, read
+from tests.support.moderation import MODERATORS_SECTIONS, done, read
 from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
-
-SECTIONS = site.sections
 
 
 def found(viewer, section, **query):
@@ -97,7 +95,7 @@ def test_a_list_is_paged_and_keeps_its_filter(mia, ada, bob, monkeypatch):
     assert found(mia, "accounts/player", kind="person", page=2) == [mia]
 
 
-@pytest.mark.parametrize("section", SECTIONS, ids=lambda section: section.title)
+@pytest.mark.parametrize("section", MODERATORS_SECTIONS, ids=lambda section: section.title)
 def test_every_filter_answers_and_junk_is_no_server_error(mia, eve, bob, section):
     done(mia, reports.file(eve, bob, "name").case, "warn")
     client, path = browser_of(mia), section.list_url

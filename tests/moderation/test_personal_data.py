@@ -14,11 +14,11 @@ from games.moderation import reports
 from games.moderation.admin.sites import site
 from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import done, read
+from tests.support.moderation import MODERATORS_SECTIONS, done, read
 from tests.support.pages import browser_of
 
 
-def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_still_opens(mia, ada, eve):
+def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_still_opens(mia, boss, ada, eve):
     gone = make_player("Zoë", email="zz@example.org")
     match = make_match(gone, ada)
     line = talk.say(match, gone, "you are a turnip")
@@ -39,7 +39,7 @@ def test_a_deleted_account_leaves_no_name_or_words_of_its_own_and_everything_sti
     assert not [word for word in ("zoë", "zz@example.org", "turnip", "my own story") if word in kept]
     for section in site.sections:
         for page in [section.list_url, *section.model.objects.all()]:
-            assert "zoë" not in read(mia, page).lower()
+            assert "zoë" not in read(mia if section in MODERATORS_SECTIONS else boss, page).lower()
     assert "Egged Deleted player on" in read(mia, "/admin/moderation/action/")
     assert "Egged Deleted player on" in read(eve, "/standing/")
 

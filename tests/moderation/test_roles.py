@@ -5,18 +5,20 @@ from django.core.management import call_command
 from games.accounts.models import Player
 from games.chat import talk
 from games.moderation import reports
-from games.moderation.admin.sites import site
 from games.moderation.models import Action, Kind, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import done, press, read
+from tests.support.moderation import MODERATORS_SECTIONS, done, press, read
 from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
 
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}
+# These are no decision's buttons, and are tested with their own pages.
+ADMINISTRATION = {"settings", "invite", "withdraw_invitation", "login_link", "withdraw_login_link"}
+ADMINISTRATION |= {"admit_guests", "shut_out_guests"}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", Kind.values)
+@pytest.mark.parametrize("kind", [kind for kind in Kind.values if kind not in ADMINISTRATION])
 @pytest.mark.parametrize("rank", ["mia", "boss"])
 def test_every_action_as_everybody(request, where, kind, rank, ada, bob):
     row, button = where(kind)
@@ -41,7 +43,7 @@ def test_the_group_is_ready_made_and_put_right_by_an_upgrade(db):
         return set(group.permissions.values_list("codename", flat=True))
 
     group = Group.objects.get(name="Moderators")
-    expected = {"add_action", *(f"view_{section.opts.model_name}" for section in site.sections)}
+    expected = {"add_action", *(f"view_{section.opts.model_name}" for section in MODERATORS_SECTIONS)}
     assert rights() == expected
     group.permissions.set(Permission.objects.filter(codename="change_player"))
     call_command("migrate", verbosity=0, skip_checks=True)

@@ -4,9 +4,13 @@ import re
 
 from django.contrib.auth.models import Group
 
+from games.moderation.admin.sites import site
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.matches import make_player
 from tests.support.pages import browser_of
+
+FOR_ADMINISTRATORS_ONLY = {"sitesettings", "invitation", "sheet"}
+MODERATORS_SECTIONS = [section for section in site.sections if section.opts.model_name not in FOR_ADMINISTRATORS_ONLY]
 
 
 def make_moderator(name):
