@@ -63,5 +63,5 @@ def test_a_phones_photo_a_glaring_colour_and_a_wide_name_leave_pages_usable(visi
         assert serious_faults(page) == []
     for width in (360, 870, 1070, 1290):
         page.set_viewport_size({"width": width, "height": 640})
-        for link in page.locator(".site-header a:visible, .site-header summary").all():
+        for link in page.locator(".site-header :is(a, summary):visible").all():
             expect(link).to_be_in_viewport(ratio=0.99)
