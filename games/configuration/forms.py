@@ -14,6 +14,7 @@ from games.configuration.models import SiteSettings
 
 LONGEST_WELCOME = 1000
 LONGEST_PAGE = 50_000
+MOST_CELLS = 5000
 
 CONFLICT = "This was changed while you had the page open. It is now: {now}. Save again to replace that with yours."
 INCOMPLETE = "This form came incomplete. Check it, and save again."
@@ -38,9 +39,18 @@ class Line(Text):
             raise ValidationError("This cannot hold control characters.")
 
 
+def _validate_tables(text: str) -> None:
+    """Markdown fills out a table's short rows, so a few thousand characters could ask for seconds of work."""
+    blocks = [block.splitlines() for block in text.split("\n\n") if "|" in block]
+    if sum(len(rows) * max(row.count("|") for row in rows) for rows in blocks) > MOST_CELLS:
+        raise ValidationError(f"A text's tables may have about {MOST_CELLS:,} cells in all.")
+
+
 def _markdown(label: str, longest: int, rows: int, advice: str) -> Text:
     widget, advice = forms.Textarea({"rows": rows}), f"{advice} Up to {longest:,} characters."
-    return Text(label=label, required=False, max_length=longest, help_text=advice, widget=widget)
+    return Text(
+        label=label, required=False, max_length=longest, help_text=advice, widget=widget, validators=[_validate_tables]
+    )
 
 
 def _switch(label: str, advice: str) -> forms.BooleanField:
@@ -97,7 +107,9 @@ class SettingsForm(forms.Form):
         "open tables, online players, bots or tournaments. Staff still see them, and links still work.",
     )
     terms = _markdown("Terms", LONGEST_PAGE, 6, "At /terms/.")
-    privacy = _markdown("Privacy", LONGEST_PAGE, 6, "At /privacy/. The manual’s page on personal data lists what the site keeps.")
+    privacy = _markdown(
+        "Privacy", LONGEST_PAGE, 6, "At /privacy/. The manual’s page on personal data lists what the site keeps."
+    )
     imprint = _markdown("Imprint", LONGEST_PAGE, 6, "At /imprint/.")
     # A digest of each setting as the page first showed it.
     seen = forms.JSONField(widget=forms.HiddenInput, required=False)

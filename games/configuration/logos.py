@@ -30,7 +30,7 @@ class Logo:
         return sha256(self.icons["512"]).hexdigest()[:16]
 
 
-def from_upload(upload: UploadedFile) -> Logo:
+def from_upload(upload: UploadedFile[bytes]) -> Logo:
     if (upload.size or 0) > MAX_BYTES:
         raise ValidationError(TOO_HEAVY)
     picture = _read(upload.read())

@@ -78,6 +78,7 @@ def test_a_refusal_does_not_make_a_stale_tab_look_fresh(boss):
         ("contact", "a@b@c"),
         ("chat", "loud"),
         pytest.param("terms", "x" * (LONGEST_PAGE + 1), id="long terms"),
+        pytest.param("terms", "|a" * 99 + "\n" + "|-" * 99 + "\na" * 99, id="a vast table"),
         ("seen", "[1]"),
         ("seen", "{"),
         ("seen", None),

@@ -17,6 +17,7 @@ from games.correspondence.models import Consent, Visit
 from games.live.regions import room
 from games.matches.models import Seat
 from games.rules.dash.events import EdgeTaken
+from tests.support.configuration import configure
 from tests.support.correspondence import SlowRace, give_consent, pass_time, query_plans
 from tests.support.pages import browser_of
 
@@ -63,6 +64,12 @@ def test_a_mail_has_its_links_and_names_no_card(race, after, sink):
     assert "Dead Man's Dash against bob waits for you to take your edge" in text
     assert "about 24 hours" in text
     assert not re.search("spades|hearts|diamonds|clubs|joker", text)
+
+
+def test_a_mail_comes_from_the_sites_name(race, after, sink):
+    configure(name="Zoë's club, 7B")
+    after(minutes=2)
+    assert [sender.display_name for sender in sink.received[0]["From"].addresses] == ["Zoë's club, 7B"]
 
 
 def test_links_use_the_public_address_if_there_is_one(race, after, sink, settings):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from django import template
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 register = template.Library()
@@ -35,4 +35,4 @@ def markdown(text: str) -> SafeString:
         if token.type == "table_open":
             # A wide one scrolls, which a keyboard must be able to do.
             token.attrs |= {"class": "table", "tabindex": 0}
-    return mark_safe(parser.renderer.render(tokens, parser.options, {}))
+    return SafeString(parser.renderer.render(tokens, parser.options, {}))
