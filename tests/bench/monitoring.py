@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack
 
 from tests.support.server import Server
-from tests.support.services import Postgres
+from tests.support.services import Postgres, Redis, cluster_variables
 
 # Matches, and the days over which they ended.
 SITES = {"Small": (3_000, 30), "Old": (200_000, 2_000), "Busy": (200_000, 30)}
@@ -65,6 +65,7 @@ from django.core.cache import cache
 from django.test.utils import CaptureQueriesContext
 
 client = browser_of(occupant("boss"), headers={"Host": "localhost", "Authorization": "Bearer bench"})
+client.get("/healthz")  # A new client loads the middleware.
 if cold:
     cache.clear()
 with CaptureQueriesContext(connection) as queries:
@@ -85,17 +86,17 @@ PAGES = {
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--postgres", action="store_true", help="use a private PostgreSQL instead of SQLite")
+    parser.add_argument("--postgres", action="store_true", help="use a private PostgreSQL and Redis instead of SQLite")
     parser.add_argument("--plans", action="store_true", help="print the old site's query plans too")
     options = parser.parse_args()
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres()) if options.postgres else None
         folder, sites = stack.enter_context(tempfile.TemporaryDirectory()), {}
         for name, (matches, days) in SITES.items():
-            variables = {"DATABASE_URL": postgres.new_database()} if postgres else {}
-            site = sites[name] = stack.enter_context(
-                Server(f"{folder}/{name}", CARDGAMES_METRICS_TOKEN="bench", **variables)
-            )
+            variables = {"CARDGAMES_METRICS_TOKEN": "bench"}
+            if postgres:
+                variables |= cluster_variables(postgres, stack.enter_context(Redis()))
+            site = sites[name] = stack.enter_context(Server(f"{folder}/{name}", **variables))
             # Or its workers would do the follow-ups.
             site.stop()
             site.run(STOCK, matches=matches, days=days)
