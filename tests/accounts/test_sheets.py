@@ -23,7 +23,7 @@ def test_the_preview_makes_nothing_and_can_be_corrected(teacher):
     assert (form["account"], form["wanted"]) == (["", "Ada_Lovelace", "Bo_i", "Cy_Young"], ["2", "3", "4"])
     assert Player.objects.count() == 1
     form["account"][1], form["wanted"] = "countess", ["2", "3"]
-    slips = teacher.post(SHEETS, form)
+    slips = teacher.post(SHEETS, form | {"title": ""})
     assert accounts() == [("Ada Lovelace", "countess"), ("Bo <i>", "Bo_i")]
     assert (len(links_on(slips)), "Bo &lt;i&gt;" in slips.text, "no-store" in slips["Cache-Control"]) == (2, True, True)
     assert not any(player.email or player.has_usable_password() for player in Player.objects.all())

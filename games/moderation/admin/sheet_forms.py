@@ -62,7 +62,7 @@ class PasteForm(PlainLabels):
 
 
 class AccountsForm(LinkForm):
-    title = forms.CharField(label="Title of the sheet", max_length=60, help_text="Such as the class.")
+    title = forms.CharField(label="Title (optional)", max_length=60, required=False, help_text="Such as the class.")
     field_order = ["title", "days"]
 
     def clean_title(self) -> str:
