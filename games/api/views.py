@@ -31,7 +31,7 @@ def matches(request: HttpRequest, bot: Player) -> HttpResponse:
     playing = seating.sitting_at(bot, Match.Status.OPEN, Match.Status.RUNNING)
     invited = Match.objects.filter(status=Match.Status.OPEN, invited=bot)
     # Most polls find none, and need not look for blocks.
-    return JsonResponse({"playing": _ids(playing), "invited": lists.invitation_ids(bot) if invited.exists() else []})
+    return JsonResponse({"playing": _ids(playing), "invited": lists.reserved_ids(bot) if invited.exists() else []})
 
 
 @call("POST")

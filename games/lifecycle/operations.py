@@ -64,7 +64,7 @@ def cancel(match: Match) -> bool:
 
 def cancel_between(one: Player, other: Player) -> None:
     """Every challenge and rematch offer from either to the other. The caller has locked both."""
-    for match in (*seating.invitations(one, other), *seating.invitations(other, one)):
+    for match in (*seating.reserved_offers(one, other), *seating.reserved_offers(other, one)):
         cancel(match)
 
 

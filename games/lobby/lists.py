@@ -53,10 +53,10 @@ def correspondence_tables(*, guests: bool = True) -> dict[str, int | None]:
     return dict(offered.order_by("-created_at").values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
 
 
-def invitation_ids(player: Player) -> list[str]:
+def reserved_ids(player: Player) -> list[str]:
     estranged = Block.estranged_from(player.pk)
-    invitations = hosts.hosted(_joinable().filter(invited=player))
-    return [table.match_id for table in invitations if table.host_id not in estranged]
+    reserved = hosts.hosted(_joinable().filter(invited=player))
+    return [table.match_id for table in reserved if table.host_id not in estranged]
 
 
 def running_ids() -> list[str]:
@@ -68,7 +68,7 @@ def running_ids() -> list[str]:
 def own_ids(player: Player) -> list[str]:
     """The player's matches and open tables, and challenges to them."""
     own = seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING)
-    return urgency.most_urgent_first(own, player.pk, invitation_ids(player))
+    return urgency.most_urgent_first(own, player.pk, reserved_ids(player))
 
 
 def rows(match_ids: Sequence[str]) -> list[Row]:

@@ -85,7 +85,7 @@ def offer(
             both_free, filled = not playing.against_somebody(host.pk, invited.pk), awaiting(host)
         against = Exists(Seat.objects.filter(match=OuterRef("pk"), player=invited))
         # Those that have filled as well, or the second half of a double click would send a new challenge.
-        for match in (*seating.invitations(invited, host), *filled.filter(against)):
+        for match in (*seating.reserved_offers(invited, host), *filled.filter(against)):
             if alike(match) and match.invited_id == host.pk and (match.status == Match.Status.RUNNING or both_free):
                 join(match, host)
                 return match
@@ -116,16 +116,16 @@ def may_invite(host: Player, opponent: Player) -> bool:
 
 
 def _clear_way(host: Player, opponent: Player, correspondence: bool) -> None:
-    """Two players have at most one live invitation and one by correspondence, so the new replaces the old."""
+    """Two players have at most one live reserved offer and one by correspondence, so the new replaces the old."""
     if not may_invite(host, opponent):
         raise Refused("blocked")
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
     if sum(invited == opponent.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
-    for match in seating.invitations(host, opponent):
+    for match in seating.reserved_offers(host, opponent):
         if match.correspondence == correspondence:
             cancel(match)
-    for match in seating.invitations(opponent, host):
+    for match in seating.reserved_offers(opponent, host):
         if match.correspondence == correspondence:
             withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
 

@@ -57,6 +57,6 @@ def corresponding_at(player: Player | int, *statuses: str) -> QuerySet[Match]:
     return Match.objects.filter(pk__in=seats.values("match")).exclude(status__in=sorted({*Match.Status} - {*statuses}))
 
 
-def invitations(host: Player, invited: Player) -> list[Match]:
+def reserved_offers(host: Player, invited: Player) -> list[Match]:
     # Sifted here: asked for who is invited, SQLite would go by the index that holds every past match.
     return [match for match in sitting_at(host, Match.Status.OPEN) if match.invited_id == invited.pk]

@@ -61,7 +61,7 @@ def test_a_challenge_and_a_rematch_wait_for_somebody_who_is_offline(ada, bob, ev
     rematch = rematches.ask(first, ada)
     later(minutes=1)
     tidy(later, days=3)
-    assert set(lists.invitation_ids(bob)) == {challenge.id, rematch.id}
+    assert set(lists.reserved_ids(bob)) == {challenge.id, rematch.id}
     assert rematch.correspondence
     for match in (challenge, rematch):
         browser_of(bob).post(f"/matches/{match.id}/join/")

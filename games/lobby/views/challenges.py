@@ -72,7 +72,7 @@ def notices(request: HttpRequest) -> HttpResponse:
         return HttpResponse(status=204)
     # A tournament has a notice of its own.
     filled = services.awaiting(player).filter(tournament="").exclude(seats__label__gt="")
-    invited = lists.invitation_ids(player)
+    invited = lists.reserved_ids(player)
     now = timezone.now()
     is_news = Q(at__gt=now - DECLINE_SHOWN_FOR) | Q(match__correspondence=True)
     declined = Decline.objects.filter(is_news, host=player, at__gt=now - CORRESPONDENCE_DECLINE_SHOWN_FOR)
