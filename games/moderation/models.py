@@ -162,6 +162,7 @@ class Kind(models.TextChoices):
     WITHDRAW_INVITATION = "withdraw_invitation", "Invitation withdrawn"
     LOGIN_LINK = "login_link", "Login link made"
     WITHDRAW_LOGIN_LINK = "withdraw_login_link", "Login link withdrawn"
+    DELETE_ACCOUNT = "delete_account", "Account deleted"
     ADMIT_GUESTS = "admit_guests", "Guests admitted to a tournament"
     SHUT_OUT_GUESTS = "shut_out_guests", "Guests shut out of a tournament"
 

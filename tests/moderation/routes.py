@@ -152,6 +152,7 @@ ANSWERS = {
     "/standing/<sanction_id>/appeal/": ("405", "403 404 404 302 404 404"),
     "/admin/": STAFF_LIST,
     "/admin/login/": FORM,
+    "/admin/accounts/player/<player_id>/delete/": ("login 403 403 403 403 200", "login 403 403 403 403 302"),
     **{
         f"/admin/accounts/{rest}/": ("login 403 403 403 403 200", "login 403 403 403 403 400")
         for rest in ("invitation", "sheet", "sheet/<object_id>/change", "sheet/<object_id>/add")

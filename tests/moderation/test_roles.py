@@ -14,7 +14,7 @@ from tests.support.server import PASSWORD
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}
 # These are no decision's buttons, and are tested with their own pages.
 ADMINISTRATION = {"settings", "invite", "withdraw_invitation", "login_link", "withdraw_login_link"}
-ADMINISTRATION |= {"admit_guests", "shut_out_guests"}
+ADMINISTRATION |= {"admit_guests", "shut_out_guests", "delete_account"}
 
 
 @pytest.mark.slow

@@ -8,7 +8,6 @@ from django.conf import settings
 from games.accounts import held_names, login_links, repeats
 from games.accounts.models import NICKNAME_KEPT_FOR, Player
 from games.lobby.guests import SAME_CLICK
-from tests.support.matches import make_player, played_match
 from tests.support.server import ROOT
 
 DOC = (ROOT / "docs/personal-data.md").read_text()
@@ -44,10 +43,3 @@ def test_its_periods_are_those_of_the_code():
     assert f"{settings.CSRF_COOKIE_AGE // day} days" in rows_of(settings.CSRF_COOKIE_NAME)
     assert f"after {NICKNAME_KEPT_FOR.days} days without a visit" in DOC
     assert f"twice) | {repeats.KEPT_FOR} seconds" in DOC
-
-
-def test_its_command_deletes_somebody_elses_account(cardgames, ada):
-    guest = make_player("NAME", kind=Player.Kind.GUEST)
-    match = played_match(ada, guest)
-    assert cardgames("shell", "-c", re.search(r'cardgames shell -c "(.*)"', DOC)[1])[0] == 0
-    assert [seat.name for seat in match.seats.all()] == ["ada", "Deleted player"]

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
+from django.urls import URLPattern, path
 from django.utils import timezone
 
 from games.accounts import passwords, repeats
@@ -12,6 +13,7 @@ from games.api import owners
 from games.boards.links import public_link
 from games.boards.templatetags.times import moment
 from games.moderation import evidence, proposals
+from games.moderation.admin import deletion
 from games.moderation.admin.details import DecisionAdmin, viewer
 from games.moderation.admin.lists import Choice, choice_filter, values_of
 from games.moderation.former_names import ever_named_like
@@ -32,6 +34,13 @@ class PlayerAdmin(DecisionAdmin[Player]):
             Choice("staff", "Staff", Q(is_staff=True)),
         ),
     ]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.delete_account_view)
+        return [*super().get_urls(), path("<int:player_id>/delete/", view, name="accounts_player_delete")]
+
+    def delete_account_view(self, request: HttpRequest, player_id: int) -> HttpResponse:
+        return deletion.delete(request, get_object_or_404(Player, pk=player_id), self.base_context(request))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         return super().get_queryset(request).select_related("ownership__owner").prefetch_related("former_names")
@@ -71,7 +80,6 @@ class PlayerAdmin(DecisionAdmin[Player]):
         if actions[-1].kind != Kind.RESET_LINK:
             return super().response_decided(request, row, actions)
         # In this one answer only. A redirect or a message would leave it in an address or a cookie.
-        path = passwords.reset_path(row)
-        link = public_link(request, path)
+        link = public_link(request, passwords.reset_path(row))
         page = render(request, "admin/reset_link.html", self.base_context(request) | {"row": row, "link": link})
         return repeats.answer_repeats(page)

@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                     ("withdraw_invitation", "Invitation withdrawn"),
                     ("login_link", "Login link made"),
                     ("withdraw_login_link", "Login link withdrawn"),
+                    ("delete_account", "Account deleted"),
                     ("admit_guests", "Guests admitted to a tournament"),
                     ("shut_out_guests", "Guests shut out of a tournament"),
                 ],
