@@ -13,7 +13,7 @@ DATE_EVERY = 7
 
 class Bar(NamedTuple):
     day: date
-    count: int
+    total: int
     left: float
     middle: float
     top: float
@@ -39,4 +39,4 @@ def plot(counts: Sequence[tuple[date, int]]) -> Plot:
         top = min(height_on(grid, count), 99) if count else 100
         bars.append(Bar(day, count, round(middle - width * BAR / 2, 2), round(middle, 2), top, round(100 - top, 1)))
     lines = [(count, height_on(grid, count)) for count in grid]
-    return Plot(bars, round(width * BAR, 2), bars[::-DATE_EVERY], lines, max(reversed(bars), key=lambda bar: bar.count))
+    return Plot(bars, round(width * BAR, 2), bars[::-DATE_EVERY], lines, max(reversed(bars), key=lambda bar: bar.total))

@@ -12,7 +12,7 @@ from tests.support.services import Postgres, Redis, cluster_variables
 
 # Matches, and the days over which they ended.
 SITES = {"Small": (3_000, 30), "Old": (200_000, 2_000), "Busy": (200_000, 30)}
-ROUNDS = 9
+ROUNDS = 7
 STOCK = """
 import random
 from datetime import timedelta
@@ -37,8 +37,15 @@ def insert(like, names, rows):
     fields = [field for field in like._meta.concrete_fields if field.name != "id" and field.column not in names]
     rest = [field.get_db_prep_save(getattr(like, field.attname), connection) for field in fields]
     columns = [*names, *(field.column for field in fields)]
-    sql = f"INSERT INTO {like._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-    connection.cursor().executemany(sql, [(*row, *rest) for row in rows])
+    table, cursor = f"{like._meta.db_table} ({', '.join(columns)})", connection.cursor()
+    if connection.vendor == "sqlite":
+        values = ", ".join(["%s"] * len(columns))
+        return cursor.executemany(f"INSERT INTO {table} VALUES ({values})", [(*row, *rest) for row in rows])
+    with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row((*row, *rest))
+    # Or foreign keys are checked by a plan that was made for an empty table.
+    cursor.execute(f"ANALYZE accounts_player, {like._meta.db_table}")
 
 
 stamp = connection.ops.adapt_datetimefield_value

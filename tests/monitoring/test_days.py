@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from games.engine.events import ABANDONED
 from games.engine.simulate import simulate
 from games.lifecycle import operations
-from games.matches.models import Match
+from games.matches.models import Match, Seat
 from games.monitoring import days, figures
 from games.monitoring.plots import plot
 from games.replays.records import store
@@ -50,6 +51,22 @@ def test_days_turn_at_midnight_in_utc_and_empty_ones_are_kept(ada, bob, set_time
         latest = days.latest()
         assert [day[1:] for day in latest] == [(1, 1), *[(0, 0)] * 27, (2, 1), (1, 1)]
         assert (latest[0].date, latest[-1].date) == (date(2030, 2, 9), date(2030, 3, 10))
+
+
+def test_a_plain_recount_agrees(ada, bob, eve, set_time):
+    dice, sitters = random.Random(0), [ada, bob, eve, make_player("hal", kind="bot"), None, None]
+    played = {}
+    for _ in range(150):
+        at, dealt = MIDNIGHT - timedelta(hours=dice.randrange(24 * 33)), dice.random() < 0.8
+        match, pair = Match.objects.create(options={}, ended_at=at, has_replay=dealt), dice.sample(sitters, 2)
+        for number, player in enumerate(pair):
+            Seat.objects.create(match=match, number=number, player=player, is_bot=not player or player.is_bot)
+        if dealt and any(pair):
+            played.setdefault(at.date(), []).append(pair)
+    set_time(MIDNIGHT)
+    for day in days.latest():
+        pairs = played.get(day.date, [])
+        assert day[1:] == (len({player for pair in pairs for player in pair} & {ada, bob, eve}), len(pairs))
 
 
 def test_a_day_is_counted_until_it_has_settled_and_then_no_more(ada, set_time, django_assert_num_queries):

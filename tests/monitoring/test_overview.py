@@ -30,10 +30,20 @@ def test_an_administrator_sees_every_figure(boss, busy_site, runtime, settings, 
         "Follow-ups 3 waiting 1 failing Oldest: 2 days ago",
         "Reviews 2 waiting 2 failing Oldest: 10 minutes ago",
         f"Version {settings.VERSION}",
+        "Players 1 today, so far",
+        "Matches 4 today, so far",
     ):
         assert shown in page
     assert re.search(r"Day Players Matches Today, so far 1 4 \w+ \d+ \w+ 0 0 \w+ \d+ \w+ 2 1 ", page)
     assert "This process" not in page
+
+
+def test_each_plot_has_a_bar_for_each_day_with_play_and_says_its_peak(boss, busy_site):
+    plots = re.findall(
+        r'<svg role="img" aria-label="(\w+) by day. The most was (\d+),(.*?)</svg>', seen("/admin/", boss), re.S
+    )
+    drawn = [(title, peak, re.findall(r": (\d+)</title>", bars)) for title, peak, bars in plots]
+    assert drawn == [("Players", "2", ["2", "1"]), ("Matches", "4", ["1", "4"])]
 
 
 def test_a_new_site_says_that_there_is_nothing(boss):
