@@ -20,7 +20,7 @@ from games.moderation.models import Action
 from games.moderation.templatetags.moderation import admin_page
 from games.rules import GAMES
 from tests.support.matches import make_match, make_player, play
-from tests.support.moderation import done, read
+from tests.support.moderation import MODERATORS_SECTIONS, done, read
 from tests.support.pages import browser_of
 from tests.support.tournaments import make_tournament
 
@@ -95,6 +95,8 @@ def test_no_search_finds_and_no_page_shows_a_seed_a_hash_or_a_token(boss, mia, b
         for page in [section.list_url, *section.model.objects.all()]:
             text = read(boss, page)
             assert not any(secret in text for secret in secrets)
+    # The others have no search.
+    for section in MODERATORS_SECTIONS:
         for secret in secrets:
             assert not browser_of(boss).get(section.list_url, {"q": secret}).context["cl"].result_list
 
@@ -117,12 +119,16 @@ def test_nothing_edits_or_deletes_the_audit_log_or_the_events(boss, mia, bob, ru
     done(mia, case, "warn")
     make_tournament(bob)
     before, client = logs(), browser_of(boss)
-    for section in site.sections:
+    for section in MODERATORS_SECTIONS:
         row = section.model.objects.first()
         bulk = {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
         assert client.post(section.list_url, bulk).status_code == 405
-        assert client.post(f"{section.list_url}{row.pk}/delete/", bulk).status_code == 404
+        # Only an account has a page that deletes it, and this one is the administrator's own.
+        assert client.post(f"{section.list_url}{row.pk}/delete/", bulk).status_code == (403 if row == boss else 404)
         assert client.post(admin_page(row), {"reason": "Edited", "_save": "1"}).status_code == 400
+    for section in set(site.sections) - set(MODERATORS_SECTIONS):
+        assert client.post(f"{section.list_url}1/delete/", bulk).status_code == 404
+        assert client.post(section.list_url, bulk).status_code in (400, 405)
     for change in (Action.objects.get().save, Action.objects.get().delete, Action.objects.all().delete):
         with pytest.raises(Unalterable):
             change()
