@@ -22,6 +22,6 @@ OF_A_TOURNAMENT = {
 
 # For the guests of the tournament in which the address's match is played.
 OF_A_MATCH = {
-    *("table", "tournament_aftermath", "tournament_beside", "match_ratings", "chat", "say"),
+    *("table", "tournament_aftermath", "tournament_beside", "chat", "say"),
     *("replay", "replay_frames", "replay_review", "record", "review", "report_match", "report_line"),
 }

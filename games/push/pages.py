@@ -86,6 +86,8 @@ class PageConsumer(SiteConsumer):
 
     def _pass_on(self, message: Message) -> None:
         if isinstance(message, Redrawn):
+            if banner.REGION in message.regions and settings.PRIVATE and (not self.user or self.user.is_guest):
+                return
             if changed := {name: html for name, html in message.regions.items() if self._shown.get(name) != html}:
                 self.push(swaps(changed))
             self._shown |= message.regions

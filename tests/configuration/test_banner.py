@@ -2,11 +2,13 @@ from channels.db import database_sync_to_async as in_thread
 from django.db import OperationalError
 
 from games.configuration.models import SiteSettings
+from games.moderation.models import FOR_GOOD
 from games.push import cluster
 from games.push.messages import Changed
 from tests.support.configuration import configure, save_settings
 from tests.support.matches import make_player
 from tests.support.pages import seen
+from tests.support.tournaments import make_tournament
 
 NONE = '<div id="site-banner" hx-swap-oob="innerHTML">\n</div>'
 
@@ -41,7 +43,20 @@ async def test_a_socket_opens_without_the_database(connect, monkeypatch):
 
 def test_a_private_site_shows_it_to_members_only(ada, settings):
     configure(banner="Well done, Ada")
-    viewers = (None, make_player("Guest1", kind="guest"), ada)
-    assert ["Well done" in seen("/rules/speed/", viewer) for viewer in viewers] == [True, True, True]
+    viewers = (None, make_player("Guest1", kind="guest"), make_player("zed", suspended_until=FOR_GOOD), ada)
+    assert ["Well done" in seen("/rules/speed/", viewer) for viewer in viewers] == [True] * 4
     settings.PRIVATE = True
-    assert ["Well done" in seen("/rules/speed/", viewer) for viewer in viewers] == [False, False, True]
+    assert ["Well done" in seen("/rules/speed/", viewer) for viewer in viewers] == [False, False, False, True]
+
+
+async def test_a_private_site_sends_it_to_no_guest(connect, boss, ada, settings):
+    settings.PRIVATE = True
+    guest = await in_thread(make_player)("Zoe", kind="guest")
+    await in_thread(make_tournament)(ada, [guest], admits_guests=True)
+    await in_thread(configure)(banner="Well done, Ada")
+    page, members = await connect("/socket/", guest), await connect("/socket/", ada)
+    assert "connected" in await page.receive_from(timeout=20)
+    await members.until("Well done, Ada")
+    await in_thread(save_settings)(boss, banner="Well done, Bob")
+    assert '"settings"' in await page.receive_from(timeout=20)
+    await members.until("Well done, Bob")

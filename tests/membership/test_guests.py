@@ -7,7 +7,7 @@ from games.chat import talk
 from games.moderation.models import Action
 from games.tournaments import entries, services
 from tests.support.configuration import configure
-from tests.support.matches import played_match
+from tests.support.matches import make_player, played_match
 from tests.support.pages import browser_of, log_in, seen, words
 from tests.support.tournaments import decide, direct, make_tournament, table_of
 
@@ -63,10 +63,22 @@ def test_a_guest_plays_talks_and_reviews_but_starts_nothing_else(open_day, ada, 
     table = match.get_absolute_url()
     assert client.post(f"{table}chat/say/", {"text": "Hello!"}).status_code == 200
     decide(match, guest)
-    for rest in ("", "chat/", "points/", "tournament/", "ratings/", "replay/", "replay/frames.json", "record.json"):
+    for rest in ("", "chat/", "points/", "tournament/", "replay/", "replay/frames.json", "record.json"):
         assert client.get(table + rest, follow=True).resolver_match.kwargs == {"match_id": match.id}, rest
     for path in (f"{table}rematch/", f"{table}from/4/", "/play/speed/bot/", "/daily/deal/"):
         assert is_sent_to_log_in(client.post(path)), path
+
+
+def test_a_guest_is_not_told_a_members_rating(open_day, guest):
+    (match,) = direct(open_day)
+    assert is_sent_to_log_in(browser_of(guest).get(f"{match.get_absolute_url()}ratings/"))
+
+
+def test_a_refused_nickname_does_not_spell_out_a_members_name(open_day):
+    make_player("Amélie_K")
+    page = browser_of().post(f"{open_day.get_absolute_url()}join/", {"nickname": "arnelie-k"}).text
+    assert "looks too much like" in page
+    assert "Amélie" not in page
 
 
 def test_a_guest_can_block_only_people_of_their_tournament(open_day, ada, bob, eve, guest):

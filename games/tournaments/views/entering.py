@@ -1,5 +1,6 @@
 """A player's own way through a tournament."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -41,7 +42,8 @@ def join(request: HttpRequest, tournament_id: str) -> HttpResponse:
         except ValidationError as error:
             if error.code in nicknames.WORTH_A_SUGGESTION:
                 suggestion = nicknames.suggest(form.cleaned_data["nickname"], known_player(request))
-            form.add_error("nickname", error)
+            names_a_member = settings.PRIVATE and error.code == "lookalike"
+            form.add_error("nickname", "That looks too much like a name that is taken." if names_a_member else error)
         else:
             return redirect(tournament)
     return render(request, "tournaments/join.html", {"tournament": tournament, "form": form, "suggestion": suggestion})
