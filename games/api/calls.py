@@ -44,6 +44,11 @@ def bad_token() -> HttpResponse:
     return error(401, "bad_token", message, {"WWW-Authenticate": "Bearer"})
 
 
+def unavailable(fault: Exception) -> HttpResponse:
+    logger.error("The database failed: %s", fault)
+    return error(503, "unavailable", "The server cannot reach its database.", {"Retry-After": "5"})
+
+
 def game_named(name: str) -> AnyGame:
     """Raises ValueError."""
     if name not in GAMES:
@@ -68,8 +73,7 @@ def call(*methods: str) -> Callable[[Callable[..., HttpResponse]], Callable[...,
                 status, message = CANNOT_SIT[refusal.cause]
                 return error(status, refusal.cause, message)
             except (OperationalError, InterfaceError) as fault:
-                logger.error("The database failed: %s", fault)
-                return error(503, "unavailable", "The server cannot reach its database.", {"Retry-After": "5"})
+                return unavailable(fault)
 
         return answer
 

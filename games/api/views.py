@@ -9,6 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from games.accounts.models import Player
 from games.api import allowances, online
 from games.api.calls import SHARED, call, error, game_named
+from games.configuration.models import SiteSettings
 from games.engine.codec import in_words
 from games.lifecycle.start import start_match
 from games.lobby import lists, services
@@ -29,9 +30,10 @@ def matches(request: HttpRequest, bot: Player) -> HttpResponse:
         return _open(request, bot)
     online.note_poll(bot.token)
     playing = seating.sitting_at(bot, Match.Status.OPEN, Match.Status.RUNNING)
-    invited = Match.objects.filter(status=Match.Status.OPEN, invited=bot)
-    # Most polls find none, and need not look for blocks.
-    return JsonResponse({"playing": _ids(playing), "invited": lists.reserved_ids(bot) if invited.exists() else []})
+    # Most polls find none, and need not look for blocks or at the settings.
+    is_invited = Match.objects.filter(status=Match.Status.OPEN, invited=bot).exists()
+    invited = lists.reserved_ids(bot, guests=SiteSettings.load().allows_guests) if is_invited else []
+    return JsonResponse({"playing": _ids(playing), "invited": invited})
 
 
 @call("POST")

@@ -53,9 +53,9 @@ def correspondence_tables(*, guests: bool = True) -> dict[str, int | None]:
     return dict(offered.order_by("-created_at").values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
 
 
-def reserved_ids(player: Player) -> list[str]:
+def reserved_ids(player: Player, *, guests: bool = True) -> list[str]:
     estranged = Block.estranged_from(player.pk)
-    reserved = hosts.hosted(_joinable().filter(invited=player))
+    reserved = hosts.hosted(_joinable(guests=guests).filter(invited=player))
     return [table.match_id for table in reserved if table.host_id not in estranged]
 
 

@@ -154,7 +154,7 @@ def join(match: Match, player: Player) -> None:
     if host.player_id and Player.objects.filter(barred(), pk=host.player_id).exists():
         raise seating.CannotSit("taken")
     if is_shut_out(host.player):
-        raise Refused("guest_host")
+        raise seating.CannotSit("taken") if player.is_bot else Refused("guest_host")
     if not player.is_bot:
         match.refresh_from_db(fields=["status"])
         check_seat(match, player)

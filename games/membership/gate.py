@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import parse_qs
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
@@ -35,10 +36,9 @@ class MembersOnlyMiddleware:
         if not (request.resolver_match and _is_guarded(request)):
             return None
         name = request.resolver_match.view_name
-        token = tokens.presented(request.headers["Authorization"]) if "Authorization" in request.headers else None
         if request.path.startswith("/api/"):
-            # The API tells a suspended bot so in its own way.
-            return None if token else calls.bad_token()
+            return _refusal_of_call(request)
+        token = tokens.presented(request.headers["Authorization"]) if "Authorization" in request.headers else None
         viewer = outsider(token.player if token else request.user)
         if viewer is None or _may_open(viewer, name, route):
             return None
@@ -47,6 +47,14 @@ class MembersOnlyMiddleware:
 
 def _is_guarded(request: HttpRequest) -> bool:
     return settings.PRIVATE and getattr(request.resolver_match, "view_name", "") not in routes.FOR_EVERYBODY
+
+
+def _refusal_of_call(request: HttpRequest) -> HttpResponse | None:
+    """The API tells a suspended bot so in its own way."""
+    try:
+        return None if tokens.presented(request.headers.get("Authorization", "")) else calls.bad_token()
+    except (OperationalError, InterfaceError) as fault:
+        return calls.unavailable(fault)
 
 
 def _may_open(viewer: Outsider, name: str, route: dict[str, Any]) -> bool:

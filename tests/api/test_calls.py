@@ -13,7 +13,8 @@ from games.lifecycle import operations
 from games.matches import seating
 from games.matches.models import Match
 from tests.api.conftest import ask
-from tests.support.matches import make_match
+from tests.support.configuration import configure
+from tests.support.matches import make_match, make_player
 
 
 def apitoken(name):
@@ -141,6 +142,24 @@ def test_an_outage_is_answered_in_json(robo, monkeypatch):
 
     monkeypatch.setattr("games.api.views.start_match", locked)
     assert ask(robo.key, "POST", body={"game": "speed"}) == (503, "unavailable")
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_so_is_an_outage_in_which_the_token_cannot_be_read(robo, monkeypatch, settings, private):
+    def gone(*_):
+        raise OperationalError("the connection is lost")
+
+    settings.PRIVATE = private
+    monkeypatch.setattr(tokens, "presented", gone)
+    assert ask(robo.key) == (503, "unavailable")
+
+
+def test_a_guests_offer_lapses_when_guests_are_turned_off(robo):
+    rematch = make_match(make_player("Zoe", kind=Player.Kind.GUEST), invited=robo)
+    assert ask(robo.key)[1]["invited"] == [rematch.id]
+    configure(guests=False)
+    assert ask(robo.key, "POST", f"/{rematch.id}/join") == (409, "taken")
+    assert ask(robo.key)[1]["invited"] == []
 
 
 def test_a_correspondence_table_gives_up_no_live_one(robo):
