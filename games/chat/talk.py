@@ -87,10 +87,11 @@ def players_of(match: Match) -> set[int]:
 
 
 def is_shut_out(match: Match, player: Player, site: SiteSettings) -> bool:
-    """With guests off, one who is left may speak only at their own table, or at those of a tournament of theirs."""
+    """With guests off, one who is left may speak only at their own table, or in a tournament that they are in."""
     if not player.is_guest or site.allows_guests:
         return False
-    return player.pk not in players_of(match) and not player.entries.filter(tournament=match.tournament).exists()
+    taking_part = player.entries.filter(tournament=match.tournament, status__in=("active", "paused"))
+    return player.pk not in players_of(match) and not taking_part.exists()
 
 
 def is_closed(match: Match) -> bool:

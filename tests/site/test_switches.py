@@ -22,7 +22,7 @@ from games.matches.models import Match
 from games.push.pages import signer
 from games.replays.records import record_of
 from games.rules import GAMES
-from games.tournaments import services
+from games.tournaments import entries, services
 from tests.support.configuration import configure
 from tests.support.daily import RIGHT, STORED
 from tests.support.matches import is_dealt, make_match, make_player, play, played_match
@@ -139,6 +139,17 @@ def test_without_guests_one_speaks_only_in_their_own_tournament(ada, bob, eve, g
     assert say(guest, own, "Hello!").status_code == 200
     assert (say(guest, other, "Hello!").status_code, other.chat_lines.count()) == (403, 0)
     assert "chat-phrases" not in seen(other.get_absolute_url(), guest)
+
+
+@pytest.mark.parametrize("how", ["removed", "shut out"])
+def test_a_guest_who_is_put_out_of_a_tournament_speaks_there_no_more(ada, bob, guest, how):
+    configure(guests=False)
+    tournament = make_tournament(ada, [ada, bob], started=True, admits_guests=True)
+    (match,) = direct(tournament)
+    entries.join(tournament, guest)
+    assert say(guest, match, "Hello!").status_code == 200
+    entries.remove(tournament, guest) if how == "removed" else entries.admit_guests(tournament, False)
+    assert say(guest, match, "Oops!").status_code == 403
 
 
 def test_a_private_sites_guest_is_offered_no_way_out_of_their_tournament(ada, guest, settings):
