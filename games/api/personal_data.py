@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import Q
 
-from games.accounts.models import Player
+from games.accounts.models import Player, lock_players
 from games.api import bots, owners
+from games.lifecycle import operations
 from games.tournaments import departures
 from games.tournaments.models import Tournament
 
@@ -32,6 +33,9 @@ def lock_tournaments(player: Player) -> None:
 
 
 def forget(player: Player) -> None:
-    for bot in owners.bots_of(player):
+    if own := list(owners.bots_of(player)):
+        lock_players(*(bot.pk for bot in own))
+        operations.leave_every_table(player, *own)
+    for bot in own:
         bots.delete(bot)
     player.ownerships.all().delete()

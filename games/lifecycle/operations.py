@@ -68,11 +68,15 @@ def cancel_between(one: Player, other: Player) -> None:
         cancel(match)
 
 
-def leave_every_table(player: Player) -> None:
-    """Resigns what has been dealt. The rest, and challenges to the player, are abandoned through nobody's fault."""
-    for match in seating.sitting_at(player, Match.Status.OPEN, Match.Status.RUNNING).order_by("pk"):
+def leave_every_table(*players: Player) -> None:
+    """Resigns what has been dealt. The rest, and challenges to the players, are abandoned through nobody's fault."""
+    unfinished = (Match.Status.OPEN, Match.Status.RUNNING)
+    leavers = {match.pk: player for player in players for match in seating.sitting_at(player, *unfinished)}
+    # In one order, so that two such transactions cannot deadlock.
+    for match in Match.objects.filter(pk__in=leavers).order_by("pk"):
         # In a tournament that would cost the opponent their points.
         if match.tournament or not act(match, lambda state: [ABANDONED] if state.board is None else []):
-            resign(match, player.pk)
-    for match in Match.objects.filter(invited=player, status=Match.Status.OPEN):
-        cancel(match)
+            resign(match, leavers[match.pk].pk)
+    for player in players:
+        for match in Match.objects.filter(invited=player, status=Match.Status.OPEN):
+            cancel(match)

@@ -52,8 +52,7 @@ def carry_out(proposal: Proposal, action: Action) -> bool:
             _recount(player)
         case Proposal(Kind.SUSPEND, Player() as player):
             _recount(player)
-            for one in (player, *owners.bots_of(player)):
-                _show_out(one)
+            _show_out(player, *owners.bots_of(player))
         case Proposal(Kind.RENAME, Player() as player):
             FormerName.keep(player, taken_by=action)
             _take_name(player, action)
@@ -94,14 +93,16 @@ def _recount(player: Player) -> None:
         one.save(update_fields=["muted_until", "suspended_until"])
 
 
-def _show_out(player: Player) -> None:
-    running = seating.sitting_at(player, Match.Status.RUNNING)
-    for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
-        pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
-    operations.leave_every_table(player)
-    entries.leave_all(player)
-    departures.stand_down(player)
-    close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
+def _show_out(*players: Player) -> None:
+    for player in players:
+        running = seating.sitting_at(player, Match.Status.RUNNING)
+        for opponent in Player.objects.filter(seats__match__in=running).exclude(pk=player.pk).distinct():
+            pages.swap(player_topic(opponent.pk), render_to_string("moderation/opponent_gone.html", {"player": player}))
+    operations.leave_every_table(*players)
+    for player in players:
+        entries.leave_all(player)
+        departures.stand_down(player)
+        close_sockets(player_topic(player.pk), Close.FORBIDDEN if player.is_bot else Close.RELOAD)
 
 
 def _lift(sanction: Sanction, lifting: Action) -> bool:

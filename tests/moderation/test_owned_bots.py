@@ -3,12 +3,13 @@ import pytest
 from games.accounts.models import Player
 from games.accounts.personal_data import delete_account, gather
 from games.api import owners
+from games.matches.models import Event, Match
 from games.moderation import decisions, reports
 from games.moderation.models import FOR_GOOD, Action, Kind, Sanction
 from games.moderation.proposals import Proposal
 from games.moderation.templatetags.moderation import admin_page
 from tests.api.conftest import ask
-from tests.support.matches import is_dealt, make_player, played_match
+from tests.support.matches import is_dealt, make_match, make_player, played_match
 from tests.support.moderation import done, press, read
 from tests.support.owned_bots import PAGE, delete_on_the_page, make_on_the_page, own_bot, token_in
 from tests.support.pages import browser_of, words
@@ -154,3 +155,13 @@ def test_a_moderator_steps_back_from_what_their_bot_took_part_in(mia, bob, eve):
     assert "A bot of yours entered" in press(mia, arena, f"stop_tournament:{arena.pk}").text
     case = reports.file(eve, bob, "stalling", match=played_match(bob, robo)).case
     assert "You are part of this case" in read(mia, case)
+
+
+@pytest.mark.parametrize("how", ["suspend", "delete"])
+def test_the_matches_of_an_owner_and_their_bots_end_in_one_order(mia, ada, bob, robo, how):
+    """Or two such transactions could each hold a match that the other needs, and PostgreSQL would fail one."""
+    for player in (ada, robo, own_bot(ada, "tinman")) * 3:
+        make_match(player, bob)
+    delete_account(ada) if how == "delete" else done(mia, ada, "suspend", reason="Out")
+    ended = list(Event.objects.filter(type="ended").order_by("pk").values_list("match", flat=True))
+    assert ended == list(Match.objects.order_by("pk").values_list("pk", flat=True))
