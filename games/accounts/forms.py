@@ -17,7 +17,7 @@ PASSWORD_ADVICE = "At least 8 characters, and not a common password."
 
 
 def name_field() -> forms.CharField:
-    advice = f"{names.SHORTEST} to {names.LONGEST} letters or digits. Everybody can see it."
+    advice = f"{names.SHORTEST} to {names.LONGEST} letters or digits. Other players see it."
     return forms.CharField(label="Name", max_length=100, help_text=advice, widget=forms.TextInput(NAME_INPUT))
 
 

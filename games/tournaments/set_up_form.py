@@ -85,7 +85,7 @@ class SetUpForm(forms.Form):
         required=False,
         widget=forms.RadioSelect,
     )
-    listed = switch("List publicly", "Anybody can find it and join. Otherwise it takes the link or the code.")
+    listed = switch("List publicly", "Players can find it and join. Otherwise it takes the link or the code.")
     rated = switch("Rated", "Ratings move with the results. Every player needs an account.")
     has_chat = switch("Chat", "Players and spectators can write at the tables.")
     admits_bots = switch("Bots may enter", "Programs can join through the API.")
