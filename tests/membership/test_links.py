@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.accounts.models import Player
+from tests.support.invitations import make_invitation
 from tests.support.matches import make_player
 from tests.support.pages import browser_of, seen
 
@@ -35,3 +36,14 @@ def test_a_guest_who_is_shut_out_is_told(open_day, guest):
     open_day.admits_guests = False
     open_day.save()
     assert "You can no longer take part as a guest." in seen("/accounts/login/", guest)
+
+
+def test_an_administrators_menu_leads_to_the_admin(boss):
+    assert '<a href="/admin/">Admin</a>' in seen("/", boss)
+
+
+def test_an_invitation_that_no_phone_can_open_says_so(boss, settings):
+    path = f"/admin/accounts/invitation/{make_invitation().pk}/change/"
+    for address, is_local in [("http://localhost:8000", True), ("https://cards.example.org", False)]:
+        settings.SITE_URL = address
+        assert ("Only this computer can open" in seen(path, boss)) == is_local
