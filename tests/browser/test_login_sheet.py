@@ -34,3 +34,12 @@ def test_from_a_pasted_list_to_a_pupil_with_a_password(visit):
     pupil.get_by_label("New password").fill(PASSWORD)
     button(pupil, "Save password").tap()
     expect(pupil.locator("main")).to_contain_text("Your password is saved")
+
+    teacher.emulate_media(media="screen")
+    teacher.get_by_role("link", name="Back to the sheet").tap()
+    button(teacher, "Withdraw all links").tap()
+    check(teacher)
+    button(teacher, "Keep them").tap()
+    button(teacher, "New slips for everybody").tap()
+    button(teacher, "Yes, make new slips").dblclick()
+    expect(teacher.locator(".slips > li")).to_have_count(4)
