@@ -82,6 +82,10 @@ def lines_for(match: Match, viewer_id: int | None, site: SiteSettings | None = N
     return list(lines.order_by("-id")[:LINES_SHOWN])[::-1]
 
 
+def site_shows(line: Line, site: SiteSettings) -> bool:
+    return site.chat == SiteSettings.Chat.FREE or (site.chat == SiteSettings.Chat.PHRASES and line.text in PHRASES)
+
+
 def players_of(match: Match) -> set[int]:
     return {seat.player_id for seat in match.seats.all() if seat.player_id}
 

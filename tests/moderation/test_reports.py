@@ -4,6 +4,7 @@ from games.accounts.models import Player
 from games.chat import talk
 from games.moderation import reports
 from games.moderation.models import Case, Report
+from tests.support.configuration import configure
 from tests.support.matches import make_match, make_player
 from tests.support.moderation import done, read
 from tests.support.pages import browser_of
@@ -137,3 +138,14 @@ def test_a_case_shows_the_context_the_moment_and_both_records(mia, ada, bob, eve
     assert page.index("said before") < page.index("&lt;b&gt;turnip") < page.index("said after")
     for shown in ("&lt;i&gt;rude", "step 9 of", "An earlier warning", "0 upheld, 1 dismissed", finished.id):
         assert shown in page
+
+
+@pytest.mark.parametrize("chat", ["off", "phrases"])
+def test_a_line_that_the_site_no_longer_shows_is_not_quoted_but_an_open_form_still_goes(eve, running, insult, chat):
+    path = f"/matches/{running.id}/report/{insult.pk}/"
+    assert insult.text in browser_of(eve).get(path).text
+    configure(chat=chat)
+    assert browser_of(eve).get(path).status_code == 404
+    assert insult.text not in send(eve, path, reason="x").text
+    send(eve, path)
+    assert Report.objects.get().line == insult

@@ -12,6 +12,7 @@ from games.accounts import limits
 from games.accounts.models import Player
 from games.chat import talk
 from games.chat.models import Line
+from games.configuration.models import SiteSettings
 from games.matches.access import match_or_404
 from games.matches.models import Match
 from games.moderation import reports
@@ -43,7 +44,7 @@ def of_line(request: HttpRequest, match_id: str, line_id: int) -> HttpResponse:
     match = line.match
     if line.by_spectator and match.status != Match.Status.ENDED and request.user.pk in talk.players_of(match):
         raise Http404
-    if line.hidden and request.method != "POST":
+    if request.method != "POST" and not _may_quote(request, line):
         raise Http404
     return _report(request, [line.author], match=match, line=line, step=_last_step(match))
 
@@ -70,6 +71,10 @@ def of_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
         entrants = entrants.exclude(status=Entrant.Status.REMOVED)
     players = [entrant.player for entrant in entrants.select_related("player").order_by("player__folded_name")]
     return _report(request, [tournament.organiser, *players], tournament=tournament)
+
+
+def _may_quote(request: HttpRequest, line: Line) -> bool:
+    return not line.hidden and talk.site_shows(line, SiteSettings.for_request(request))
 
 
 def _last_step(match: Match) -> int | None:
@@ -116,7 +121,7 @@ def _report(
             form.add_error(None, "You have sent a lot of reports. Try again in an hour.")
             stage, status = "form", 429
     context = {"stage": stage, "form": form, "suspects": suspects, "match": match, "line": line, "step": step}
-    context |= {"tournament": tournament}
+    context |= {"tournament": tournament, "may_quote": line and _may_quote(request, line)}
     if "HX-Request" in request.headers:
         # htmx shows only what comes with a 200.
         return render(request, f"moderation/report_{'form' if posted else 'dialog'}.html", context | {"dialog": True})
