@@ -210,4 +210,5 @@ def test_the_profiles_and_the_account_page_lead_to_each_other(ada, robo):
     assert "Run by ada." in words(seen("/players/tin/"))
     assert "Runs the bot tin." in words(seen("/players/ada/"))
     assert "Run by" not in seen("/players/robo/")
+    assert ["/report/" in seen(f"/players/{name}/", ada) for name in ("tin", "robo")] == [False, True]
     assert f'href="{PAGE}"' in seen("/accounts/", ada)
