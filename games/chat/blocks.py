@@ -45,8 +45,9 @@ def block(request: HttpRequest, player_id: int) -> HttpResponse:
 def unblock(request: HttpRequest, player_id: int) -> HttpResponse:
     if not isinstance(request.user, Player):
         return render(request, "403.html", status=403)
-    other = get_object_or_404(Player, pk=player_id)
-    _end(request.user, other)
+    # One answer for every number, so that a private site's guest cannot count its accounts.
+    if other := Player.objects.filter(pk=player_id).first():
+        _end(request.user, other)
     return _done(request, request.user)
 
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from games.accounts.models import Player
 from games.matches.models import Match
-from games.tournaments.models import Entrant
+from games.tournaments.models import Entrant, Tournament
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class Outsider:
     tournaments: tuple[str, ...] = ()
     """The latest first."""
     is_suspended: bool = False
+
+    def may_type_a_code(self) -> bool:
+        return Tournament.open_to_strangers().exists()
 
     def may_see(self, tournament_or_match_id: str) -> bool:
         matches = Match.objects.filter(pk=tournament_or_match_id, tournament__in=self.tournaments)

@@ -109,6 +109,7 @@ def test_only_an_administrator_admits_guests_and_it_is_logged_once(boss, ada):
     assert "Your nickname" in seen(link)
     action = Action.objects.get(moderator=boss, kind="admit_guests", tournament=tournament)
     assert "Guests admitted" in seen(f"/admin/moderation/action/{action.pk}/change/", boss)
+    assert tournament.name in seen("/admin/moderation/action/", boss)
 
 
 def test_guests_who_are_shut_out_leave_and_keep_their_points(open_day, boss, guest):
@@ -135,3 +136,20 @@ def test_a_public_site_without_guests_admits_them_in_the_same_way(settings, boss
         client.post(f"{link}join/", {"nickname": nickname})
     assert tournament.entrants.count() == (2 if admits else 0)
     assert Player.objects.filter(username="Yuki").exists() == admits
+
+
+def test_the_login_leads_to_the_code_only_while_a_tournament_admits_guests(open_day):
+    assert 'href="/join/"' in seen("/accounts/login/")
+    services.stop(open_day)
+    assert 'href="/join/"' not in seen("/accounts/login/")
+
+
+def test_a_guest_of_a_tournament_that_was_taken_down_is_not_led_to_it(open_day, guest):
+    open_day.taken_down = True
+    open_day.save()
+    assert is_sent_to_log_in(browser_of(guest).get("/"))
+
+
+def test_unblocking_does_not_tell_which_accounts_exist(open_day, guest, bob):
+    answers = [browser_of(guest).post(f"/blocked/{number}/remove/") for number in (bob.pk, bob.pk + 1000)]
+    assert [answer["Location"] for answer in answers] == ["/blocked/", "/blocked/"]

@@ -31,7 +31,7 @@ class ActionAdmin(DecisionAdmin[Action]):
         own = owners.answered_for_by(viewer(request))
         actions = super().get_queryset(request).exclude(kind__in=roles.CLOSINGS, player__in=own)
         # The details of a change of settings may hold whole legal pages.
-        return actions.select_related("moderator", "player", "match").defer("details")
+        return actions.select_related("moderator", "player", "match", "tournament").defer("details")
 
     def search_condition(self, request: HttpRequest, term: str) -> Q:
         named = ever_named(term.removeprefix("@"))
@@ -42,7 +42,7 @@ class ActionAdmin(DecisionAdmin[Action]):
         return wanted
 
     def about(self, action: Action) -> str:
-        return admin_link(action.player or action.match)
+        return admin_link(action.player or action.match or action.tournament)
 
     def by(self, action: Action) -> str:
         return action.moderator.name
