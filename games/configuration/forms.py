@@ -112,12 +112,12 @@ class SettingsForm(forms.Form):
     )
     imprint = _markdown("Imprint", LONGEST_PAGE, 6, "At /imprint/.")
     # A digest of each setting as the page first showed it.
-    seen = forms.JSONField(widget=forms.HiddenInput, required=False)
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, stored: Values, data: Any = None, files: Any = None) -> None:
         self.stored = stored
         initial = stored | {"colour": stored["colour"] or colours.DEFAULT, "logo": None}
-        initial["seen"] = {name: _digest(value) for name, value in stored.items()}
+        initial["seen"] = " ".join(map(_digest, stored.values()))
         super().__init__(None if data is None else data.copy(), files, initial=initial, label_suffix="")
 
     def clean_name(self) -> str:
@@ -136,8 +136,7 @@ class SettingsForm(forms.Form):
         return logos.from_upload(upload) if (upload := self.cleaned_data["logo"]) else None
 
     def clean(self) -> None:
-        seen = self.cleaned_data.get("seen")
-        if not isinstance(seen, dict) or seen.keys() != self.stored.keys():
+        if len(self.cleaned_data.get("seen", "").split()) != len(self.stored):
             self._show_as_seen(self.initial["seen"])
             raise ValidationError(INCOMPLETE)
         if self.cleaned_data.get("logo") and self.cleaned_data["remove_logo"]:
@@ -145,14 +144,14 @@ class SettingsForm(forms.Form):
 
     def changes_to(self, stored: Values) -> Values:
         """What a valid form would change. If somebody else has changed one of those too, it gets an error instead."""
-        self.stored, seen = stored, self.cleaned_data["seen"]
+        self.stored, seen = stored, dict(zip(stored, self.cleaned_data["seen"].split(), strict=True))
         edited = {name: value for name, value in self._wanted().items() if _digest(value) != seen[name]}
         changes = {name: value for name, value in edited.items() if value != stored[name]}
         conflicts = {name: _digest(stored[name]) for name in changes if _digest(stored[name]) != seen[name]}
         for name in conflicts:
             now = Truncator(self.in_words(name, stored[name]) or "empty").chars(200)
             self.add_error(name, CONFLICT.format(now=now))
-        self._show_as_seen(seen | conflicts)
+        self._show_as_seen(" ".join((seen | conflicts).values()))
         return {} if conflicts else changes
 
     def in_words(self, name: str, value: Any) -> str:
@@ -173,5 +172,5 @@ class SettingsForm(forms.Form):
             wanted["logo"] = data["logo"].digest if data["logo"] else ""
         return wanted
 
-    def _show_as_seen(self, digests: dict[str, str]) -> None:
-        self.data["seen"] = self.fields["seen"].prepare_value(digests)  # type: ignore[index]
+    def _show_as_seen(self, digests: str) -> None:
+        self.data["seen"] = digests  # type: ignore[index]
