@@ -11,7 +11,7 @@ from games.moderation.models import Action, Case, Kind, Report, Sanction
 from games.moderation.templatetags.moderation import admin_page
 from games.moderation.views.reports import REPORTS_AN_HOUR
 from tests.support.matches import play
-from tests.support.moderation import done, form_for
+from tests.support.moderation import DECISIONS, done, form_for
 from tests.support.pages import browser_of
 
 
@@ -19,7 +19,7 @@ def send(player, path, form):
     return browser_of(player).post(path, form, follow=True)
 
 
-@pytest.mark.parametrize("kind", Kind.values)
+@pytest.mark.parametrize("kind", DECISIONS)
 def test_every_button_counts_once_and_reports_success(boss, where, kind):
     row, button = where(kind)
     form = form_for(boss, row, button)

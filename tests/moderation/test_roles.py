@@ -5,20 +5,17 @@ from django.core.management import call_command
 from games.accounts.models import Player
 from games.chat import talk
 from games.moderation import reports
-from games.moderation.models import Action, Kind, Sanction
+from games.moderation.models import Action, Sanction
 from tests.support.matches import make_match, make_player
-from tests.support.moderation import MODERATORS_SECTIONS, done, press, read
+from tests.support.moderation import DECISIONS, MODERATORS_SECTIONS, done, press, read
 from tests.support.pages import browser_of
 from tests.support.server import PASSWORD
 
 FOR_ADMINISTRATORS = {"appoint", "retire", "reset_link"}
-# These are no decision's buttons, and are tested with their own pages.
-ADMINISTRATION = {"settings", "invite", "withdraw_invitation", "login_link", "withdraw_login_link"}
-ADMINISTRATION |= {"admit_guests", "shut_out_guests", "delete_account"}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", [kind for kind in Kind.values if kind not in ADMINISTRATION])
+@pytest.mark.parametrize("kind", DECISIONS)
 @pytest.mark.parametrize("rank", ["mia", "boss"])
 def test_every_action_as_everybody(request, where, kind, rank, ada, bob):
     row, button = where(kind)

@@ -5,12 +5,17 @@ import re
 from django.contrib.auth.models import Group
 
 from games.moderation.admin.sites import site
+from games.moderation.models import Kind
 from games.moderation.templatetags.moderation import admin_page
 from tests.support.matches import make_player
 from tests.support.pages import browser_of
 
 FOR_ADMINISTRATORS_ONLY = {"sitesettings", "invitation", "sheet"}
 MODERATORS_SECTIONS = [section for section in site.sections if section.opts.model_name not in FOR_ADMINISTRATORS_ONLY]
+# These are no decision's buttons, and are tested with their own pages.
+ADMINISTRATION = {"settings", "invite", "withdraw_invitation", "login_link", "withdraw_login_link"}
+ADMINISTRATION |= {"admit_guests", "shut_out_guests", "delete_account"}
+DECISIONS = [kind for kind in Kind.values if kind not in ADMINISTRATION]
 
 
 def make_moderator(name):
