@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.dash_table import seated
-from tests.support.browser import button
+from tests.support.browser import button, press_ready
 from tests.support.lobby import id_of, row
 
 
@@ -54,5 +54,5 @@ def test_a_host_who_is_ready_in_advance_lets_the_opponent_start_at_once(site, vi
     friend = visit(f"/matches/{match}/", "dan", "phone")
     button(friend, "Take the seat").click()
     expect(friend.locator("#status h2")).to_have_text("Ready to play? Rated")
-    button(friend, "Ready").click()
+    press_ready(friend)
     expect(button(friend, "Suggest a strip")).to_be_visible()

@@ -8,6 +8,7 @@ from tests.support.browser import button
 from tests.support.lobby import at_one_table, card, id_of, row
 
 QUIET = 9000
+MARK_CONNECTED = "addEventListener('pushed:connected', () => (document.body.dataset.connected = ''))"
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +25,10 @@ def alone(visit):
         page = visit("/", name, size=size)
         expect(page.locator("#lobby-online")).to_have_text("Only you are online")
         page.clock.install(time=0)
+        page.add_init_script(MARK_CONNECTED)
         page.reload()
+        # The leap would time out a socket that is still opening, and no clock would run for its retry.
+        expect(page.locator("body[data-connected]")).to_be_attached()
         page.clock.pause_at(3600)
         return page
 

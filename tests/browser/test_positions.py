@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.replay_pages import control
-from tests.support.browser import SIZES, button
+from tests.support.browser import SIZES, button, press_ready
 from tests.support.lobby import at_one_table, id_of
 
 PLAYED = """
@@ -41,7 +41,7 @@ def test_a_friend_is_challenged_to_the_deal_and_told_that_it_may_be_known(site, 
     at_one_table(host, friend)
     for page in (host, friend):
         expect(page.locator(".table-call").get_by_text("they may be known")).to_be_visible()
-        button(page, "Ready").click()
+        press_ready(page)
     dealt = next(event for event in site.events(source) if event["type"] == "dealt")
     for page, seat in ((host, 1), (friend, 0)):
         for code in dealt["hands"][seat]:

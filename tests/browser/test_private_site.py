@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.browser import button
+from tests.support.browser import button, press_ready
 from tests.support.server import faultless_server
 
 SET_UP = """
@@ -39,7 +39,7 @@ def test_a_guest_is_admitted_plays_reviews_and_is_shut_out(site, visit):
     expect(guest.locator('a[href^="/players/"]')).to_have_count(0)
     button(teacher, "Start").click()
     for page in (ada, guest):
-        button(page, "Ready").click()
+        press_ready(page)
     expect(ada.locator("[data-phase=waiting]")).to_have_count(0)
     expect(guest.locator(".nameplate-name", has_text="ada")).to_be_visible()
     expect(guest.locator('a[href^="/players/"]')).to_have_count(0)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.browser import speed_table
 from tests.browser.speed_table import NO_NONCE
 from tests.support.access import serious_faults
+from tests.support.browser import press_ready
 from tests.support.server import PASSWORD
 
 
@@ -46,7 +47,7 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     expect(eve.get_by_text("The top spot is free")).to_be_visible()
     for page in (cleo, dora):
         page.evaluate(NO_NONCE)
-        page.locator("[data-move=ready]").click()
+        press_ready(page)
     expect(dora.locator("[data-phase=waiting]")).to_have_count(0)
     expect(dora.locator("[data-phase=playing]")).to_be_attached()
     site.run("from tests.support.ratings import make_a_move; make_a_move(Match.objects.get(pk=id), 1)", id=match)

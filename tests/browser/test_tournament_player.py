@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.browser import button
+from tests.support.browser import button, press_ready
 from tests.support.services import wait_until
 
 SET_UP = """
@@ -37,7 +37,7 @@ def test_two_visitors_join_are_taken_to_their_match_and_come_back(site, visit):
     namesake.go_back()
     namesake.get_by_role("link", name="Go to the table").click()
     for page in (emma, namesake):
-        button(page, "Ready").click()
+        press_ready(page)
     site.run(DIRECT, action="end", id=tournament)
     expect(namesake.locator("[data-phase=waiting]")).to_have_count(0)
     button(namesake, "Resign").click()

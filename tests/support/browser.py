@@ -26,6 +26,11 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def press_ready(page):
+    """A click does not wait for the scripts of a page that has only just been drawn."""
+    page.locator("#table[data-connection=open] [data-move=ready]").click()
+
+
 def middle(locator):
     box = locator.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
