@@ -82,8 +82,8 @@ def lines_for(match: Match, viewer_id: int | None, site: SiteSettings | None = N
     return list(lines.order_by("-id")[:LINES_SHOWN])[::-1]
 
 
-def site_shows(line: Line, site: SiteSettings) -> bool:
-    return site.chat == SiteSettings.Chat.FREE or (site.chat == SiteSettings.Chat.PHRASES and line.text in PHRASES)
+def site_allows(text: str, site: SiteSettings) -> bool:
+    return site.chat == SiteSettings.Chat.FREE or (site.chat == SiteSettings.Chat.PHRASES and text in PHRASES)
 
 
 def players_of(match: Match) -> set[int]:
@@ -118,7 +118,7 @@ def _objection(match: Match, author: Player, text: str, by_spectator: bool) -> C
         return "suspended"
     if author.is_muted:
         return "muted"
-    if site.chat == SiteSettings.Chat.PHRASES and text not in PHRASES:
+    if not site_allows(text, site):
         return "phrases"
     if not author.is_person and text not in PHRASES:
         return "guest"

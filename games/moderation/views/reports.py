@@ -74,7 +74,7 @@ def of_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 
 def _may_quote(request: HttpRequest, line: Line) -> bool:
-    return not line.hidden and talk.site_shows(line, SiteSettings.for_request(request))
+    return not line.hidden and talk.site_allows(line.text, SiteSettings.for_request(request))
 
 
 def _last_step(match: Match) -> int | None:
