@@ -27,14 +27,15 @@ def turn_away(request: HttpRequest, viewer: Outsider, name: str, route: dict[str
 
 
 def _way_in(request: HttpRequest, viewer: Outsider, name: str, route: dict[str, Any]) -> HttpResponse | None:
-    admitting = Tournament.open_to_strangers()
-    if name == "lobby" and viewer.tournaments and Tournament.objects.filter(pk=viewer.tournaments[0], taken_down=False):
+    if name == "lobby" and Tournament.objects.filter(pk__in=viewer.tournaments[:1], taken_down=False).exists():
         return redirect("tournament", viewer.tournaments[0])
     if name == "join_by_code" and viewer.may_type_a_code():
         response: HttpResponse = join_by_code(request, for_guests=True, **route)
         # Whoever follows a link with a code in it has no digits to mend.
         return None if route and response.status_code >= 400 else response
-    if name == "tournament" and (tournament := admitting.filter(pk=route["tournament_id"]).first()):
+    if name == "tournament" and (
+        tournament := Tournament.open_to_strangers().filter(pk=route["tournament_id"]).first()
+    ):
         refusal = outlook.of(tournament, known_player(request)).refusal
         return render(request, "tournaments/join.html", {"tournament": tournament, "refusal": refusal})
     return None
