@@ -79,6 +79,8 @@ def test_a_refusal_does_not_make_a_stale_tab_look_fresh(boss):
         ("chat", "loud"),
         pytest.param("terms", "x" * (LONGEST_PAGE + 1), id="long terms"),
         pytest.param("terms", "|a" * 99 + "\n" + "|-" * 99 + "\na" * 99, id="a vast table"),
+        ("seen", "[1]"),
+        ("seen", "{"),
         ("seen", "9" * 5000),
         ("seen", "[" * 5000),
         ("seen", None),
