@@ -9,7 +9,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser import dash_table
 from tests.browser.engines import QUIET
-from tests.support.browser import SIZES
+from tests.support.browser import SIZES, seated
 from tests.support.server import faultless_server
 
 # The headless shell first, since it opens a page in less time.
@@ -73,7 +73,7 @@ def race(site, visit):
 
     def race(turn=0, size="laptop", seconds_gone=0, **options):
         match = site.run(dash_table.SET_UP, turn=turn, seconds_gone=seconds_gone)
-        page = dash_table.seated(visit(f"/matches/{match}/", "ada", size, **options))
+        page = seated(visit(f"/matches/{match}/", "ada", size, **options))
         page.match = match
         page.logged = lambda kind: [
             {name: value for name, value in event.items() if name not in ("seq", "at", "type")}

@@ -20,11 +20,6 @@ result = match.id
 """
 
 
-def seated(page):
-    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
-    return page
-
-
 def place(page, name):
     return page.locator(f"[data-place={name}]")
 

@@ -4,8 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.dash_table import seated
-from tests.support.browser import button, press_ready
+from tests.support.browser import button, press_ready, seated
 from tests.support.lobby import id_of, row
 
 
@@ -26,7 +25,7 @@ def test_a_table_is_opened_taken_and_dealt_with_one_player_there_at_a_time(site,
 
     bob = visit("/", "bob", "phone")
     row(bob, match).get_by_role("button").click()
-    button(seated(bob), "Ready").click()
+    press_ready(bob)
     expect(bob.locator("#status")).to_contain_text("once your opponent has come by")
     expect(bob.locator("#clock-0 .clock")).to_have_text(re.compile(r"23h 59m|24h 00m"))
     expect(bob.locator("#clock-0 .clock")).to_be_visible()
@@ -34,7 +33,7 @@ def test_a_table_is_opened_taken_and_dealt_with_one_player_there_at_a_time(site,
     bob.goto("about:blank")
 
     ada.goto(f"/matches/{match}/")
-    button(seated(ada), "Ready").click()
+    press_ready(ada)
     expect(ada.locator("#status [data-phase]")).to_have_attribute("data-phase", "setup")
     nonces = [event["nonce"] for event in site.events(match) if event["type"] == "ready"]
     assert [len(nonce) for nonce in nonces] == [32, 32]

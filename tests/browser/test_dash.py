@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dash_table import does, expect_in, holding, keys, place, seated, swipe
-from tests.support.browser import drag, middle
+from tests.browser.dash_table import does, expect_in, holding, keys, place, swipe
+from tests.support.browser import drag, middle, seated
 from tests.support.services import wait_until
 
 COUNT_FLIGHTS = """() => {

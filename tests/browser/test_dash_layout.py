@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dash_table import keys, place, seated
+from tests.browser.dash_table import keys, place
 from tests.support.access import serious_faults
-from tests.support.browser import SIZES, middle
+from tests.support.browser import SIZES, middle, seated
 
 MISFITS = """() => [...document.querySelectorAll(".stage button, .stage .card, .stage p")].flatMap((element) => {
   if (!element.checkVisibility({ visibilityProperty: true })) return [];

@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dash_table import does, seated
+from tests.browser.dash_table import does
 from tests.support.access import serious_faults
+from tests.support.browser import seated
 
 START = """
 from tests.support.correspondence import SlowRace

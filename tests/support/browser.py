@@ -1,5 +1,7 @@
 """Working a page in Playwright."""
 
+from playwright.sync_api import expect
+
 from tests.support.server import PASSWORD
 
 SIZES = {
@@ -26,9 +28,14 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def seated(page):
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+    return page
+
+
 def press_ready(page):
     """A click does not wait for the scripts of a page that has only just been drawn."""
-    page.locator("#table[data-connection=open] [data-move=ready]").click()
+    button(seated(page), "Ready").click()
 
 
 def middle(locator):
