@@ -1,4 +1,7 @@
 import asyncio
+import random
+import secrets
+from types import SimpleNamespace
 
 import pytest
 from channels.db import database_sync_to_async
@@ -25,6 +28,14 @@ def _no_rate_limits_left_over():
 def _no_patch_left_over(monkeypatch):
     """Channels' communicators patch this out while they wait. Two at once leave it so, and the pool then runs dry."""
     monkeypatch.setattr("channels.db.close_old_connections", close_old_connections)
+
+
+@pytest.fixture(autouse=True)
+def _no_deal_left_to_chance(monkeypatch):
+    """Also where a view or a tournament starts the match, so that a test passes always or never."""
+    dice = random.Random(0)
+    seeded = SimpleNamespace(choice=secrets.choice, token_hex=lambda size: dice.randbytes(size).hex())
+    monkeypatch.setattr("games.matches.models.secrets", seeded)
 
 
 @pytest.fixture

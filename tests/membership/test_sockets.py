@@ -64,7 +64,7 @@ async def test_a_socket_closes_when_its_viewer_loses_their_place(connect, open_d
 
 async def test_the_projector_shows_no_hand_of_the_member_who_is_logged_in(connect, open_day, ada):
     (match,) = await stored(direct)(open_day)
-    await stored(play)(match, lambda state: state.seq > 6)
+    await stored(play)(match, lambda state: state.phase == "playing")
     sockets = [await connect(f"{prefix}/matches/{match.id}/socket/", ada) for prefix in ("", "/projector")]
     own, projected = [set(cards_in(await socket.until('id="status"'))) for socket in sockets]
-    assert projected < own
+    assert (len(projected), len(own - projected)) == (2, 5)
