@@ -22,7 +22,7 @@ from games.live.clock import Clock
 from games.lobby import ticker
 from games.monitoring import metrics
 from games.pool import lanes
-from games.push import cluster, presence, topics
+from games.push import cluster, presence, stalls, topics
 from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
@@ -44,6 +44,7 @@ class Runtime:
         self.presence = presence.Presence(self.topics)
         self.pool = lanes.Pool()
         self.registry = registry.TableRegistry(self.topics, Clock())
+        self.stalls = self.registry.stalls
         self.metrics = metrics.new_registry(self.registry)
         self._context.run(self.activate)
         self._prepared = self._stopping = False
@@ -55,6 +56,7 @@ class Runtime:
         """How the layers below reach these parts: every task of this runtime, and its threads, has them in context."""
         topics.current.set(self.topics)
         presence.current.set(self.presence)
+        stalls.current.set(self.stalls)
         lanes.current.set(self.pool)
         registry.current.set(self.registry)
         metrics.current.set(self.metrics)

@@ -13,6 +13,7 @@ from cardgames import asgi
 from cardgames.runtime import Runtime
 from games.live.consumers import TableConsumer
 from games.push.consumers import SiteConsumer
+from games.push.stalls import Stalls
 from tests.support.clock import FakeClock
 from tests.support.matches import make_player
 from tests.support.pool import InlineLane
@@ -76,6 +77,7 @@ async def registry(runtime, transactional_db):
                 await table.settled()
 
     registry.clock = FakeClock(settle)
+    registry.stalls = Stalls(registry.clock)
     yield registry
     for table in registry.tables.values():
         table.close()

@@ -100,11 +100,15 @@ def next_clock(state: MatchState) -> Clock | None:
     return min(running(state), key=lambda clock: clock.at, default=None)
 
 
-def due_events(state: MatchState, now: int, dealer: Dealer, served_for: int = OVERDUE) -> Sequence[Event]:
+def due_events(
+    state: MatchState, now: int, dealer: Dealer, served_for: int = OVERDUE, backlog: int = 0
+) -> Sequence[Event]:
     """What the clocks do at this moment: nothing, unless one is due.
 
     A correspondence match is not watched, so being late for it proves no outage. What counts there is `served_for`:
     how long it is since the last one.
+
+    Moves that came in the last `backlog` milliseconds may still be waiting. No clock runs out ahead of them.
     """
     clock = next_clock(state)
     if clock is None or clock.at > now:
@@ -116,6 +120,8 @@ def due_events(state: MatchState, now: int, dealer: Dealer, served_for: int = OV
     elif now - clock.at > OVERDUE:
         # The server was away, and nobody loses to an outage.
         return [Paused()]
+    if clock.at > now - backlog and clock.does not in ("step", "resume") and state.seq < MAX_EVENTS:
+        return []
     match clock.does:
         case "step":
             nonces = (state.nonces[0] or "", state.nonces[1] or "")

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from games.engine.cards import Cards, Pair, Seat, Viewer
 from games.engine.events import Deal, Ended, Entry, Event
-from games.engine.moves import Move, Refusal
+from games.engine.moves import Delay, Move, Refusal
 from games.engine.parts import Part, Regions
 from games.engine.shuffle import Shuffle
 
@@ -83,6 +83,8 @@ class Rules(Generic[B]):
     """The seats that could move a card now. If it is one alone, that seat loses a match that stands idle."""
     restart_clocks: Callable[[B, int], B]
     """The board when a pause ends at that time: no card has moved, and every alarm has its full wait again."""
+    decide_delayed: Callable[[B, Seat, Move, int, Delay], Sequence[Event] | Refusal] | None = None
+    """Only for a game that penalises lateness: `decide`, with the server's delay not held against the player."""
 
 
 @dataclass(frozen=True)

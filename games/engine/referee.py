@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from games.engine.cards import Seat, deck, put
 from games.engine.events import ABANDONED, Aborted, Ended, Event, Ready, TookOver
-from games.engine.moves import Move, Refusal, Resign, SayReady
+from games.engine.moves import Delay, Move, Refusal, Resign, SayReady
 from games.engine.shuffle import Dealer
 from games.engine.state import MatchState
 
@@ -13,7 +13,9 @@ MAX_LAG_DELAY = 120
 PING_STEP = 5
 
 
-def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: Dealer) -> Sequence[Event] | Refusal:
+def decide(
+    state: MatchState, seat: Seat | None, move: Move, now: int, dealer: Dealer, delay: Delay | None = None
+) -> Sequence[Event] | Refusal:
     if seat is None:
         return Refusal("not_seated")
     if state.result:
@@ -26,6 +28,8 @@ def decide(state: MatchState, seat: Seat | None, move: Move, now: int, dealer: D
         return _ready(state, seat, move.nonce, dealer)
     if state.board is None:
         return Refusal("not_now", "not_started")
+    if delay and state.game.rules.decide_delayed:
+        return state.game.rules.decide_delayed(state.board, seat, move, now, delay)
     return state.game.rules.decide(state.board, seat, move, now)
 
 

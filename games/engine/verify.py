@@ -11,7 +11,7 @@ from games.engine import codec, shuffle
 from games.engine import events as ev
 from games.engine.cards import Card, Cards, deck
 from games.engine.events import Entry, Event
-from games.engine.moves import Refusal
+from games.engine.moves import Delay, Refusal
 from games.engine.record import Fault, Record
 from games.engine.state import MatchState, evolve
 
@@ -149,9 +149,13 @@ def _could_be_ours(state: MatchState, event: Event, at: int) -> bool:
     if state.phase in ("waiting", "paused"):
         return False
     if move := game.rules.move_behind(board, event):
-        outcome = game.rules.decide(board, event.seat, move, at)  # type: ignore[attr-defined]
-        written = outcome.events if isinstance(outcome, Refusal) else outcome
-        return any(type(other) is type(event) for other in written)
+        seat = event.seat  # type: ignore[attr-defined]
+        outcomes = [game.rules.decide(board, seat, move, at)]
+        if game.rules.decide_delayed:
+            # The log does not say when the player was shown what, so the server may have been any amount late.
+            outcomes.append(game.rules.decide_delayed(board, seat, move, at, Delay(0, None)))
+        written = (outcome.events if isinstance(outcome, Refusal) else outcome for outcome in outcomes)
+        return any(type(other) is type(event) for events in written for other in events)
     return event in game.rules.step(board, lambda number, cards: tuple(cards))
 
 

@@ -22,6 +22,7 @@ from games.matches import log
 from games.matches.models import CORRESPONDENCE, LIVE, Event, Match
 from games.matches.terms import Terms
 from games.push import cluster
+from games.push.stalls import Stalls
 from games.push.topics import Topics
 
 logger = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ class TableRegistry:
     def __init__(self, topics: Topics, clock: Clock) -> None:
         self.uptime = Uptime(clock, beats_every=round(SWEEP_EVERY * 1000))
         self.store, self.clock, self._topics = Store(topics.cluster, self.uptime), clock, topics
-        self.delays = MoveDelays()
+        self.delays, self.stalls = MoveDelays(), Stalls(clock)
         self.tables: dict[str, Table] = {}
         # Of every unfinished live match, in memory or not: once the system clock is set, it is too late to ask it.
         self.times: dict[str, MatchTime] = {}
@@ -66,7 +67,8 @@ class TableRegistry:
                 if terms is None:
                     return None
                 if match_id not in self.tables:
-                    self.tables[match_id] = Table(terms, self.store, self.clock, self._time_for(terms), self.delays)
+                    time = self._time_for(terms)
+                    self.tables[match_id] = Table(terms, self.store, self.clock, time, self.delays, self.stalls)
                     self._topics.follow(log.topic(match_id), self.tables[match_id].receive)
             table = self.tables[match_id]
             await table.caught_up()

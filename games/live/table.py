@@ -5,20 +5,22 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from typing import Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from games.engine import bots, clocks, codec, referee, shuffle
 from games.engine.cards import Seat
 from games.engine.events import Entry, Event, Pinged
 from games.engine.game import Plan, Search
-from games.engine.moves import Move, Refusal
+from games.engine.moves import Delay, Move, Refusal
 from games.engine.state import MatchState, fold, stamp
 from games.live.clock import Clock, MatchTime, Timer
 from games.live.delays import MoveDelays
 from games.live.searches import RunningSearch
+from games.live.shown import Shown
 from games.live.store import Conflict, Store, Unavailable
 from games.matches.terms import Terms
 from games.push.messages import EntriesStored, Message
+from games.push.stalls import BEAT, Stalls
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +41,18 @@ class Watcher(Protocol):
         """The table has changed. The entries, if any, are stored and already in its state."""
 
 
+class Arrival(NamedTuple):
+    at: int
+    """The earliest that the move may have reached this machine."""
+    held: int
+    """Its wait for fairness."""
+    taken_in: Any
+
+
 class Table:
-    def __init__(self, terms: Terms, store: Store, clock: Clock, time: MatchTime, delays: MoveDelays) -> None:
+    def __init__(
+        self, terms: Terms, store: Store, clock: Clock, time: MatchTime, delays: MoveDelays, stalls: Stalls
+    ) -> None:
         self.terms = terms
         self.state = terms.blank_state()
         self.watchers: list[Watcher] = []
@@ -49,6 +61,8 @@ class Table:
         """When a clock or a bot next acts."""
         self._store, self._clock = store, clock
         self._time, self._delays = time, delays
+        self._stalls, self._shown = stalls, Shown(stalls)
+        self._undecided: list[Arrival] = []
         self._dealer = shuffle.dealer(terms.seed)
         self._behind = True
         self._jobs: deque[Job] = deque()
@@ -63,34 +77,41 @@ class Table:
         self._closed = False
 
     @property
+    def working(self) -> bool:
+        return self._worker is not None
+
+    @property
     def busy(self) -> bool:
-        return self._worker is not None or any(self._delayed)
+        return self.working or any(self._delayed)
 
     def now(self) -> int:
         return self._time.now()
 
     def watch(self, watcher: Watcher) -> None:
         self.watchers.append(watcher)
+        self._watch_for_stalls()
         if self.state.paused_at is not None:
             self.tick()
 
     def unwatch(self, watcher: Watcher) -> None:
         self.watchers = [other for other in self.watchers if other is not watcher]
+        self._watch_for_stalls()
 
     def submit(self, seat: Seat | None, move: Move, refuse: Refuse) -> None:
         if seat is None:
             return refuse(Refusal("not_seated"))
         if self.outage:
             return refuse(Refusal("unavailable"))
-        play, arrived = partial(self._play, seat, move, refuse), self._delays.now()
-        delay, delayed = referee.lag_delay(self.state, seat), self._delayed[seat]
-        if not delay and not delayed:
-            return self._enqueue(partial(play, arrived))
+        now, delay, delayed = self.now(), referee.lag_delay(self.state, seat), self._delayed[seat]
         # Never ahead of an earlier move, even if the delay has shrunk since.
-        release_at = max(self.now() + delay, delayed[-1][0] if delayed else 0)
-        wait = release_at - self.now()
+        wait = max(delay, delayed[-1][0] - now if delayed else 0)
+        arrival = Arrival(now - self._stalls.recent(), wait, self._shown.taken_in())
+        self._undecided.append(arrival)
         # This wait is meant, so it is no part of the move's delay. A timer that rings late is.
-        delayed.append((release_at, partial(play, arrived + max(wait, 0) / 1000)))
+        play = partial(self._play, seat, move, refuse, arrival, self._delays.now() + wait / 1000)
+        if not delay and not delayed:
+            return self._enqueue(play)
+        delayed.append((now + wait, play))
         self._clock.call_later(wait, lambda: self._enqueue(delayed.pop(0)[1]))
         return None
 
@@ -149,6 +170,7 @@ class Table:
 
     def close(self) -> None:
         self._closed = True
+        self._watch_for_stalls()
         self._update_searches()
         if self._timer:
             self._timer.cancel()
@@ -172,13 +194,18 @@ class Table:
         self._worker = None
         self._schedule(self.now() + RETRY_AFTER if self.outage or retry else self._can_act_at())
 
-    async def _play(self, seat: Seat, move: Move, refuse: Refuse, began: float) -> None:
+    async def _play(self, seat: Seat, move: Move, refuse: Refuse, arrival: Arrival, began: float) -> None:
+        def decide(state: MatchState, now: int) -> Sequence[Event] | Refusal:
+            delay = Delay(max(now - arrival.at - arrival.held, 0), arrival.taken_in)
+            return referee.decide(state, seat, move, now, self._dealer, delay)
+
         refusal: Refusal | None = Refusal("unavailable")
         seq = self.state.seq
         try:
             if not self.outage:
-                refusal = await self._decide(lambda state, now: referee.decide(state, seat, move, now, self._dealer))
+                refusal = await self._decide(decide)
         finally:
+            self._undecided.remove(arrival)
             if refusal:
                 refuse(refusal)
             elif self.state.seq > seq:
@@ -215,7 +242,12 @@ class Table:
                 return returns
         if self.due_at is None or now < self.due_at:
             return ()
-        return clocks.due_events(self.state, now, self._dealer, 0 if self.outage else self._store.uptime.served_for())
+        served_for = 0 if self.outage else self._store.uptime.served_for()
+        backlog = max([self._stalls.recent(), *(now - arrival.at for arrival in self._undecided)])
+        events = clocks.due_events(self.state, now, self._dealer, served_for, backlog)
+        if not events and self._clock_at is not None and self._clock_at <= now:
+            self._clock_at = now + BEAT  # It waits for moves that may have come in time.
+        return events
 
     def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
         for at, seat, move in self._known_moves():
@@ -283,6 +315,9 @@ class Table:
             self._timer.cancel()  # It would fire late.
             self._timer = None
         self._show(entries)
+        if entries and state.game.real_time:
+            self._shown.add(state.board)
+        self._watch_for_stalls()
         plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
         self._plans = {seat: plan for seat, plan in plans if plan}
         alarms = [clock.at for clock in clocks.running(state)]
@@ -296,6 +331,13 @@ class Table:
                 watcher.show(entries)
             except Exception:
                 logger.exception("Could not show match %s at event %d", self.terms.id, self.state.seq)
+
+    def _watch_for_stalls(self) -> None:
+        running = self.state.seated and not (self.state.result or self.terms.correspondence or self._closed)
+        if running and any(watcher.seat is not None for watcher in self.watchers):
+            self._stalls.watch(self)
+        else:
+            self._stalls.unwatch(self)
 
     def _set_outage(self, outage: bool) -> None:
         if outage != self.outage:

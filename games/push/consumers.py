@@ -14,7 +14,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from games import hooks
-from games.push import presence, topics
+from games.push import presence, stalls, topics
 from games.push.connection import Close, Connection
 from games.push.messages import CloseSockets, Message
 
@@ -52,6 +52,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.topics, self.presence = topics.current.get(), presence.current.get()
+        self._stalls = stalls.current.get()
         self._connection: Connection | None = None
         self._undo: list[Callable[[], None]] = []
         self._close_code: int | None = None
@@ -143,7 +144,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
             await self.close()
             raise StopConsumer
         await self.accept()
-        self._connection = Connection(self.scope, self.base_send)
+        self._connection = Connection(self.scope, self.base_send, self._stalls)
         if self._close_code:
             return self._connection.close(self._close_code)
         if self.user:
@@ -157,7 +158,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     def _limit_rate(self, text: str | bytes) -> None:
         now = time.monotonic()
-        self._allowance = min(BURST, self._allowance + (now - self._counted_at) * MESSAGES_A_SECOND) - 1
+        # What was sent during a stall is read all at once.
+        burst = BURST + self._stalls.recent() * MESSAGES_A_SECOND / 1000
+        self._allowance = min(burst, self._allowance + (now - self._counted_at) * MESSAGES_A_SECOND) - 1
         self._counted_at = now
         if self._allowance >= BURST - 1:
             self._excess = 0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.push.connection import low_percentile
+from games.push.pings import low_percentile
 from games.rules.speed.moves import Draw, Play
 
 QUEEN, ACE = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH")

@@ -13,7 +13,6 @@ from games.lifecycle.start import take_seat
 from games.live import consumers
 from games.push import consumers as limits
 from games.rules.speed.moves import Play
-from tests.support.bots import until
 from tests.support.matches import make_match
 from tests.support.pages import cards_in
 from tests.support.sockets import Browser, logged_in
@@ -35,12 +34,15 @@ async def test_each_viewer_is_sent_their_own_cards_and_no_others(begin, connect,
         assert table.terms.seed not in page.text
 
 
-async def test_answered_pings_log_the_round_trip_and_a_silent_player_is_dropped(begin, connect, monkeypatch, ada, bob):
+async def test_answered_pings_log_the_round_trip_and_a_silent_player_is_dropped(
+    begin, connect, registry, monkeypatch, ada, bob
+):
     table, *_ = await begin()
     answering = await connect(path(table), ada)
-    for _ in range(3):
+    # Three are enough, but one that meets a stall of this process does not count.
+    while table.state.pings[0] is None:
         await answering.answer_ping()
-    await until(lambda: table.state.pings[0] is not None)
+        await registry.clock.advance(0)
     monkeypatch.setattr(consumers.TableConsumer, "patience", 0)
     assert await (await connect(path(table), bob)).closed() == 1013
     assert table.state.pings[1] is None

@@ -4,6 +4,8 @@ import pytest
 
 from games.push import connection
 from games.push.connection import EXTENSION, Close, Connection
+from games.push.stalls import Stalls
+from tests.support.clock import FakeClock
 
 
 class Peer:
@@ -12,7 +14,8 @@ class Peer:
     def __init__(self, extended):
         self.got, self.reading = [], asyncio.Event()
         self.reading.set()
-        self.connection = Connection({"extensions": {EXTENSION: {}}} if extended else {}, self.send)
+        self.clock = FakeClock(self.sent)
+        self.connection = Connection({"extensions": {EXTENSION: {}}} if extended else {}, self.send, Stalls(self.clock))
 
     async def send(self, message):
         if message["type"] == "websocket.send":

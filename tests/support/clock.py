@@ -2,6 +2,8 @@ import heapq
 import itertools
 import time
 
+from games.push.stalls import Stalls
+
 
 class Timer:
     def __init__(self, callback):
@@ -40,7 +42,9 @@ class FakeClock:
             if timer.callback:
                 self.ms = max(self.ms, at)
                 timer.callback()
-                await self._settle()
+                # Most timers only look for stalls, and start no work.
+                if not isinstance(getattr(timer.callback, "__self__", None), Stalls):
+                    await self._settle()
         if not until():
             self.ms = end
 

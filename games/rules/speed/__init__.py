@@ -38,6 +38,7 @@ SPEED = Game[state.Board, view.View](
         auto_move=clocks.auto_move,
         awaited=clocks.awaited,
         restart_clocks=state.restart_clocks,
+        decide_delayed=play.decide,
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
     presentation=Presentation(

@@ -46,6 +46,8 @@ class Misplayed(Event, frozen=True, tag="misplayed"):
     seat: Seat
     pile: Pile
     cards: Batch
+    waited: Annotated[int, Meta(ge=0)] = 0
+    """How long the play lay at the server. The lock runs from before that."""
 
 
 class Hinted(Event, frozen=True, tag="hinted"):

@@ -8,11 +8,14 @@ from msgspec.structs import replace
 from games.engine.cards import Card, Cards, Pair, Seat, put
 from games.engine.events import Event, Started
 from games.engine.game import Options, Phase
+from games.engine.moves import TAKEN_IN_AFTER
 from games.rules.speed import events as ev
 from games.rules.speed.fit import any_fits
 
 COUNTDOWN = 3_000
-BEATEN_WITHIN = 2_000
+BEATEN_WITHIN = TAKEN_IN_AFTER
+# Not only those within that time: a player whose server has stalled may be any number of cards behind.
+COVERS_KEPT = 40
 MISPLAY_LOCK = 750
 
 # Five places. A card keeps its place until it is played, so nothing shifts under a finger.
@@ -20,7 +23,7 @@ Hand: TypeAlias = tuple[Card | None, ...]
 
 
 class Cover(NamedTuple):
-    """A top card that was covered a moment ago."""
+    """A top card that was covered."""
 
     pile: int
     card: Card
@@ -41,6 +44,7 @@ class Board(Struct, frozen=True):
     topped_at: Pair[int] = (0, 0)
     """When each centre pile got its top card."""
     covers: tuple[Cover, ...] = ()
+    """The latest first."""
     locked_until: Pair[int] = (0, 0)
     stuck: Pair[bool] = (False, False)
     """Who can neither play nor draw. Kept, because every clock and view asks."""
@@ -108,7 +112,9 @@ def evolve(board: Board, event: Event, at: int) -> Board:
         case ev.Restarted():
             return replace(board, go_at=None, acted_at=(at, at), topped_at=(at, at))
         case ev.Misplayed():
-            return replace(board, locked_until=put(board.locked_until, event.seat, at + MISPLAY_LOCK))
+            return replace(
+                board, locked_until=put(board.locked_until, event.seat, at + max(MISPLAY_LOCK - event.waited, 0))
+            )
         case ev.Beaten():
             covers = (c._replace(beat=(*c.beat, event.seat)) if c.card == event.onto else c for c in board.covers)
             return replace(board, covers=tuple(covers))
@@ -126,7 +132,7 @@ def _new_tops(board: Board, centre: Pair[Cards], sides: Pair[Cards], at: int) ->
 
 def _covering(board: Board, piles: tuple[int, ...], at: int) -> tuple[Cover, ...]:
     fresh = [Cover(pile, board.centre[pile][0], at) for pile in piles]
-    return (*fresh, *[cover for cover in board.covers if at - cover.at <= BEATEN_WITHIN])
+    return (*fresh, *board.covers)[:COVERS_KEPT]
 
 
 def _is_stuck(board: Board, seat: Seat) -> bool:

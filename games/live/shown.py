@@ -1,0 +1,30 @@
+"""When this process showed a match's latest boards, and so what a player can have seen when they sent a move."""
+
+from typing import Any, NamedTuple
+
+from games.engine.moves import TAKEN_IN_AFTER
+from games.push.stalls import Stalls
+
+
+class Showing(NamedTuple):
+    board: Any
+    at: int
+    awake_at: int
+
+
+class Shown:
+    def __init__(self, stalls: Stalls) -> None:
+        self._stalls = stalls
+        self._latest: list[Showing] = []
+        self._taken_in: Any = None
+
+    def add(self, board: Any) -> None:
+        self.taken_in()
+        self._latest.append(Showing(board, self._stalls.clock.now(), self._stalls.awake()))
+
+    def taken_in(self) -> Any:
+        """The latest board that players have had the time to take in, if any. A stall is not their time."""
+        before = self._stalls.awake() - TAKEN_IN_AFTER
+        while self._latest and self._latest[0].awake_at < before:
+            self._taken_in = self._latest.pop(0).board
+        return self._taken_in
