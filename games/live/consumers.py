@@ -149,7 +149,7 @@ class TableConsumer(SeatConsumer):
         frame = self.screen.changes(entries)
         if frame and self._frames_sent != self.screen.frame_count:
             self._frames_sent = self.screen.frame_count
-            self.push(frame)
+            self.screen.send(self.push, frame)
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:
         message = explain(self.table.terms.game, refusal)

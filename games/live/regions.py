@@ -99,7 +99,8 @@ def clocks(scene: Scene, hidden: bool = False) -> Regions:
             last_warning=scene.last_warning[seat],
             long=scene.correspondence,
             moved_for=scene.moved_for[seat],
-            mine=seat == scene.viewer,
+            # Left out where it changes no word, so that both players' clocks are rendered as one.
+            mine=seat == scene.viewer and (scene.last_warning[seat] or scene.moved_for[seat]),
         )
         for seat in SEATS
     }

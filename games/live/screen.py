@@ -1,12 +1,13 @@
 """What one viewer's browsers show. A seat's tabs share a screen, and so do all spectators: it is rendered once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from games.boards import render
 from games.engine.cards import Seat
 from games.engine.events import Entry, PlayerEvent
 from games.engine.parts import Regions
 from games.engine.scene import scene
+from games.live.pacer import Pacer
 from games.live.regions import all_regions, clocks, room
 from games.live.table import Table
 from games.push import presence
@@ -19,12 +20,19 @@ class Screen:
         self._seq = -1
         self._surroundings: object = None
         self._frame = ""
+        self._pacer = Pacer() if seat is None else None
         self.frame_count = 0
         """Counts the frames, so that a socket can tell whether it has sent the latest."""
 
     def everything(self) -> str:
-        self.changes(())
+        # Who is present may be a moment old. Bringing that up to date here would make a frame that nobody else is sent.
+        if not self._regions:
+            self.changes(())
         return render.swaps(self._regions)
+
+    def send(self, push: Callable[[str], None], frame: str) -> None:
+        """Players get theirs at once, and spectators in turn."""
+        self._pacer.send(push, frame) if self._pacer else push(frame)
 
     def changes(self, entries: Sequence[Entry]) -> str:
         """The regions that the latest change touched, and its cues. Every socket that asks gets the same."""
