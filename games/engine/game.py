@@ -151,6 +151,8 @@ class Analysis(Generic[B]):
     """It sees every card, and takes any record that `verify` does. It may be too slow for the server's process."""
     api_review: Callable[[Any], dict[str, Any]]
     """The game's fields of `review.json`, ready for msgspec. Programs rely on them."""
+    reactions: Callable[[Sequence[Step[B]]], Pair[tuple[Reaction, ...]]] | None = None
+    """The review's `reactions` alone, in a game that has them. The server asks after every match, so it is quick."""
 
 
 @dataclass(frozen=True)

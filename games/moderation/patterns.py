@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from statistics import median
 from typing import NamedTuple, TypedDict
 
+from games.engine import review
 from games.engine.cards import SEATS, Pair
 from games.engine.events import Ended, Entry, PlayerEvent
 from games.engine.game import AnyGame, Options
-from games.engine.review import review
 from games.moderation.models import Sample, Signal
 
 # Each pattern is looked for in a player's latest matches.
@@ -52,7 +52,7 @@ def measure(game: AnyGame, options: Options, entries: Sequence[Entry]) -> Pair[S
     """Each seat's side of a finished match, not yet saved."""
     ended = entries[-1].event
     assert isinstance(ended, Ended)
-    reactions = review(game, options, entries).reactions if game.real_time else ((), ())
+    reactions = review.reactions(game, options, entries)
     movers = [event.seat for _, _, event in entries if isinstance(event, PlayerEvent) and not event.auto]
     forfeited = ended.reason in ("resigned", "timeout")
 

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from games.boards import render
-from games.engine import bots, codec
+from games.engine import bots, codec, review
 from games.engine.cards import deck
 from games.engine.events import COMMON_EVENTS, Extended, TookOver, is_optional
 from games.engine.game import LEVELS
@@ -73,7 +73,9 @@ def test_a_match_ends_keeps_its_cards_and_is_its_log(game, options, temper):
 
     unseeded = msgspec.structs.replace(record, fairness=None)
     assert outcomes(to_json(record) + to_json(unseeded)) == [record, unseeded]
-    assert all(reaction.ms >= 0 for seat in table.review().reactions for reaction in seat)
+    reactions = table.review().reactions
+    assert all(reaction.ms >= 0 for seat in reactions for reaction in seat)
+    assert review.reactions(table.game, options, entries) == reactions
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -46,6 +46,8 @@ SPEED = Game[state.Board, view.View](
     ),
     levels={pace.level: name for name, pace in bot.PACES.items()},
     bot=bot.plan,
-    analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),
+    analysis=Analysis(
+        version=2, shape=review.Review, review=review.review, api_review=review.api_review, reactions=review.reactions
+    ),
     guide=guide.GUIDE,
 )

@@ -132,12 +132,9 @@ class _Tally:
 
 
 def review(steps: Sequence[Step[Board]]) -> Review:
-    # Moves that were copied from another match took no time, and were not these players'.
-    steps = steps[next((place for place, step in enumerate(steps) if isinstance(step.entry.event, TookOver)), 0) :]
-    played, first, second = list(ticks(steps)), _Tally(0), _Tally(1)
-    for tick in played:
-        first.count(tick)
-        second.count(tick)
+    steps = _own(steps)
+    played = list(ticks(steps))
+    first, second = _tallies(played)
     marked = [step for step in steps[1:] if isinstance(step.entry.event, Played) or step.phase == "ended"]
     refusals = list(_refusals(played))
     kept = list(_first_few(refusals))
@@ -150,6 +147,24 @@ def review(steps: Sequence[Step[Board]]) -> Review:
         has_more_refusals=len(kept) < len(refusals),
         habits=(habits(played, 0), habits(played, 1)),
     )
+
+
+def reactions(steps: Sequence[Step[Board]]) -> Pair[tuple[Reaction, ...]]:
+    first, second = _tallies(ticks(_own(steps)))
+    return tuple(first.reactions), tuple(second.reactions)
+
+
+def _own(steps: Sequence[Step[Board]]) -> Sequence[Step[Board]]:
+    """Moves that were copied from another match took no time, and were not these players'."""
+    return steps[next((place for place, step in enumerate(steps) if isinstance(step.entry.event, TookOver)), 0) :]
+
+
+def _tallies(played: Iterable[Tick]) -> Pair[_Tally]:
+    first, second = _Tally(0), _Tally(1)
+    for tick in played:
+        first.count(tick)
+        second.count(tick)
+    return first, second
 
 
 def _missed(played: Sequence[Tick]) -> Iterator[Moment]:
