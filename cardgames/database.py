@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -83,16 +84,16 @@ def half_a_cluster() -> str:
 
 async def keep_connections() -> None:
     if connection.vendor == "sqlite":
-        await _stay_connected()
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=_stay_connected))
+        await database_sync_to_async(_stay_connected)()
     # After PostgreSQL restarts, the pool would find its dead connections one by one, waiting longer after each.
     while pool := getattr(connection, "pool", None):
         await asyncio.sleep(CHECK_POOL_EVERY)
         await asyncio.to_thread(pool.check)
 
 
-@database_sync_to_async
 def _stay_connected() -> None:
-    """Runs on the thread that sockets share. Opening SQLite for each of their queries costs more than the query."""
+    """For the thread that sockets share, and those of background work. Opening SQLite costs more than most queries."""
     connection.close()
     connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
 

@@ -64,6 +64,7 @@ class Runtime:
     def background_work(self) -> list[Coroutine[Any, Any, None]]:
         """Every process of a site runs all of it."""
         work = [
+            database.keep_connections(),
             every(self.registry.sweep_interval, self.registry.sweep),
             every(revocations.CHECK_EVERY, revocations.close_revoked_sockets),
             every(ticker.EVERY, ticker.LobbyTicker(self.topics).tick),
@@ -73,7 +74,6 @@ class Runtime:
             every(cleanup.EVERY, cleanup.clear_all),
             followups.work(),
             review_worker.work(),
-            database.keep_connections(),
         ]
         return [self.topics.cluster.run(), self.presence.run(), *work] if cluster.is_shared() else work
 

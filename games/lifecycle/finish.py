@@ -27,7 +27,8 @@ def finish_match(match_id: str, entries: Sequence[Entry]) -> None:
     match = Match.objects.get(pk=match_id)
     match.status, match.ended_at, match.wake_at = Match.Status.ENDED, timezone.now(), None
     match.winner, match.reason = ended.winner, ended.reason
-    match.has_replay = match.events.filter(type="dealt").exists()
+    # Only these two can come before the deal. Every table waits for an ending, so it asks no more than it must.
+    match.has_replay = ended.reason not in results.UNDECIDED or match.events.filter(type="dealt").exists()
     match.save(update_fields=["status", "ended_at", "wake_at", "winner", "reason", "has_replay"])
     if match.correspondence:
         waits.note(match)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from games import hooks
+from games.matches.durability import redoable
 from games.matches.models import FollowUp, Match
 from games.push import topics
 from games.push.messages import Changed
@@ -52,9 +53,11 @@ async def work() -> None:
 def due() -> list[FollowUp]:
     """Oldest first. A time further ahead than any wait was written before the system clock was set back."""
     now = timezone.now()
-    return list(FollowUp.objects.exclude(retry_at__range=(now, now + LONGEST_WAIT)).order_by("pk"))
+    waiting = FollowUp.objects.exclude(retry_at__range=(now, now + LONGEST_WAIT))
+    return list(waiting.select_related("match").order_by("pk"))
 
 
+@redoable()
 def attempt(follow_up: FollowUp) -> None:
     """Claiming it sets the time of the next try, so a step that fails and a process that dies need no clearing up."""
     row, attempts = FollowUp.objects.filter(pk=follow_up.pk), follow_up.attempts + 1

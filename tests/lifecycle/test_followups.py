@@ -241,3 +241,24 @@ async def test_the_worker_outlives_an_outage(worker, ada, bob, monkeypatch, capl
     await sync(played_match)(ada, bob)
     await until(lambda: len(kept) == 2)
     assert "Traceback" not in caplog.text
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has one lock for all writers")
+def test_a_follow_up_does_not_wait_for_the_disk_and_what_comes_after_it_does(ada, bob, monkeypatch):
+    def synchronous(setting=""):
+        with connection.cursor() as cursor:
+            return cursor.execute(f"PRAGMA synchronous{setting}").fetchall()
+
+    def fail(taken):
+        during.extend(synchronous())
+        raise Killed
+
+    during = []
+    played_match(ada, bob)
+    monkeypatch.setattr(watch, "keep_samples", fail)
+    synchronous("=FULL")
+    with pytest.raises(Killed):
+        follow_up()
+    assert (during, synchronous()) == ([(1,)], [(2,)])
+    connection.close()
