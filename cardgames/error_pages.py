@@ -56,6 +56,10 @@ class OutagePage:
         return _outage()
 
 
+def busy(headers: dict[str, str]) -> HttpResponse:
+    return _page("503_busy.html", 503, headers)
+
+
 def _outage() -> HttpResponse:
     return _page("503.html", 503, {"Retry-After": "5"})
 

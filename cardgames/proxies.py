@@ -7,6 +7,8 @@ from typing import Any
 
 from django.conf import settings
 
+from games.accounts import limits
+
 logger = logging.getLogger(__name__)
 
 
@@ -29,6 +31,11 @@ class BehindProxies:
         scope["scheme"] = ("ws" if scope["type"] == "websocket" else "http") + ("s" if secure else "")
         _warn_of_misconfiguration(scope, secure)
         await self.application(scope, receive, send)
+
+
+def client_address(scope: Any) -> str:
+    """The address that limits count by, in a scope that has passed `BehindProxies`."""
+    return limits.address_of((scope.get("client") or [""])[0])
 
 
 def _warn_of_misconfiguration(scope: Any, secure: bool) -> None:

@@ -8,9 +8,9 @@ from channels.sessions import SessionMiddlewareStack
 from django.core.asgi import get_asgi_application
 from django.urls import path, re_path
 
+from cardgames.admission import Admission
 from cardgames.content_types import OnlyUTF8
 from cardgames.disconnects import FinishRequests
-from cardgames.polls import PollsInTurn
 from cardgames.proxies import BehindProxies
 from games.api.consumers import BotConsumer
 from games.live.consumers import TableConsumer
@@ -34,6 +34,8 @@ sockets: Any = [
     re_path("", nowhere),
 ]
 
-requests = FinishRequests(OnlyUTF8(PollsInTurn(get_asgi_application())))
+requests = FinishRequests(OnlyUTF8(get_asgi_application()))
 
-router = BehindProxies(ProtocolTypeRouter({"http": requests, "websocket": URLRouter(sockets)}))
+
+def router(admission: Admission) -> Any:
+    return BehindProxies(ProtocolTypeRouter({"http": admission, "websocket": URLRouter(sockets)}))

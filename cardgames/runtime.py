@@ -11,8 +11,8 @@ from typing import Any
 from channels.db import database_sync_to_async
 from twisted.internet.defer import Deferred
 
-from cardgames import database
-from cardgames.routing import router
+from cardgames import database, routing
+from cardgames.admission import Admission
 from games.accounts import cleanup
 from games.api import revocations
 from games.correspondence import mailer
@@ -45,7 +45,9 @@ class Runtime:
         self.pool = lanes.Pool()
         self.registry = registry.TableRegistry(self.topics, Clock())
         self.stalls = self.registry.stalls
-        self.metrics = metrics.new_registry(self.registry)
+        self.admission = Admission(routing.requests)
+        self._router = routing.router(self.admission)
+        self.metrics = metrics.new_registry(self.registry, self.admission.lanes)
         self._context.run(self.activate)
         self._prepared = self._stopping = False
         self._starting: asyncio.Task[None] | None = None
@@ -95,6 +97,7 @@ class Runtime:
 
     async def stop(self) -> None:
         self._stopping = True
+        self.admission.close()
         logger.info("Stopping: pausing the matches played here")
         with suppress(TimeoutError):
             await asyncio.wait_for(self._spawn(self.registry.pause_all()), PAUSE_WITHIN)
@@ -119,7 +122,7 @@ class Runtime:
         return None if self._stopping else await self.handle(scope, receive, send)
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
-        task = self._spawn(router(scope, receive, send))
+        task = self._spawn(self._router(scope, receive, send))
         self._connections.add(task)
         task.add_done_callback(self._connections.discard)
         await task

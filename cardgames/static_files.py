@@ -8,6 +8,7 @@ Not ServeStatic: it compresses only in a build step (through GZipMiddleware, Chr
 between an upgrade and the restart it sends new files, cut to their old length, under addresses cached for good.
 """
 
+import gzip
 import hashlib
 import mimetypes
 import re
@@ -19,10 +20,9 @@ from typing import NamedTuple
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
-from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
-from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import require_safe
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotFound
 
+SAFE = ("GET", "HEAD")
 FOR_GOOD = "public, max-age=31536000, immutable"
 ADDRESS = re.compile(rf"{settings.STATIC_URL}(?:([0-9a-f]{{12}})/)?(.*)", re.DOTALL)
 # Python's own table, since the system's is wrong about scripts on some Windows machines.
@@ -47,29 +47,43 @@ class Storage(StaticFilesStorage):
 
 
 def serve(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """For whatever calls Django directly. A server's requests get `answer` from cardgames/admission.py."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
-        address = ADDRESS.fullmatch(request.path)
-        return _file(request, *address.groups()) if address else get_response(request)
+        encodings = request.headers.get("Accept-Encoding", "")
+        return answer(request.method or "", request.path, encodings) or get_response(request)
 
     return middleware
 
 
-@require_safe
-@gzip_page
-def _file(request: HttpRequest, fingerprint: str | None, name: str) -> HttpResponse:
+def answer(method: str, path: str, encodings: str) -> HttpResponse | None:
+    """None for any other path. It works from memory, so the event loop may call it."""
+    if not (address := ADDRESS.fullmatch(path)):
+        return None
+    if method not in SAFE:
+        return HttpResponseNotAllowed(SAFE)
+    fingerprint, name = address.groups()
     files = _read_files() if settings.DEBUG else snapshot().files
     if name not in files:
         return HttpResponseNotFound("No such file.", content_type="text/plain")
     kind = TYPES.guess_type(name)[0] or "application/octet-stream"
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.endswith(("/css", "/javascript", "/plain")) else kind,
-        "Content-Length": len(files[name]),
         # A page from before an upgrade gets today's file, but must not keep it under yesterday's address.
         "Cache-Control": FOR_GOOD if fingerprint == snapshot().fingerprint and not settings.DEBUG else "no-cache",
         "Site-Fingerprint": snapshot().fingerprint,
         "X-Content-Type-Options": "nosniff",
+        "Vary": "Accept-Encoding",
     }
-    return HttpResponse(files[name], headers=headers)
+    content = files[name]
+    if re.search(r"\bgzip\b", encodings) and len(packed := _gzipped(content)) < len(content):
+        content, headers["Content-Encoding"] = packed, "gzip"
+    return HttpResponse(content, headers=headers | {"Content-Length": str(len(content))})
+
+
+@cache
+def _gzipped(content: bytes) -> bytes:
+    return gzip.compress(content, mtime=0)
 
 
 def _read_files() -> dict[str, bytes]:

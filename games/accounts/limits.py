@@ -33,9 +33,14 @@ def _key(action: str, who: object) -> str:
 
 
 def address(request: HttpRequest) -> str:
-    """Who is asking. One IPv6 customer has a whole /64."""
+    """Who is asking."""
+    return address_of(request.META.get("REMOTE_ADDR", ""))
+
+
+def address_of(host: str) -> str:
+    """One IPv6 customer has a whole /64."""
     try:
-        found = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+        found = ipaddress.ip_address(host)
     except ValueError:
         return "unknown"
     if isinstance(found, ipaddress.IPv6Address):

@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
 from math import nan
+from typing import Protocol
 
 from django.conf import settings
 from django.db import Error
 from django.utils import timezone
 from prometheus_client import CollectorRegistry, Metric, ProcessCollector
-from prometheus_client.core import GaugeMetricFamily, InfoMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, InfoMetricFamily
 from prometheus_client.registry import Collector
 
 from games.live.registry import TableRegistry
@@ -20,9 +21,14 @@ logger = logging.getLogger(__name__)
 current: ContextVar[CollectorRegistry] = ContextVar("metrics")
 
 
-def new_registry(tables: TableRegistry) -> CollectorRegistry:
+class Lane(Protocol):
+    waiting: int
+    refused: int
+
+
+def new_registry(tables: TableRegistry, lanes: Mapping[str, Lane]) -> CollectorRegistry:
     registry = CollectorRegistry()
-    for collector in (SiteFigures(), ProcessFigures(tables), tables.delays.histogram):
+    for collector in (SiteFigures(), ProcessFigures(tables), LaneFigures(lanes), tables.delays.histogram):
         registry.register(collector)
     ProcessCollector(namespace="cardgames", registry=registry)
     return registry
@@ -74,6 +80,20 @@ class ProcessFigures(Collector):
         backed_up_at = backup.timestamp() if backup else 0
         yield _gauge("last_backup_timestamp_seconds", "This process's data folder: 0 if it notes none.", backed_up_at)
         yield InfoMetricFamily("cardgames_build", "This process: its version.", {"version": settings.VERSION})
+
+
+class LaneFigures(Collector):
+    def __init__(self, lanes: Mapping[str, Lane]) -> None:
+        self._lanes = lanes
+
+    def collect(self) -> Iterator[Metric]:
+        waiting = {name: lane.waiting for name, lane in self._lanes.items()}
+        yield _gauges("requests_waiting", "This process: requests in its queue.", "lane", waiting)
+        meaning = "This process: requests that found its queue full."
+        refused = CounterMetricFamily("cardgames_requests_refused", meaning, labels=["lane"])
+        for name, lane in self._lanes.items():
+            refused.add_metric([name], lane.refused)
+        yield refused
 
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:
