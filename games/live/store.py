@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from contextvars import copy_context
+from functools import partial
 from typing import NamedTuple
 
 from channels.db import database_sync_to_async
@@ -15,6 +16,7 @@ from django.db import Error, IntegrityError, InterfaceError, OperationalError, c
 
 from games.engine.events import Ended, Entry
 from games.lifecycle import operations
+from games.live import write_lock
 from games.live.uptime import Uptime
 from games.matches import log
 from games.matches.models import Match
@@ -86,6 +88,7 @@ class Store:
             self._thread = None
 
     def _write_for_ever(self) -> None:
+        write_lock.take_over_waiting()
         slow: deque[Write] = deque()
         closing = False
         while slow or not closing:
@@ -105,9 +108,10 @@ class Store:
         failure: type[Exception] | None = None
         try:
             if group[0].alone:
-                operations.append(group[0].match_id, group[0].entries)
+                write_lock.when_free(partial(operations.append, group[0].match_id, group[0].entries))
             else:
-                log.insert([row for write in group for row in log.rows(write.match_id, write.entries)])
+                rows = [row for write in group for row in log.rows(write.match_id, write.entries)]
+                write_lock.when_free(partial(log.insert, rows))
             self._failing_until = 0.0
         except (OperationalError, InterfaceError) as error:
             logger.error("Cannot write to the database for %s: %s", ", ".join(w.match_id for w in group), error)

@@ -1,17 +1,23 @@
 """With seed 5, seat 0 holds 3H 8C 9C QH 3C, seat 1 holds 6C AH AC TD 4S, and KH and 5S are on top."""
 
 import asyncio
+import sqlite3
 import threading
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
+from django.db import connection
 
 from cardgames.runtime import Runtime
 from games.engine.events import STOPPED, Entry, Pinged
 from games.engine.moves import Resign
 from games.engine.state import fold
+from games.live import write_lock
 from games.live.registry import TableRegistry
 from games.matches import log
 from games.rules.speed.moves import Draw, Play
+from tests.support.bots import until
 
 QUEEN, ACE, SIX = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH"), Play(1, ("6C",), "5S")
 
@@ -125,3 +131,19 @@ async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkey
     store.close()
     await asyncio.gather(*writes)
     assert order == ["early", "a", "late", "b", "c"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite has one lock for all writers")
+@pytest.mark.parametrize("move", [QUEEN, Resign()])
+async def test_a_move_keeps_trying_for_a_lock_that_a_page_holds(begin, stored, monkeypatch, move):
+    table, ada, _ = await begin(seed=5)
+    tries = []
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as page:
+        page.execute("BEGIN IMMEDIATE")
+        monkeypatch.setattr(write_lock, "time", SimpleNamespace(monotonic=lambda: tries.append(1) or 0))
+        seq = table.state.seq
+        ada.send(move)
+        await until(lambda: len(tries) > 10)
+        assert table.state.seq == seq
+    await table.settled()
+    assert (len(await stored(table)), table.outage, ada.errors) == (seq + 1, False, [])
