@@ -15,13 +15,14 @@ from games.engine import clocks
 from games.lifecycle import operations
 from games.live.clock import CalendarTime, Clock, MatchTime
 from games.live.delays import MoveDelays
+from games.live.regions import room
 from games.live.store import Store
 from games.live.table import Table
 from games.live.uptime import Uptime
 from games.matches import log
 from games.matches.models import CORRESPONDENCE, LIVE, Event, Match
 from games.matches.terms import Terms
-from games.push import cluster
+from games.push import cluster, presence
 from games.push.stalls import Stalls
 from games.push.topics import Topics
 
@@ -70,6 +71,7 @@ class TableRegistry:
                     time = self._time_for(terms)
                     self.tables[match_id] = Table(terms, self.store, self.clock, time, self.delays, self.stalls)
                     self._topics.follow(log.topic(match_id), self.tables[match_id].receive)
+                    presence.current.get().hold(log.topic(match_id))
             table = self.tables[match_id]
             await table.caught_up()
             if self.tables.get(match_id) is table:
@@ -89,14 +91,14 @@ class TableRegistry:
         with suppress(OperationalError):
             await _set_wake_times(loaded, sleepers, self.clock.wall())
         # Those that wait for the writer, or for an outage to end, take up room.
-        room = max(WAKE_AT_ONCE - sum(table.busy or table.outage for table in self._correspondence()), 0)
+        places = max(WAKE_AT_ONCE - sum(table.busy or table.outage for table in self._correspondence()), 0)
         try:
-            last_seqs, unattended, waking = await database_sync_to_async(_survey)(loaded, self.clock.wall(), room)
+            last_seqs, unattended, waking = await database_sync_to_async(_survey)(loaded, self.clock.wall(), places)
         except Error:
             self.uptime.interrupt()
             raise
         self.uptime.beat()
-        self._more_to_wake = len(waking) == room and self.store.healthy
+        self._more_to_wake = len(waking) == places and self.store.healthy
         for match_id, seq in last_seqs.items():
             # Whatever the cluster dropped, or a command stored, is found here.
             if (table := self.tables.get(match_id)) and table.state.seq < seq:
@@ -106,6 +108,8 @@ class TableRegistry:
             if table.due_at is not None and table.due_at <= table.now():
                 table.tick()
         for match_id in (*unattended, *waking):
+            if self._topics.cluster.living_holders(log.topic(match_id)):
+                continue  # A new match has no lease yet, and every process would load it.
             try:
                 await self.table(match_id)
                 self.uptime.beat()
@@ -122,6 +126,7 @@ class TableRegistry:
                 table.watchers.clear()
                 table.act(lambda state, now: clocks.pause(state))
             table.close()
+            presence.current.get().release(log.topic(table.terms.id))
         await asyncio.gather(*(table.settled() for table in tables))
 
     def _time_for(self, terms: Terms) -> MatchTime:
@@ -148,17 +153,26 @@ class TableRegistry:
             logger.warning("The system clock has been set. Matches whose times were moved with it: %d", len(moved))
 
     def _clear_away(self) -> dict[str, int]:
-        """Drop the tables that need no attention soon. Returns when each live one with a clock does."""
+        """Drop the tables that need no attention here soon. Returns when each live one that nobody runs does."""
         sleepers = {}
         for match_id, table in list(self.tables.items()):
+            if table.watchers or table.busy or table.outage:
+                continue
             soon = table.due_at is not None and table.due_at - table.now() < KEEP_WITHIN
-            if not (table.watchers or table.busy or table.outage or soon):
+            if (run_elsewhere := self._is_run_elsewhere(match_id)) or not soon:
                 table.close()
                 self._topics.unfollow(log.topic(match_id), table.receive)
+                presence.current.get().release(log.topic(match_id))
                 del self.tables[match_id]
-                if table.due_at is not None and not table.terms.correspondence:
+                if table.due_at is not None and not (table.terms.correspondence or run_elsewhere):
                     sleepers[match_id] = self.clock.wall() + table.due_at - table.now() - LEASE
         return sleepers
+
+    def _is_run_elsewhere(self, match_id: str) -> bool:
+        """For a table with nobody at it here. If nobody is at it anywhere, the holder with the first name keeps it."""
+        here = self._topics.cluster
+        others = here.living_holders(log.topic(match_id))
+        return bool(others and (presence.members(room(match_id)) or min(others) < here.process))
 
 
 current: ContextVar[TableRegistry] = ContextVar("registry")
@@ -181,7 +195,7 @@ def _unfinished(known: set[str]) -> tuple[set[str], list[tuple[str, datetime, in
     return ids, list(new.values_list("pk", "created_at", "last_at"))
 
 
-def _survey(loaded: list[str], now: int, room: int) -> tuple[dict[str, int], list[str], list[str]]:
+def _survey(loaded: list[str], now: int, places: int) -> tuple[dict[str, int], list[str], list[str]]:
     """How far each loaded match's log goes, the live matches that nobody runs, and correspondence ones that are due."""
     last = Event.objects.filter(match=OuterRef("pk")).order_by("-seq").values("seq")[:1]
     seqs = Match.objects.filter(pk__in=loaded).annotate(seq=Subquery(last)).values_list("pk", "seq")
@@ -189,7 +203,7 @@ def _survey(loaded: list[str], now: int, room: int) -> tuple[dict[str, int], lis
     due = running.filter(LIVE, wake_at__lte=_moment(now))
     waking = running.filter(CORRESPONDENCE, wake_at__lte=_moment(now + WAKE_AHEAD)).exclude(pk__in=loaded)
     last_seqs = {match_id: seq or 0 for match_id, seq in seqs}
-    return last_seqs, list(set(due).difference(loaded)), list(waking.order_by("wake_at")[:room])
+    return last_seqs, list(set(due).difference(loaded)), list(waking.order_by("wake_at")[:places])
 
 
 # A write may wait seconds for its turn, so not on the thread that every socket's reads share.

@@ -51,6 +51,8 @@ class Roster(_Message):
 
     process: str
     rooms: dict[str, dict[str, int]]
+    version: int
+    """How many changes have led to it."""
 
 
 class RosterChange(_Message):
@@ -58,8 +60,21 @@ class RosterChange(_Message):
     room: str
     member: str
     sockets: int
+    version: int
 
 
-Message: TypeAlias = (
-    Changed | Frame | Redrawn | CloseSockets | EntriesStored | Cheered | SeatReclaimed | Roster | RosterChange
-)
+class RosterVersion(_Message):
+    """The process is alive, and its roster has had so many changes."""
+
+    process: str
+    version: int
+
+
+class RosterWanted(_Message):
+    """This process has missed a change."""
+
+    process: str
+
+
+AboutRosters: TypeAlias = Roster | RosterChange | RosterVersion | RosterWanted
+Message: TypeAlias = Changed | Frame | Redrawn | CloseSockets | EntriesStored | Cheered | SeatReclaimed | AboutRosters

@@ -32,6 +32,21 @@ async def test_one_of_two_processes_dies_while_it_runs_a_bot_and_a_clock(cluster
     await left.finish(b)
 
 
+@pytest.mark.parametrize("is_split", [False, True])
+async def test_moves_pass_through_redis_only_to_the_process_that_needs_them(cluster, redis, mid_match, is_split):
+    game = await mid_match([cluster.a], [cluster.b if is_split else cluster.a])
+    with Redis.from_url(redis.url) as client, client.pubsub() as listener:
+        listener.psubscribe("*")
+        await game.moves(4)
+        heard = iter(lambda: listener.get_message(timeout=0.01), None)
+        channels = {one["channel"] for one in heard if one["pattern"] and b"EntriesStored" in one["data"]}
+        assert bool(channels) == is_split
+        assert all(listeners == 1 for _, listeners in client.pubsub_numsub(*channels))
+    for player in game.players:
+        player.pace = 0.01
+    await game.finish()
+
+
 async def test_redis_restarts(cluster, redis, mid_match):
     a, b = cluster.a, cluster.b
     game = await mid_match([a], [b])

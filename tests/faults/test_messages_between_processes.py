@@ -49,8 +49,8 @@ def test_a_repeated_order_is_obeyed_once_and_one_from_before_our_start_never(end
 
 
 async def test_an_order_is_obeyed_after_the_system_clock_is_set_back(end, monkeypatch):
-    async def send(envelope):
-        end.receive(envelope)
+    async def send(envelopes):
+        end.receive(envelopes[cluster.GROUP])
 
     other = Cluster(None)
     other.running = True
@@ -64,8 +64,8 @@ async def test_an_order_is_obeyed_after_the_system_clock_is_set_back(end, monkey
 async def test_an_order_that_could_not_be_sent_goes_with_the_next(end, monkeypatch):
     sent = []
 
-    async def send(envelope):
-        sent.append(envelope)
+    async def send(envelopes):
+        sent.append(envelopes[cluster.GROUP])
         raise ConnectionError
 
     monkeypatch.setattr(cluster, "_send", send)
@@ -78,8 +78,8 @@ async def test_an_order_that_could_not_be_sent_goes_with_the_next(end, monkeypat
 @pytest.mark.parametrize(("cut_off", "left"), [(False, {}), (True, {"ada": 2})])
 def test_a_silent_process_is_forgotten_unless_the_silence_is_ours(runtime, monkeypatch, cut_off, left):
     monkeypatch.setattr(Cluster, "is_down", cut_off)
-    runtime.presence.receive(Roster("other", {"room": {"ada": 1}}))
-    runtime.presence.receive(RosterChange("other", "room", "ada", 2))
+    runtime.presence.receive(Roster("other", {"room": {"ada": 1}}, 1))
+    runtime.presence.receive(RosterChange("other", "room", "ada", 2, 2))
     assert presence.members("room") == Counter(ada=2)
     monkeypatch.setattr(presence, "FORGET_AFTER", -1)
     runtime.presence.forget_silent_processes()
