@@ -1,20 +1,23 @@
 """The nginx configuration in docs/deployment.md, and the Caddyfile, each in front of a real server."""
 
 import http.client
+import http.server
 import re
 import socket
 import ssl
 import subprocess
 import sys
+import threading
 import urllib.parse
 import urllib.request
-from contextlib import closing
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
+from cardgames.routing import sockets
 from games.accounts.passwords import GUESSES_A_NAME_AND_ADDRESS
 from tests.support import bots
 from tests.support.docs import documented
@@ -42,10 +45,16 @@ def test_nginx_answers_over_ipv6():
             assert secured.version().startswith("TLS")
 
 
+def with_processes(recipe, address, ports):
+    """Repeats the line that has the address, once for each process."""
+    (line,) = (line for line in recipe.splitlines() if address in line)
+    return recipe.replace(line, "\n".join(line.replace(address, f"127.0.0.1:{port}") for port in ports))
+
+
 class Nginx(Service):
     """The documented file, with its host, ports and certificate swapped for ours."""
 
-    def __init__(self, upstream_port):
+    def __init__(self, *upstream_ports):
         nginx, openssl = program("nginx", "nginx"), program("openssl", "openssl")
         super().__init__()
         self.url = f"https://localhost:{self.port}"
@@ -55,8 +64,8 @@ class Nginx(Service):
         subprocess.run([openssl, *certify.split()], cwd=self.folder, check=True, capture_output=True)
         self.trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
         site = documented("deployment.md", "nginx")
+        site = with_processes(site, "127.0.0.1:8000", upstream_ports)
         for theirs, ours in {
-            "127.0.0.1:8000": f"127.0.0.1:{upstream_port}",
             "listen 80": f"listen 127.0.0.1:{self.plain_port}",
             "listen [::]:80": f"listen [::1]:{free_port()}" if has_ipv6() else "#",
             "listen [::]:443": f"listen [::1]:{self.port}" if has_ipv6() else "#",
@@ -75,7 +84,7 @@ class Nginx(Service):
 class Caddy(Service):
     """The real file, on loopback and with certificates from an authority of its own, which only this test trusts."""
 
-    def __init__(self, upstream_port):
+    def __init__(self, *upstream_ports):
         caddy = program("caddy", "caddy")
         super().__init__()
         self.url = f"https://localhost:{self.port}"
@@ -83,8 +92,8 @@ class Caddy(Service):
         ours = ["admin off", "local_certs", "skip_install_trust", "default_bind 127.0.0.1"]
         ours += [f"http_port {self.plain_port}", f"https_port {self.port}"]
         site = (ROOT / "scripts/container/Caddyfile").read_text()
-        assert (site.count("admin off"), site.count("cardgames:8000")) == (1, 1)
-        site = site.replace("admin off", "\n".join(ours)).replace("cardgames:8000", f"127.0.0.1:{upstream_port}")
+        assert site.count("admin off") == 1
+        site = with_processes(site, "cardgames:8000", upstream_ports).replace("admin off", "\n".join(ours))
         (self.folder / "Caddyfile").write_text(site)
         homes = [f"{name}={self.folder}" for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")]
         self.command = ["env", "-i", "DOMAIN=localhost", *homes, caddy, "run", "--config", "Caddyfile"]
@@ -135,6 +144,64 @@ def test_no_secret_of_a_link_is_logged_even_when_the_site_is_down(proxy):
 
     wait_until(lambda: len(re.findall(r"[ :]502[ ,]", logged())) >= 2 * len(secret_paths()))
     assert SECRET not in logged()
+
+
+class SaysItsPort(http.server.BaseHTTPRequestHandler):
+    wbufsize = -1  # Or each answer would wait for a delayed acknowledgement.
+
+    def do_GET(self):
+        if self.headers["Upgrade"]:
+            self.wfile.write(b"HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n")
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", len(str(self.server.server_port)))
+        self.end_headers()
+        self.wfile.write(str(self.server.server_port).encode())
+
+    def do_POST(self):
+        assert self.rfile.read(int(self.headers["Content-Length"])) == b"form"
+        self.do_GET()
+
+
+@pytest.mark.parametrize("recipe", [Nginx, Caddy])
+def test_the_sockets_of_a_match_go_to_one_process_and_to_another_while_that_is_down(recipe):
+    routes = [f"/{route.pattern}" for route in sockets if "<match:match_id>" in str(route.pattern)]
+    assert len(routes) >= 3
+    # The ports are random, and so many matches all miss one of three less than once in a million runs.
+    ids = [f"match{number:07}" for number in range(50)]
+    with ExitStack() as stack:
+        processes = [http.server.HTTPServer(("127.0.0.1", free_port()), SaysItsPort) for _ in range(3)]
+        for process in processes:
+            threading.Thread(target=process.serve_forever, args=[0.01]).start()
+            stack.callback(process.server_close), stack.callback(process.shutdown)
+        ports = [process.server_port for process in processes]
+        proxy = stack.enter_context(recipe(*ports))
+        line = stack.enter_context(closing(http.client.HTTPSConnection("localhost", proxy.port, context=proxy.trust)))
+
+        def reached(paths, body=None):
+            found = set()
+            for path in paths:
+                line.request("GET" if body is None else "POST", path, body)
+                reply = line.getresponse()
+                assert reply.status == 200
+                found.add(int(reply.read()))
+            return found
+
+        def homes():
+            return [reached(route.replace("<match:match_id>", one) + "?a=1" for route in routes) for one in ids]
+
+        before = homes()
+        assert {len(home) for home in before} == {1}
+        assert set().union(*before) == reached(["/"] * 50) == set(ports)
+
+        processes[0].shutdown(), processes[0].server_close()
+        for home, new_home in zip(before, homes(), strict=True):
+            assert new_home == home or home == {ports[0]}
+        displaced = routes[0].replace("<match:match_id>", ids[before.index({ports[0]})])
+        assert ask(proxy, displaced, Connection="upgrade", Upgrade="websocket")[0] == 101
+        assert reached(["/"] * 30) == set(ports[1:])
+        if recipe is Nginx:
+            assert reached(["/accounts/login/"] * 30, b"form") == set(ports[1:])
 
 
 async def test_a_person_signs_up_and_bots_play_a_match_through_it(proxy, tmp_path, monkeypatch, new_game):
