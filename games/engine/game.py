@@ -85,6 +85,8 @@ class Rules(Generic[B]):
     """The board when a pause ends at that time: no card has moved, and every alarm has its full wait again."""
     decide_delayed: Callable[[B, Seat, Move, int, Delay], Sequence[Event] | Refusal] | None = None
     """Only for a game that penalises lateness: `decide`, with the server's delay not held against the player."""
+    could_know: Callable[[B, Seat, Move], bool] | None = None
+    """Only for a race: False if the move names a card that the seat had not yet been shown on this board."""
 
 
 @dataclass(frozen=True)

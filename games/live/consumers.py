@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -17,6 +17,7 @@ from games.engine.moves import Refusal
 from games.engine.parts import part
 from games.live import registry
 from games.live.regions import SPECTATOR, room
+from games.live.replies import Echoes
 from games.live.screen import Screen
 from games.live.store import Unavailable
 from games.live.table import Table
@@ -139,11 +140,20 @@ class TableConsumer(SeatConsumer):
 
     def on_message(self, text: str | bytes) -> None:
         result, now = self.table.state.result, self.table.now()
-        if not (result and isinstance(text, str) and text.startswith(CHEER)):
+        if isinstance(text, str) and text.startswith(Echoes.START):
+            if self.seat is not None and (ms := self._echoes.answer(text)) is not None:
+                self.table.note_reply(self.seat, ms)
+        elif not (result and isinstance(text, str) and text.startswith(CHEER)):
             super().on_message(text)
         elif self.seat is not None and result.winner == self.seat and self._cheered_at + CHEER_EVERY <= now:
             self._cheered_at = now
             self.topics.publish(room(self.table.terms.id), Cheered())
+
+    def on_round_trip(self, ms: int) -> None:
+        super().on_round_trip(ms)
+        state = self.table.state
+        if self.seat is not None and state.game.real_time and not state.result and (frame := self._echoes.frame(ms)):
+            self.push(frame)
 
     def send_changes(self, entries: Sequence[Entry]) -> None:
         frame = self.screen.changes(entries)
@@ -155,6 +165,10 @@ class TableConsumer(SeatConsumer):
         message = explain(self.table.terms.game, refusal)
         context = {"id": move_id, "refusal": refusal, "message": message}
         self.push(render_to_string("live/refusal.html", context))
+
+    @cached_property
+    def _echoes(self) -> Echoes:
+        return Echoes(registry.current.get().clock)
 
     def _show_cheer(self, message: Message) -> None:
         result = self.table.state.result

@@ -15,6 +15,7 @@ from games.engine.moves import Delay, Move, Refusal
 from games.engine.state import MatchState, fold, stamp
 from games.live.clock import Clock, MatchTime, Timer
 from games.live.delays import MoveDelays
+from games.live.replies import JITTER, Replies
 from games.live.searches import RunningSearch
 from games.live.shown import Shown
 from games.live.store import Conflict, Store, Unavailable
@@ -25,7 +26,7 @@ from games.push.stalls import BEAT, Stalls
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = 1_000
-# A round trip that has changed is logged again no sooner than this.
+# A round trip that has changed is logged again no sooner than this, unless it has fallen by a quarter.
 PING_EVERY = 5_000
 
 Decide: TypeAlias = Callable[[MatchState, int], Sequence[Event] | Refusal]
@@ -73,7 +74,8 @@ class Table:
         self._plans: dict[Seat, Plan] = {}
         self._searches: dict[Seat, RunningSearch] = {}
         self._delayed: tuple[list[tuple[int, Job]], ...] = ([], [])
-        self._pinged_at = [-PING_EVERY, -PING_EVERY]
+        self._pinged = [(-PING_EVERY, 0), (-PING_EVERY, 0)]
+        self._replies = (Replies(clock), Replies(clock))
         self._closed = False
 
     @property
@@ -102,6 +104,7 @@ class Table:
             return refuse(Refusal("not_seated"))
         if self.outage:
             return refuse(Refusal("unavailable"))
+        self._time_reply(seat, move)
         now, delay, delayed = self.now(), referee.lag_delay(self.state, seat), self._delayed[seat]
         # Never ahead of an earlier move, even if the delay has shrunk since.
         wait = max(delay, delayed[-1][0] - now if delayed else 0)
@@ -120,12 +123,20 @@ class Table:
         state = self.state
         if not (state.game.real_time and state.seated) or state.result or self.outage:
             return
-        ms = min(w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None)
-        logged = state.pings[seat]
+        claimed = [w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None]
+        if not claimed:
+            return
+        ms, logged = self._replies[seat].limit(min(claimed)), state.pings[seat]
         changed = logged is None or abs(ms - logged) >= referee.PING_STEP
-        if changed and self.now() - self._pinged_at[seat] >= PING_EVERY:
-            self._pinged_at[seat] = self.now()
+        noted_at, noted = self._pinged[seat]
+        if changed and (self.now() - noted_at >= PING_EVERY or ms < noted * 3 / 4):
+            self._pinged[seat] = (self.now(), ms)
             self.act(lambda state, now: [] if state.result else [Pinged(seat, ms)])
+
+    def note_reply(self, seat: Seat, ms: int) -> None:
+        """The seat has answered something within this time, so it is no further away than that."""
+        self._replies[seat].add(ms)
+        self.note_round_trip(seat)
 
     def act(self, decide: Decide) -> None:
         self._enqueue(partial(self._decide, decide))
@@ -174,6 +185,14 @@ class Table:
         self._update_searches()
         if self._timer:
             self._timer.cancel()
+
+    def _time_reply(self, seat: Seat, move: Move) -> None:
+        could_know = self.state.game.rules.could_know
+        claimed = max([w.round_trip or 0 for w in self.watchers if w.seat == seat], default=0)
+        if could_know and claimed > JITTER:
+            ms = self._shown.reply_time(lambda board: could_know(board, seat, move), claimed - JITTER)
+            if ms is not None:
+                self.note_reply(seat, ms)
 
     def _enqueue(self, job: Job) -> None:
         if not self._closed:

@@ -31,6 +31,8 @@ const socket = connect(document.getElementById("table-socket"), address, {
     [unanswered, pressedEarly] = [false, null];
   },
   control(message) {
+    // The server times this, to check its pings.
+    if (message.type === "echo") return socket.send(message);
     offset = message.now - performance.now();
     announce("quiet", { calledOffAt: message.called_off_at });
   },

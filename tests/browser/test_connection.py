@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from games.live.clock import Clock
+from games.live.replies import Echoes
 from games.push.consumers import SOCKETS_AN_ACCOUNT, Close
 from tests.browser.speed_table import HIDDEN, SEND, Seat, start
 from tests.support.services import wait_until
@@ -18,6 +20,20 @@ CROWD = """async (count) => {
     socket.addEventListener("message", () => done(crowd.push(socket)), { once: true });
   });
 }"""
+
+# What the table's page sends at once when it gets a frame.
+ECHO = """
+const listen = WebSocket.prototype.addEventListener;
+WebSocket.prototype.addEventListener = function (...details) {
+  if (this.url.includes("/matches/")) window.answersTo = (data) => {
+    const sent = [];
+    this.send = (text) => sent.push(text);
+    this.dispatchEvent(new MessageEvent("message", { data }));
+    return sent;
+  };
+  return listen.apply(this, details);
+};
+"""
 
 
 def test_the_table_comes_back_after_a_crash_and_a_move_made_offline_is_dropped(site, visit):
@@ -211,3 +227,12 @@ def test_a_reload_that_was_put_off_waits_for_the_server(site, ada):
     with page.expect_navigation():
         site.start()
     expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+
+
+def test_the_page_sends_an_echo_back_as_it_came(site, visit):
+    page, echoes = visit(f"/matches/{start(site)}/", "ada"), Echoes(Clock())
+    page.add_init_script(ECHO)
+    page.reload()
+    expect(page.locator("#table")).to_have_attribute("data-connection", "open")
+    sent = page.evaluate("(frame) => answersTo(frame)", echoes.frame(130))
+    assert [echoes.answer(text) is not None for text in sent] == [True]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.live.replies import COUNTS_FOR
 from games.push.pings import low_percentile
 from games.rules.speed.moves import Draw, Play
 
@@ -56,3 +57,50 @@ async def test_only_real_changes_are_logged_and_not_too_often(begin, registry):
 
 def test_stalling_some_pongs_does_not_move_the_estimate():
     assert low_percentile([900, 10, 900, 900, 11, 900, 900, 12, 900, 900]) == 12
+
+
+@pytest.mark.parametrize(("replies_in", "logged"), [(15, 15), (89, 89), (120, 130)])
+async def test_a_play_on_a_card_just_shown_disproves_slower_pongs(begin, registry, replies_in, logged):
+    table, ada, bob = await begin(seed=5)
+    await measure(table, (ada, 130), (bob, 130))
+    await registry.clock.advance(1000)
+    ada.send(QUEEN)
+    await registry.clock.advance(replies_in)
+    bob.send(Play(0, ("AH",), "QH"))
+    await registry.clock.advance(200)
+    assert table.state.pings == (130, logged)
+
+
+@pytest.mark.parametrize("move", [ACE, Play(1, ("6C",), "5S"), Play(1, ("6C",)), Draw(), Play(0, ("AH",), "2C")])
+async def test_a_move_that_needed_no_news_proves_nothing(begin, registry, move):
+    table, ada, bob = await begin(seed=5)
+    await measure(table, (ada, 130), (bob, 130))
+    await registry.clock.advance(1000)
+    ada.send(QUEEN)
+    await registry.clock.advance(5)
+    bob.send(move)
+    await registry.clock.advance(200)
+    assert table.state.pings == (130, 130)
+
+
+async def test_a_connection_that_gets_worse_is_believed_again(begin, registry):
+    table, ada, _ = await begin(seed=5)
+    table.note_reply(0, 10)
+    await measure(table, (ada, 130))
+    assert table.state.pings[0] == 10
+    await registry.clock.advance(COUNTS_FOR + 1)
+    await measure(table, (ada, 130))
+    assert table.state.pings[0] == 130
+
+
+async def test_a_pages_echo_disproves_slower_pongs_and_cannot_be_guessed(begin, connect, registry, ada):
+    table, *_ = await begin(seed=5)
+    browser = await connect(f"/matches/{table.terms.id}/socket/", ada)
+    await browser.until('id="status"')
+    table.watchers[-1].on_round_trip(130)
+    echo = await browser.until('"echo"')
+    for wait, text, logged in [(5, '{"type":"echo","token":"00"}', 130), (5, echo, 10)]:
+        await registry.clock.advance(wait)
+        await browser.send_to(text), await browser.send_to('{"type":"ping"}')
+        await browser.until('"pong"'), await table.settled()
+        assert table.state.pings[0] == logged

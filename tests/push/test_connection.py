@@ -95,3 +95,47 @@ async def test_a_socket_that_cannot_send_is_closed_and_not_left_mute(new_peer):
     peer.reading = None
     peer.connection.send("lost"), peer.connection.send("would make no sense without it")
     assert await peer.sent() == [1013]
+
+
+async def round_trip(peer, ms, frozen=0, in_outbox=0):
+    if in_outbox:
+        peer.reading.clear()
+        peer.connection.send("ahead of the ping")
+    peer.connection.keep_pinging(60, 60)
+    await peer.clock.advance(in_outbox)
+    peer.reading.set()
+    await peer.clock.advance(ms)
+    peer.clock.jump(frozen)
+    return peer.connection.pong((await peer.sent())[-1])
+
+
+async def test_a_pong_that_met_a_stall_is_no_sample(new_peer):
+    peer = new_peer()
+    assert [await round_trip(peer, 10, frozen=500) for _ in range(10)] == [None] * 10
+    assert [await round_trip(peer, 110) for _ in range(3)] == [None, None, 110]
+    assert [await round_trip(peer, 110, frozen=500) for _ in range(10)] == [110] * 10
+
+
+async def test_a_pings_wait_in_the_outbox_is_no_part_of_the_round_trip(new_peer):
+    peer = new_peer()
+    assert [await round_trip(peer, 30, in_outbox=400) for _ in range(3)] == [None, None, 30]
+
+
+async def test_a_stall_uses_up_no_patience(new_peer):
+    peer = new_peer()
+    peer.connection.keep_pinging(60, 7)
+    await peer.clock.advance(1000)
+    peer.clock.jump(20_000)
+    await peer.clock.advance(6000)
+    peer.connection.keep_pinging(60, 7)
+    assert 1013 not in await peer.sent()
+    await peer.clock.advance(100)
+    peer.connection.keep_pinging(60, 7)
+    assert 1013 in await peer.sent()
+
+
+async def test_between_pings_nothing_wakes_the_process(new_peer):
+    peer = new_peer()
+    await round_trip(peer, 10)
+    await peer.clock.advance(50)
+    assert not peer.clock._timers

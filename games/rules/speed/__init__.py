@@ -39,6 +39,7 @@ SPEED = Game[state.Board, view.View](
         awaited=clocks.awaited,
         restart_clocks=state.restart_clocks,
         decide_delayed=play.decide,
+        could_know=play.could_know,
     ),
     visibility=Visibility(view=view.view, redact=view.redact, legal=view.legal, api_view=view.api_view),
     presentation=Presentation(

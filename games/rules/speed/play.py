@@ -52,6 +52,13 @@ def move_behind(board: Board, event: Event) -> Move | None:
     return None
 
 
+def could_know(board: Board, seat: Seat, move: Move) -> bool:
+    if not isinstance(move, Play):
+        return True
+    known = {None, *board.hands[seat], *board.centre[move.pile]}
+    return board.started and known.issuperset((*move.cards, move.onto))
+
+
 def _refusal(board: Board, seat: Seat, play: Play, at: int, delay: Delay | None) -> Refusal | None:
     cards, doubles = play.cards, board.options["doubles"]
     if len(cards) > 1 and not board.options["batches"]:

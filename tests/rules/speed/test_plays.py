@@ -2,11 +2,13 @@ import pytest
 
 from games.engine.cards import RANKS, deck
 from games.engine.events import Ended
-from games.engine.moves import Refusal
+from games.engine.moves import Delay, Refusal, Resign, SayReady
+from games.engine.verify import verify
 from games.rules.speed.events import Beaten, Drew, Misplayed, Played
 from games.rules.speed.fit import fits, longest_run
-from games.rules.speed.moves import Draw
-from tests.support.table import cards, speed
+from games.rules.speed.moves import Draw, Play
+from games.rules.speed.play import decide
+from tests.support.table import Table, cards, speed
 
 
 def ranks_that_fit(top, doubles=True):
@@ -156,3 +158,21 @@ def test_refused_plays_are_private(covered):
 def test_the_longest_run_need_not_start_with_the_first_card_that_fits():
     assert longest_run(cards("6H 7H KH 5H 8H"), "6D", doubles=True) == cards("5H 6H 7H 8H")
     assert longest_run(cards("6H KH"), "6D", doubles=False) == ()
+
+
+def test_a_record_keeps_what_a_stalled_server_wrote():
+    table = Table("speed", seed=f"{5:064x}")
+    table.send(0, SayReady("")), table.send(1, SayReady(""))
+    table.wait(3_000)
+    table.play(0, "QH")
+    taken_in = table.board
+    table.wait(5_000)
+    table.play(1, "6C", pile=1)
+    late = Play(0, ("AH",), "KH")
+    beaten = decide(table.board, 1, late, table.now, Delay(4_900, None))
+    misplay = decide(table.board, 1, late, table.now, Delay(300, taken_in))
+    assert (beaten.late_by, misplay.events) == (100, (Misplayed(1, 0, ("AH",), waited=300),))
+    table.write(*beaten.events, *misplay.events)
+    assert table.board.locked_until[1] == table.now + 450
+    table.send(0, Resign())
+    assert list(verify(table.record()).entries) == table.log
