@@ -81,6 +81,7 @@ MIDDLEWARE = [
     # These two answer before anything looks at the host, the session or the database.
     "cardgames.health.answer_probes",
     "cardgames.static_files.serve",
+    "games.push.middleware.mark_requests",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 MAY_CONNECT = "games.membership.gate.may_connect"
 
 # Called with the match, in the transaction that creates it. Only the host is seated.
-MATCH_OPENED = ("games.lobby.notifications.tell_players",)
+MATCH_OPENED = ("games.lobby.notifications.match_opened",)
 
 # Called with the match, in the transaction that seats the second player. Both players are locked.
 MATCH_STARTED = (
@@ -30,7 +30,7 @@ SEATS_AWAITED = ("games.correspondence.turns.note_awaited",)
 # Called with the match once its result has committed, and only to refresh pages: a crash may skip them.
 # The next move waits for these, so each makes one quick query at most.
 MATCH_ENDED = (
-    "games.lobby.notifications.tell_players",
+    "games.lobby.notifications.match_ended",
     "games.chat.talk.let_the_players_read_the_spectators",
     "games.moderation.notices.tell_what_waited",
 )

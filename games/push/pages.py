@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from urllib.parse import parse_qs
 
@@ -11,14 +11,14 @@ from django.conf import settings
 from django.core import signing
 
 from games.configuration import banner
-from games.push import cluster, topics
+from games.push import cluster, recent, topics
 from games.push.consumers import SiteConsumer, player_topic
 from games.push.messages import Frame, Message, Redrawn
 
 SITE = "site"
 VISITOR = "visitor"
 MAX_TOPICS = 8
-EVERY_PAGE = "pages"
+EVERY_PAGE = recent.EVERY_PAGE
 
 # A page may follow a topic only if the server put it there.
 signer = signing.Signer(salt="push.follow")
@@ -38,13 +38,16 @@ def swaps(regions: dict[str, str]) -> str:
     return "".join(f'<div id="{name}" hx-swap-oob="innerHTML">{html}</div>' for name, html in regions.items())
 
 
-def nudge(topic: str, name: str) -> None:
-    """Fire `pushed:NAME` on the page's body, so that a fragment can fetch itself as its own viewer."""
-    topics.publish(topic, Frame(_nudge_frame(name)))
+def nudge(topic: str, name: str, about: Mapping[str, object] | None = None) -> None:
+    """Fire `pushed:NAME` on the page's body, so that a fragment can fetch itself as its own viewer.
+
+    `about` goes into the event's detail, for a fragment to tell that it need not.
+    """
+    topics.publish(topic, Frame(_nudge_frame(name, about)))
 
 
-def _nudge_frame(name: str) -> str:
-    return json.dumps({"type": "nudge", "name": name})
+def _nudge_frame(name: str, about: Mapping[str, object] | None = None) -> str:
+    return json.dumps({"type": "nudge", "name": name} | ({"about": about} if about else {}))
 
 
 def send_to(topic: str, url: str) -> None:
@@ -59,19 +62,24 @@ class PageConsumer(SiteConsumer):
         member = str(self.user.pk) if self.user else VISITOR
         csrf_secret = self.scope["cookies"].get(settings.CSRF_COOKIE_NAME)
         self.enter(SITE, visitor(csrf_secret) if csrf_secret and not self.user else member)
-        if self.user:
-            self.follow(player_topic(self.user.pk), self._pass_on)
+        followed = {EVERY_PAGE, player_topic(self.user.pk)} if self.user else {EVERY_PAGE}
         query = parse_qs(self.scope["query_string"].decode("latin-1"))
         for signed in list(dict.fromkeys(query.get("follow", ())))[:MAX_TOPICS]:
             try:
                 topic = signer.unsign(signed)
             except signing.BadSignature:
                 continue
-            self.follow(topic, self._pass_on)
+            followed.add(topic)
             self.enter(topic, member)
-        self.follow(EVERY_PAGE, self._pass_on)
+        for topic in followed:
+            self.follow(topic, self._pass_on)
         self.follow(cluster.MISSED, self._start_afresh)
-        await self._catch_up()
+        missed = self.topics.recent.since(query.get("since", [""])[0], followed)
+        if missed is None or self.topics.cluster.is_down:
+            return await self._catch_up()
+        for message in missed:
+            self._pass_on(message)
+        return self.push(_nudge_frame("current"))
 
     def _start_afresh(self, message: Message) -> None:
         self._catching_up = asyncio.create_task(self._catch_up())

@@ -11,6 +11,7 @@ from django.db import transaction
 
 from games.push import cluster
 from games.push.messages import Message
+from games.push.recent import Recent
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ class Topics:
 
     def __init__(self, context: Context) -> None:
         self.cluster = cluster.Cluster(self.deliver)
+        self.recent = Recent()
         self._context = context
         self._followers: dict[str, dict[Follower, None]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -42,6 +44,7 @@ class Topics:
 
     def deliver(self, topic: str, message: Message) -> None:
         """To this process's followers."""
+        self.recent.note(topic, message)
         for follower in list(self._followers.get(topic, ())):
             try:
                 follower(message)
@@ -57,6 +60,8 @@ class Topics:
         if self._loop and not self._loop.is_closed():
             # Not in the caller's context, which would tie the followers' database calls to this request's thread.
             self._loop.call_soon_threadsafe(self.publish, topic, message, context=self._context.copy())
+        else:
+            self.recent.note_loss()
 
 
 current: ContextVar[Topics] = ContextVar("topics")

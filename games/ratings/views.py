@@ -38,19 +38,23 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def match_ratings(request: HttpRequest, match_id: str) -> HttpResponse:
+    return render(request, "ratings/_match_ratings.html", both_ratings(match_or_404(request, match_id), request.user))
+
+
+def both_ratings(match: Match, viewer: object) -> dict[str, object]:
     """Both players' ratings, the viewer's first: as they stand before the match, and after it with their changes."""
-    match = match_or_404(request, match_id)
+    walkover = None
     rows: list[tuple[Player, Standing | RatingChange]]
     if match.status == Match.Status.ENDED:
         changes = match.rating_changes.filter(is_refund=False, restores=0).select_related("standing__player")
         rows = [(change.standing.player, change) for change in changes.order_by("id")]
+        walkover = match.results.filter(is_walkover=True).select_related("player", "opponent").first()
     else:
         players = Player.objects.filter(seats__match=match).order_by("pk")
         standings = {each.player_id: each for each in Standing.objects.filter(player__in=players, game=match.game)}
         rows = [(player, standings.get(player.pk, Standing())) for player in players]
-    rows.sort(key=lambda row: row[0] != request.user)
-    walkover = match.results.filter(is_walkover=True).select_related("player", "opponent").first()
-    return render(request, "ratings/_match_ratings.html", {"match": match, "rows": rows, "walkover": walkover})
+    rows.sort(key=lambda row: row[0] != viewer)
+    return {"match": match, "rows": rows, "walkover": walkover, "user": viewer}
 
 
 def _ladder(game_name: str) -> QuerySet[Standing]:

@@ -23,6 +23,14 @@ function recall({ dataset }, value) {
   }
 }
 
+// A table speaks for its own ending and for its rematch, unless notices have been waiting for that ending.
+box.addEventListener("htmx:confirm", (event) => {
+  const about = event.detail.triggeringEvent?.detail?.about;
+  if (!about || box.matches(".htmx-request, :has([data-withheld])")) return;
+  const { at } = box.dataset;
+  if (!about.noticed || about.after === at || (about.match === at && about.status === "ended")) event.preventDefault();
+});
+
 box.addEventListener("htmx:afterSwap", () => {
   let anyNew = false;
   for (const notice of box.querySelectorAll("[data-notice]")) {

@@ -1,19 +1,12 @@
 // The socket that every page has. A fragment refreshes itself with hx-trigger="pushed:NAME from:body".
 // A region that many pages share is sent as HTML instead, which htmx swaps in.
-// "pushed:connected" fires on every connection, the first too, since anything may have been missed before it.
+// The first connection is sent what was published since the page was drawn, and then "pushed:current".
+// Any other ends with "pushed:connected", since anything may have been missed before it.
 
-import { connect } from "./socket.js";
-import { play } from "./sound.js";
+import { goTo } from "./go.js";
+import { connect, unlessLeaving } from "./socket.js";
 
 const QUIET_FOR = 15000;
-const CHIME_LASTS = 400;
-
-// Firefox and Safari allow the next page no sound until it is pressed, so this one calls a player who is elsewhere.
-function goTo(url) {
-  if (!document.hidden) return location.assign(url);
-  play("turn");
-  setTimeout(() => location.assign(url), CHIME_LASTS);
-}
 
 document.addEventListener("htmx:beforeOnLoad", (event) => {
   const url = document.hidden && event.detail.xhr.getResponseHeader("HX-Redirect");
@@ -37,7 +30,7 @@ connect(
     open: () => showOffline(false),
     lost: () => showOffline(true),
     control(message) {
-      if (message.type === "nudge") htmx.trigger(document.body, `pushed:${message.name}`);
+      if (message.type === "nudge") unlessLeaving(() => htmx.trigger(document.body, `pushed:${message.name}`, { about: message.about }));
       if (message.type === "go" && message.url !== location.pathname) goTo(message.url);
     },
   },

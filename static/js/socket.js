@@ -15,13 +15,12 @@ const RELOAD = 4001;
 const FINAL = [4003, 4004, 4008];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const adopters = new Map();
+const openers = new Map();
 
 htmx.config.wsReconnectDelay = () => 0;
 htmx.createWebSocket = (url) => {
-  const socket = new WebSocket(url);
-  adopters.get(new URL(url).pathname)(socket);
-  return socket;
+  const address = new URL(url);
+  return openers.get(address.pathname)(address);
 };
 
 // Browsers delay a WebSocket that has failed often, by seconds, so knock with plain requests instead.
@@ -41,6 +40,9 @@ for (const type of ["beforeunload", "pagehide"]) {
   addEventListener(type, () => (leaving ??= pause(LEAVING_TAKES).then(() => (leaving = null))));
 }
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+/** Work that is wasted on a page that is being left. It is done later if the page stays. */
+export const unlessLeaving = (work) => (leaving ? leaving.then(work) : work());
 
 // The server is asked again first: a reload without it would end on the browser's error page, for good.
 let reloadingLater = null;
@@ -95,7 +97,11 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
     reopen({ code: 1006 });
   }
 
-  adopters.set(new URL(url, location).pathname, (fresh) => {
+  openers.set(new URL(url, location).pathname, (address) => {
+    // Only once: a later socket would be sent again what this one has passed on.
+    if (element.dataset.since) address.searchParams.set("since", element.dataset.since);
+    delete element.dataset.since;
+    const fresh = new WebSocket(address);
     socket = fresh;
     expect(OPEN_WITHIN, () => lose(1006));
     fresh.addEventListener("open", () => {
@@ -104,6 +110,7 @@ export function connect(element, url, on, quietFor = QUIET_FOR) {
       on.open?.();
     });
     fresh.addEventListener("close", (event) => socket === fresh && lose(event.code));
+    return fresh;
   });
 
   element.addEventListener("htmx:wsBeforeMessage", (event) => {

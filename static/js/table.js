@@ -1,6 +1,7 @@
 // Everything at a live table but the board: the panels, the tab's title and their sounds.
 
 import "./seat.js";
+import "./aftermath.js";
 import "./countdown.js";
 import "./warnings.js";
 import { listen } from "./board.js";
@@ -38,6 +39,7 @@ function look() {
   return {
     phase,
     myMove: isMyMove(phase),
+    filled: Boolean(find("[data-phase][data-seated]")),
     warned: Boolean(find(`#clock-${seat} [data-last-warning]`)),
     away: Boolean(find(`#seat-${1 - seat} [data-away]`)),
   };
@@ -66,7 +68,7 @@ function showTitle() {
 
 function arrange() {
   find(".board-area").inert = seen.phase === "waiting";
-  if (seated) find("#resign").hidden = seen.phase === "ended" || !find("[data-phase][data-seated]");
+  if (seated) find("#resign").hidden = seen.phase === "ended" || !seen.filled;
   showTitle();
 }
 
@@ -77,6 +79,7 @@ listen("changed", ({ jumped }) => {
   const before = seen;
   seen = look();
   arrange();
+  if (seen.filled && !before.filled) htmx.trigger(table, "filled");
   const myMoveNow = seen.myMove && !before.myMove;
   if (seen.phase === "waiting" && (myMoveNow || jumped)) focusUnlessBusy(find("[data-move=ready]"));
   if (myMoveNow && (!races || seen.phase === "waiting")) play("turn");

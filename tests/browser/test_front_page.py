@@ -8,7 +8,9 @@ from tests.support.browser import button
 from tests.support.lobby import at_one_table, card, id_of, row
 
 QUIET = 9000
-MARK_CONNECTED = "addEventListener('pushed:connected', () => (document.body.dataset.connected = ''))"
+MARK_CONNECTED = """for (const how of ["current", "connected"]) {
+  addEventListener(`pushed:${how}`, () => (document.body.dataset.connected = ""));
+}"""
 
 
 @pytest.fixture(autouse=True)

@@ -42,7 +42,7 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     dora.get_by_label("Chat and match details").click()
     expect(dora.locator("[data-chat-unread]")).to_be_empty()
 
-    expect(cleo.locator("#both-ratings")).to_contain_text("dora 1500?")
+    expect(cleo.locator("#ratings-before")).to_contain_text("dora 1500?")
     eve.goto("/leaderboard/")
     expect(eve.get_by_text("The top spot is free")).to_be_visible()
     for page in (cleo, dora):

@@ -54,7 +54,7 @@ def test_the_page_is_the_same_whatever_the_hidden_cards_and_the_answer(ada):
 
     def page():
         # The forms' token and the server's time differ from one request to the next.
-        return [line for line in client.get(path).text.splitlines() if not re.search("(?i)csrf|data-now", line)]
+        return [line for line in client.get(path).text.splitlines() if not re.search("(?i)csrf|data-(now|since)", line)]
 
     before, text = page(), json.dumps(STORED)
     *_, ninth, last = next(e["cards"] for e in STORED["events"] if e["type"] == "strip_set" and e["seat"] == 1)

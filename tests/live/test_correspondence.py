@@ -266,7 +266,7 @@ async def test_two_processes_extend_once_and_the_death_of_one_is_no_outage(site,
 
 async def test_only_players_whose_wait_changed_are_told(site, dealt, ada, bob, monkeypatch):
     nudges = []
-    monkeypatch.setattr(pages, "nudge", lambda topic, name: nudges.append((topic, name)))
+    monkeypatch.setattr(pages, "nudge", lambda topic, name, about=None: nudges.append((topic, name)))
     table = await (await site.start()).table(dealt.id)
     table.submit(1, legal_moves(scene(table.state, 1))[0], pytest.fail)
     await site.settle()

@@ -15,10 +15,11 @@ def challenge(client, name="bob", **terms):
     return client.post(f"/play/dash/challenge/{name}/", TERMS | terms, follow=True)
 
 
-def test_only_the_challenged_player_is_told_and_can_accept(ada, bob, eve, told):
-    challenge(browser_of(ada))
+def test_only_the_challenged_player_is_told_and_can_accept(ada, bob, eve, told, django_capture_on_commit_callbacks):
+    with django_capture_on_commit_callbacks(execute=True):
+        challenge(browser_of(ada))
     match = Match.objects.get()
-    assert (f"player:{bob.pk}", '{"type": "nudge", "name": "tables"}') in told
+    assert {topic for topic, frame in told if '"name": "tables"' in frame} == {f"player:{ada.pk}", f"player:{bob.pk}"}
     assert "challenges you" in browser_of(bob).get("/lobby/notices/").text
     assert match.id not in browser_of(eve).get("/lobby/notices/").text
     assert browser_of(eve).post(f"/matches/{match.id}/join/").url == "/"

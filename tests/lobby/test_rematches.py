@@ -45,7 +45,7 @@ def test_an_offer_outlives_the_page_and_accepting_takes_both_there(ada, bob, end
 
 
 def test_a_link_only_rematch_is_not_given_away_to_spectators(client, ada, bob, eve, ended):
-    rematches.ask(ended, ada)
+    assert rematches.ask(ended, ada).id not in panel(browser_of(eve), ended)
     rematch = rematches.ask(ended, bob)
     for outsider in (client, browser_of(eve)):
         assert rematch.id not in outsider.get(f"/matches/{ended.id}/aftermath/?follow=").text

@@ -54,7 +54,9 @@ def test_no_page_depends_on_the_hidden_cards_or_the_seed_until_the_end(boss, ada
         paths = [f"{admin_page(row)}?step={step}" for row in (match, case) for step in (4, 7, 999)]
         texts = [read(boss, path) for path in [*paths, "/admin/matches/match/"]]
         return [
-            re.sub(r'(middlewaretoken" value="|CSRFToken": "|data-now=")\w+|\bnow\b|\w+\sseconds? ago', "", t)
+            re.sub(
+                r'(middlewaretoken" value="|CSRFToken": "|data-(now|since)=")[\w-]+|\bnow\b|\w+\sseconds? ago', "", t
+            )
             for t in texts
         ]
 

@@ -9,11 +9,13 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.boards.links import public_link
 from games.lifecycle.start import why_casual
-from games.lobby import hosts, playing, services
+from games.lobby import hosts, notices, playing, services
 from games.lobby.guests import known_player, needs_account
 from games.matches.models import Match, Seat
 
 register = template.Library()
+
+register.simple_tag(notices.may_have_any, name="may_have_notices")
 
 
 @register.simple_tag

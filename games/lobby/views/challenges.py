@@ -1,11 +1,7 @@
 """Challenging a player by name, and the notices that reach a player on any page."""
 
-from datetime import timedelta
-
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -15,7 +11,7 @@ from games.engine.game import AnyGame
 from games.lobby import lists, rematches, services
 from games.lobby.forms import ChallengeForm
 from games.lobby.guests import known_player
-from games.lobby.models import Decline
+from games.lobby.notices import match_ids, may_have_any
 from games.lobby.services import Refused
 from games.lobby.views.shortcuts import action, fragment, game_or_404, go_to_new_table, pace
 from games.matches.models import Match
@@ -23,12 +19,6 @@ from games.push import presence
 from games.push.consumers import player_topic
 from games.ratings import daily_limit
 from games.rules import GAMES
-
-# The page shows a few at a time, and only it knows which have been dismissed.
-NOTICES_SENT = 50
-DECLINE_SHOWN_FOR = timedelta(seconds=6)
-# Its host is seldom there to see it.
-CORRESPONDENCE_DECLINE_SHOWN_FOR = timedelta(days=3)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -70,16 +60,14 @@ def notices(request: HttpRequest) -> HttpResponse:
     player, here = known_player(request), request.GET.get("at", "")
     if player is None:
         return HttpResponse(status=204)
-    # A tournament has a notice of its own.
-    filled = services.awaiting(player).filter(tournament="").exclude(seats__label__gt="")
-    invited = lists.reserved_ids(player)
-    now = timezone.now()
-    is_news = Q(at__gt=now - DECLINE_SHOWN_FOR) | Q(match__correspondence=True)
-    declined = Decline.objects.filter(is_news, host=player, at__gt=now - CORRESPONDENCE_DECLINE_SHOWN_FOR)
-    match_ids = [*declined.values_list("pk", flat=True), *filled.values_list("pk", flat=True), *invited[-NOTICES_SENT:]]
-    shown = Match.objects.filter(pk=here).first() if here.isalnum() else None
-    rematch = shown and rematches.after(shown)
-    rows = lists.rows([match_id for match_id in match_ids if match_id not in (here, rematch and rematch.id)])
-    if shown and shown.status == Match.Status.RUNNING and not shown.correspondence:
-        rows = [row for row in rows if not row.match.correspondence]  # They can wait for the end of a live match.
-    return fragment(request, "lobby/_notices.html", {"rows": rows, "viewer_id": player.pk})
+    rows, withheld = [], False
+    here = here if here.isalnum() else ""
+    if may_have_any(player, but=here) and (ids := match_ids(player, but=here)):
+        shown = Match.objects.filter(pk=here).first() if here else None
+        rematch = shown and rematches.after(shown)
+        rows = lists.rows([match_id for match_id in ids if not rematch or match_id != rematch.id])
+        if shown and shown.status == Match.Status.RUNNING and not shown.correspondence:
+            # They can wait for the end of a live match.
+            withheld = any(row.match.correspondence for row in rows)
+            rows = [row for row in rows if not row.match.correspondence]
+    return fragment(request, "lobby/_notices.html", {"rows": rows, "withheld": withheld, "viewer_id": player.pk})

@@ -10,20 +10,24 @@ from games.lobby.guests import GuestsOff, known_player, needs_account
 from games.lobby.models import Decline, Withdrawal
 from games.lobby.views.shortcuts import action, confirm_leaving, fragment, go, pace
 from games.matches.access import match_or_404
-from games.matches.models import Match
+from games.matches.models import Match, Seat
 
 
 @require_safe
 @never_cache
 def panel(request: HttpRequest, match_id: str) -> HttpResponse:
     match, player = _ended(request, match_id), known_player(request)
-    seats = list(match.seats.select_related("player"))
-    mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
-    other = seats[1 - mine.number] if mine and len(seats) == 2 else None
     rematch = rematches.after(match)
     # Only a page that showed the offer follows on: one opened since is somebody looking back.
     if player and rematch and "follow" in request.GET and services.awaiting(player).filter(pk=rematch.pk).exists():
         return go(request, rematch)
+    return _panel(request, match, list(match.seats.select_related("player")), rematch)
+
+
+def _panel(request: HttpRequest, match: Match, seats: list[Seat], rematch: Match | None) -> HttpResponse:
+    player = known_player(request)
+    mine = next((seat for seat in seats if player and seat.player_id == player.pk), None)
+    other = seats[1 - mine.number] if mine and len(seats) == 2 else None
     score = rematches.score(match) if len(seats) == 2 and not match.origin else None
     invitable = player and other and (other.player is None or services.may_invite(player, other.player))
     context = {
@@ -57,6 +61,8 @@ def ask(request: HttpRequest, match_id: str) -> HttpResponse:
     rematch = rematches.ask(match, player)
     if rematch.status != Match.Status.OPEN:
         return go(request, rematch)
+    if request.headers.get("HX-Target") == "aftermath":
+        return _panel(request, match, seats, rematch)
     return HttpResponse(status=204) if "HX-Request" in request.headers else go(request, match)
 
 

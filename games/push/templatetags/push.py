@@ -1,9 +1,15 @@
 from django import template
+from django.http import HttpRequest
 from django.utils.html import format_html
 
 from games.push.pages import signer
 
 register = template.Library()
+
+
+@register.simple_tag
+def drawn_at(request: HttpRequest) -> str:
+    return str(request.META.get("push.mark", ""))
 
 
 @register.simple_tag

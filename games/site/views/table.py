@@ -36,6 +36,7 @@ def table(request: HttpRequest, match_id: str) -> HttpResponse:
         "against_bot": against_bot(terms),
         "has_chat": match.has_chat and site_has_chat and not against_bot(terms),
         "part": match.tournament and tables.part_of(match, request),
+        "before_deal": seen.phase == "waiting",
         "playable": seat is not None,
         "now": max(registry.current.get().time_of(terms.id, terms.created_ms).now(), state.at),
     }

@@ -1,0 +1,16 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from games.push import topics
+
+
+def mark_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Before anything is read. A page's socket hands the mark back, and is sent what was published since."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if current := topics.current.get(None):
+            request.META["push.mark"] = current.recent.mark()
+        return get_response(request)
+
+    return middleware
