@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from games.accounts.models import Player
 from games.configuration.lists import sees_lists
 from games.engine.game import AnyGame
-from games.ladder.progress import climb_of
+from games.ladder.progress import Climb, climb_of
 from games.lobby.forms import BotForm, TableForm
 from games.lobby.guests import known_player
 from games.lobby.views.front import live_lists, own_matches
@@ -27,12 +27,13 @@ LATEST_SEATS = 20
 def front(request: HttpRequest) -> HttpResponse:
     context = live_lists(request)
     bot_forms = {name: BotForm(request, game) for name, game in GAMES.items()}
+    climbs = {name: climb_of(known_player(request), game) for name, game in GAMES.items()}
     context["games"] = [
-        (game, bot_forms[name], TableForm(request, game), context["regions"][f"seeking_{name}"])
+        (game, bot_forms[name], TableForm(request, game), context["regions"][f"seeking_{name}"], climbs[name])
         for name, game in GAMES.items()
     ]
     context["own"] = own_matches(request)
-    context["play_now"] = _play_now(known_player(request), bot_forms)
+    context["play_now"] = _play_now(known_player(request), bot_forms, climbs)
     context["featured"] = featured_replay() if sees_lists(request) else None
     context["tournaments"] = _tournaments(request)
     return render(request, "site/front.html", context)
@@ -48,12 +49,12 @@ def _tournaments(request: HttpRequest) -> Offered:
     return offered_to(known_player(request), own_only=not sees_lists(request))
 
 
-def _play_now(player: Player | None, bot_forms: dict[str, BotForm]) -> dict[str, Any]:
+def _play_now(player: Player | None, bot_forms: dict[str, BotForm], climbs: dict[str, Climb]) -> dict[str, Any]:
     """Without a climb, it is the guided match."""
     game = _last_played(player) if player else None
     if game is None:
         return {"game": next(iter(GAMES.values()))}
-    return {"game": game, "climb": climb_of(player, game), "options": bot_forms[game.name].options}
+    return {"game": game, "climb": climbs[game.name], "options": bot_forms[game.name].options}
 
 
 def _last_played(player: Player) -> AnyGame | None:
