@@ -5,7 +5,7 @@ import time
 from collections import Counter
 from contextvars import ContextVar
 
-from games.push.messages import AboutRosters, Changed, Message, Roster, RosterChange, RosterVersion, RosterWanted
+from games.push.messages import AboutRosters, Message, Roster, RosterChange, RosterVersion, RosterWanted
 from games.push.topics import Topics
 
 SHARE_EVERY = 1.0
@@ -113,7 +113,7 @@ class Presence:
 
     def _announce(self, process: str, room: str) -> None:
         if not room.startswith(HOLDING):
-            self._topics.deliver(changes(room), Changed())
+            self._topics.deliver_change(changes(room))
         elif process != self._process:
             note = self._cluster.holders.add if room in self._rosters[process] else self._cluster.holders.remove
             note(room.removeprefix(HOLDING), process)

@@ -10,10 +10,14 @@ from typing import TypeAlias
 from django.db import transaction
 
 from games.push import cluster
-from games.push.messages import Message
+from games.push.messages import Changed, Message
 from games.push.recent import Recent
 
 logger = logging.getLogger(__name__)
+
+# More followers than this hear of changes together, after so many seconds for each of them.
+CROWD = 10
+WAIT_A_FOLLOWER = 0.004
 
 Follower: TypeAlias = Callable[[Message], None]
 
@@ -26,6 +30,7 @@ class Topics:
         self.recent = Recent()
         self._context = context
         self._followers: dict[str, dict[Follower, None]] = {}
+        self._changed: set[str] = set()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def follow(self, topic: str, follower: Follower) -> None:
@@ -50,6 +55,19 @@ class Topics:
                 follower(message)
             except Exception:
                 logger.exception("A follower of %s failed", topic)
+
+    def deliver_change(self, topic: str) -> None:
+        """A crowd is told later and once. Telling all of them of each one who comes or goes would be quadratic."""
+        followers = len(self._followers.get(topic, ()))
+        if followers <= CROWD:
+            self.deliver(topic, Changed())
+        elif topic not in self._changed:
+            self._changed.add(topic)
+            asyncio.get_running_loop().call_later(followers * WAIT_A_FOLLOWER, self._tell_crowd, topic)
+
+    def _tell_crowd(self, topic: str) -> None:
+        self._changed.remove(topic)
+        self.deliver(topic, Changed())
 
     def publish(self, topic: str, message: Message) -> None:
         """To the followers in every process."""
