@@ -215,9 +215,12 @@ class Block(models.Model):
     @classmethod
     def pairs_with(cls, player_ids: Iterable[int | None]) -> set[tuple[int, int]]:
         """Both ways round, every pair that a block keeps apart and that has one of these players, and maybe more."""
-        ids = set(filter(None, player_ids))
+        if not (ids := set(filter(None, player_ids))):
+            return set()
         ids |= set(Player.objects.filter(ownerships__bot__in=ids).values_list("pk", flat=True))
         blocks = list(cls.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids)).values_list("blocker", "blocked"))
+        if not blocks:
+            return set()
         sides = {player_id: [player_id] for block in blocks for player_id in block}
         bots = Player.objects.filter(ownership__owner__in=sides, kind=Player.Kind.BOT)
         for owner_id, bot_id in bots.values_list("ownership__owner", "pk"):
