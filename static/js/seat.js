@@ -107,6 +107,8 @@ function sayReadyToBot() {
 }
 document.addEventListener("visibilitychange", sayReadyToBot);
 
+if ("pressedReady" in table.dataset) pressedEarly = { type: "ready", nonce: nonce() };
+
 document.addEventListener("click", (event) => {
   const type = event.target.closest("[data-move]")?.dataset.move;
   if (!type) return;

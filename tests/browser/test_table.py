@@ -211,3 +211,15 @@ def test_a_silence_in_timed_speed_is_warned_of_until_a_card_moves(site, sit):
     ada.keyboard.type("fj")
     expect(ada.locator("#pile-0 .card")).to_have_attribute("data-card", "QH")
     expect(warning).to_be_hidden()
+
+
+def test_ready_counts_though_it_is_pressed_before_the_scripts_have_come(site, visit):
+    site.player("ada"), site.player("bob")
+    page, held = visit("/robots.txt", "ada", "phone"), []
+    page.route("**/seat.js", lambda route: held.append(route))
+    with page.expect_request("**/seat.js"):
+        page.goto(f"/matches/{site.match('ada', 'bob')}/", wait_until="commit")
+    page.get_by_role("button", name="Ready", exact=True).tap()
+    expect(page.locator("#table")).to_have_attribute("data-connection", "opening")
+    held[0].continue_()
+    expect(page.locator("#status")).to_contain_text("You are ready")

@@ -34,7 +34,6 @@ def seated(page):
 
 
 def press_ready(page):
-    """A click does not wait for the scripts of a page that has only just been drawn."""
     button(seated(page), "Ready").click()
 
 
