@@ -65,7 +65,8 @@ def hide(line: Line) -> bool:
 def lines_for(match: Match, viewer_id: int | None, site: SiteSettings | None = None) -> list[Line]:
     """The latest lines that this viewer may read, oldest first. What could not be said today is left out."""
     chat = (site or SiteSettings.load()).chat
-    if chat == SiteSettings.Chat.OFF:
+    # Most tables have none, and the sifting costs more to build than that does to find out.
+    if chat == SiteSettings.Chat.OFF or not match.chat_lines.exists():
         return []
     lines = match.chat_lines.filter(hidden=False).select_related("author")
     if chat == SiteSettings.Chat.PHRASES:
@@ -103,8 +104,10 @@ def is_closed(match: Match) -> bool:
 
 
 def let_the_players_read_the_spectators(match: Match) -> None:
-    if match.chat_lines.filter(by_spectator=True).exists():
-        for player_id in players_of(match):
+    players = players_of(match)
+    # A table with a built-in bot shows no chat.
+    if match.has_chat and len(players) == 2 and match.chat_lines.filter(by_spectator=True).exists():
+        for player_id in players:
             pages.nudge(topics.one_player(match.id, player_id), "chat")
 
 

@@ -46,16 +46,14 @@ def open_tables(*, guests: bool = True) -> dict[str, int | None]:
 
 def correspondence_tables(*, guests: bool = True) -> dict[str, int | None]:
     """The newest that anybody may join, with their hosts, who need not be online."""
-    offered = _joinable(guests=guests).filter(
-        CORRESPONDENCE, status=Match.Status.OPEN, invited=None, listed=Value(True)
-    )
+    offered = _by_correspondence(_joinable(guests=guests))
     host = Seat.objects.filter(match=OuterRef("pk")).values("player")[:1]
-    return dict(offered.order_by("-created_at").values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
+    return dict(offered.values_list("pk", Subquery(host))[:CORRESPONDENCE_LISTED])
 
 
 def reserved_ids(player: Player, *, guests: bool = True) -> list[str]:
-    estranged = Block.estranged_from(player.pk)
     reserved = hosts.hosted(_joinable(guests=guests).filter(invited=player))
+    estranged = Block.estranged_from(player.pk) if reserved else set()
     return [table.match_id for table in reserved if table.host_id not in estranged]
 
 
@@ -73,6 +71,8 @@ def own_ids(player: Player) -> list[str]:
 
 def rows(match_ids: Sequence[str]) -> list[Row]:
     """One query, however many there are."""
+    if not match_ids:
+        return []
     found: dict[str, Row] = {}
     for seat in Seat.objects.filter(match__in=list(match_ids)).select_related(
         "match__invited", "match__rematch_of", "player"
@@ -83,7 +83,8 @@ def rows(match_ids: Sequence[str]) -> list[Row]:
 
 
 def rows_with_ratings(match_ids: Sequence[str]) -> list[Row]:
-    plain = rows(match_ids)
+    if not (plain := rows(match_ids)):
+        return []
     rated = Standing.objects.filter(player__in=[row.seats[0].player_id for row in plain], rated_matches__gt=0)
     standings: dict[tuple[int | None, str], Standing] = {(found.player_id, found.game): found for found in rated}
     return [row._replace(standing=standings.get((row.seats[0].player_id, row.match.game))) for row in plain]
@@ -96,13 +97,28 @@ def online() -> set[str]:
 
 def seeking() -> dict[int, str]:
     """Who waits for a quick pairing, and in which game."""
-    return dict(Seeker.objects.filter(player__in=pairing.present(), match=None).values_list("player", "game"))
+    if not (present := pairing.present()):
+        return {}
+    return dict(Seeker.objects.filter(player__in=present, match=None).values_list("player", "game"))
+
+
+def outline() -> object:
+    """Quick to read, and different once a table has opened, filled or ended, or anybody has come or gone."""
+    unfinished = Match.objects.filter(LIVE, status__in=(Match.Status.OPEN, Match.Status.RUNNING))
+    live = {pk: (status, presence.members(room(pk))) for pk, status in unfinished.values_list("pk", "status")}
+    slow = _by_correspondence(Match.objects.all()).values_list("pk")[:CORRESPONDENCE_LISTED]
+    return live, list(slow), online(), seeking()
 
 
 def _joinable(*, guests: bool = True) -> QuerySet[Match]:
     shut_out = Q() if guests else Q(player__kind=Player.Kind.GUEST)
     barred = Seat.objects.filter(services.barred("player__") | shut_out, match=OuterRef("pk"))
     return Match.objects.filter(~Exists(barred))
+
+
+def _by_correspondence(matches: QuerySet[Match]) -> QuerySet[Match]:
+    offered = matches.filter(CORRESPONDENCE, status=Match.Status.OPEN, invited=None, listed=Value(True))
+    return offered.order_by("-created_at")
 
 
 def _empty_chairs(match_id: str) -> int:

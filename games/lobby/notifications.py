@@ -25,7 +25,7 @@ def match_opened(match: Match) -> None:
 
 
 def match_started(match: Match) -> None:
-    seats, rematch = list(match.seats.all()), _rematch(match)
+    seats, rematch = list(Seat.objects.filter(match=match)), _rematch(match)
     host_id = seats[match.host_seat].player_id
     if host_id and all(seat.player_id for seat in seats) and not match.correspondence:
         pages.send_to(idle_topic(host_id), match.get_absolute_url())

@@ -61,7 +61,7 @@ def leave_for(match: Match) -> None:
     """Whoever has found a live match, in any way, is no longer looking for one."""
     if match.correspondence:
         return
-    for player_id in filter(None, match.seats.values_list("player", flat=True)):
+    for player_id in Seeker.objects.filter(player__seats__match=match, match=None).values_list("player", flat=True):
         if Seeker.objects.filter(player=player_id, match=None).update(match=match):
             pages.nudge(topic(player_id), "pairing")
 

@@ -18,6 +18,8 @@ class Playing(NamedTuple):
 
 def among(player_ids: Collection[int]) -> list[Playing]:
     """These players' matches that are dealt and timed, or that they have open. Rated ones come first."""
+    if not player_ids:
+        return []
     seats = Seat.objects.filter(match=OuterRef("pk"))
     theirs = Exists(seats.filter(player__in=player_ids))
     running = Match.objects.filter(LIVE, theirs, status=Match.Status.RUNNING).annotate(

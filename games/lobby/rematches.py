@@ -32,13 +32,18 @@ def after(previous: Match) -> Match | None:
 
 def last_played(match: Match) -> str:
     """A rematch that fell through stands for the match before it, so that both pages show one and the same offer."""
-    before = Rematch.objects.filter(match=match).values_list("previous", flat=True).first()
-    return before if before and fell_through(match) else match.id
+    own = _own(match) if fell_through(match) else None
+    return own.previous_id if own else match.id
 
 
 def fell_through(match: Match) -> bool:
     """Withdrawn, declined, or abandoned before the deal: it may be offered again."""
-    return match.status == Match.Status.ENDED and not match.events.filter(type="dealt").exists()
+    # A replay that was taken down had a deal all the same.
+    return may_have_fallen_through(match) and not match.events.filter(type="dealt").exists()
+
+
+def may_have_fallen_through(match: Match) -> bool:
+    return match.status == Match.Status.ENDED and not match.has_replay
 
 
 @transaction.atomic
@@ -58,33 +63,44 @@ def ask(previous: Match, player: Player) -> Match:
     else:
         match = start_match(game, options, player, other.level or other.label, listed=listed)
     rematch = Rematch.objects.create(previous_id=last_played(previous), match=match, first_id=_first_id(previous))
-    notifications.tell_spectators(rematch)
+    if match.status != Match.Status.OPEN:
+        notifications.tell_spectators(rematch)
     return match
 
 
 def score(match: Match) -> Score:
     """Over the run of rematches that this match belongs to, as far as this match."""
     run = [match.id]
-    if own := Rematch.objects.filter(match=match).first():
+    if own := _own(match):
         earlier = Rematch.objects.filter(first=own.first_id, pk__lt=own.pk)
         run += [own.first_id, *earlier.values_list("match", flat=True)]
-    counted = Seat.objects.filter(match__in=run, match__status=Match.Status.ENDED, match__voided=False)
-    results = counted.exclude(match__reason__in=("abandoned", "stopped"))
+    seats = Seat.objects.filter(match__in=run).values_list(
+        "player", "number", "match__winner", "match__status", "match__voided", "match__reason"
+    )
     wins: Counter[int | None] = Counter()
     draws = 0
-    for player_id, number, winner in results.values_list("player", "number", "match__winner"):
-        wins[player_id] += number == winner
-        draws += winner is None and number == 0
+    for player_id, number, winner, status, voided, reason in seats:
+        if status == Match.Status.ENDED and not voided and reason not in ("abandoned", "stopped"):
+            wins[player_id] += number == winner
+            draws += winner is None and number == 0
     # A built-in bot has no player, and a run has at most one. An open table's second seat is its invited player's.
-    sitters = [*match.seats.values_list("player", flat=True), match.invited_id]
+    sitters = [*(seat.player_id for seat in match.seats.all()), match.invited_id]
     return Score((wins[sitters[0]], wins[sitters[1]]), draws)
 
 
 def sides(match: Match) -> tuple[int, int]:
     """This match's seats, in the order in which their players sat when the run began. Whoever offers gets seat 0."""
-    first, now = (Seat.objects.get(match=match_id, number=0) for match_id in (_first_id(match), match.id))
-    return (0, 1) if first.player_id == now.player_id else (1, 0)
+    own = _own(match)
+    if own and Seat.objects.get(match=own.first_id, number=0).player_id != match.seats.all()[0].player_id:
+        return (1, 0)
+    return (0, 1)
 
 
 def _first_id(match: Match) -> str:
-    return Rematch.objects.filter(match=match).values_list("first", flat=True).first() or match.id
+    own = _own(match)
+    return own.first_id if own else match.id
+
+
+def _own(match: Match) -> Rematch | None:
+    """Read once for each object."""
+    return getattr(match, "rematch_of", None)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Block, Player, lock_players
@@ -122,12 +122,13 @@ def _clear_way(host: Player, opponent: Player, correspondence: bool) -> None:
     lately = Decline.objects.filter(host=host, at__gt=timezone.now() - DECLINES_WITHIN)
     if sum(invited == opponent.pk for invited in lately.values_list("match__invited", flat=True)) >= DECLINES:
         raise Refused("pestering")
-    for match in seating.reserved_offers(host, opponent):
-        if match.correspondence == correspondence:
-            cancel(match)
-    for match in seating.reserved_offers(opponent, host):
-        if match.correspondence == correspondence:
-            withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
+    reserved = Match.objects.filter(invited__in=(host, opponent), status=Match.Status.OPEN)
+    for match in reserved.annotate(host_id=F("seats__player")):
+        if match.correspondence == correspondence and {match.host_id, match.invited_id} == {host.pk, opponent.pk}:
+            if match.host_id == host.pk:
+                cancel(match)
+            else:
+                withdrawals.withdraw(match, Withdrawal.Cause.COUNTERED)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """The replay that the front page offers: the best of the latest few, judged without folding any of them."""
 
-from collections import Counter
+from functools import lru_cache
 
 from games.engine.events import PlayerEvent
 from games.engine.verify import CUT_SHORT
@@ -26,18 +26,22 @@ FOR_EACH_PERSON = 0.15
 def featured_replay() -> Match | None:
     latest = with_seats(public().order_by("-ended_at")[:CANDIDATES])
     fit = [match for match in latest if _may_be_featured(match)]
-    moves = Event.objects.filter(match__in=fit, seq__lte=EVENTS_COUNTED, type__in=OWN_MOVES)
-    moved: Counter[tuple[str, int]] = Counter()
-    for match_id, fields in moves.values_list("match", "data"):
-        moved[match_id, fields["seat"]] += len(fields["cards"]) if "cards" in fields else 1
+    return max(fit, key=_appeal, default=None)
 
-    def appeal(match: Match) -> float:
-        # In a close match both move as many cards: they get as far through their own, or win as many edges.
-        fewer, more = sorted(moved[match.pk, seat] for seat in (0, 1))
-        people = sum(not seat.is_bot for seat in match.seats.all())
-        return fewer / max(more, 1) + FOR_A_WINNER * (match.winner is not None) + FOR_EACH_PERSON * people
 
-    return max(fit, key=appeal, default=None)
+def _appeal(match: Match) -> float:
+    people = sum(not seat.is_bot for seat in match.seats.all())
+    return _closeness(match.pk) + FOR_A_WINNER * (match.winner is not None) + FOR_EACH_PERSON * people
+
+
+@lru_cache(maxsize=4 * CANDIDATES)
+def _closeness(match_id: str) -> float:
+    """In a close match both move as many cards. An ended match never changes, so it is counted once."""
+    moves = Event.objects.filter(match=match_id, seq__lte=EVENTS_COUNTED, type__in=OWN_MOVES)
+    moved = [0, 0]
+    for fields in moves.values_list("data", flat=True):
+        moved[fields["seat"]] += len(fields["cards"]) if "cards" in fields else 1
+    return min(moved) / max(*moved, 1)
 
 
 def _may_be_featured(match: Match) -> bool:

@@ -31,6 +31,8 @@ def offered_to(player: Player | None, *, own_only: bool = False) -> Offered:
     unfinished = Tournament.objects.filter(state__in=Tournament.UNFINISHED, taken_down=False).select_related(
         "organiser"
     )
+    if not unfinished.exists():
+        return Offered(None, [])
     # "running" sorts after "open".
     soonest = ("-state", Coalesce("starts_at", "created_at"), "pk")
     alive = Q(starts_at__isnull=False) | Q(created_at__gt=now - FRESH)

@@ -3,9 +3,10 @@ import re
 import pytest
 
 from games.accounts.models import Block
+from games.lifecycle import operations
 from games.lobby import services
 from games.matches.models import Match
-from tests.support.matches import make_player
+from tests.support.matches import make_match, make_player
 from tests.support.pages import browser_of
 
 TERMS = {"timed": "on", "rated": "on"}
@@ -95,3 +96,19 @@ def test_visitors_guests_and_oneself_send_no_challenge(client, bob):
         assert sender.post("/play/dash/challenge/bob/", TERMS).url.endswith("?next=/play/dash/challenge/bob/")
     challenge(browser_of(bob))
     assert not Match.objects.exists()
+
+
+def test_a_page_fetches_its_notices_at_once_only_if_it_has_some(ada, bob):
+    def fetches(player, path="/rules/speed/"):
+        return 'hx-trigger="load, pushed:tables' in browser_of(player).get(path).text
+
+    make_match(ada, "easy")
+    assert (fetches(ada), fetches(bob)) == (False, False)
+    offer = make_match(ada, invited=bob)
+    assert (fetches(ada), fetches(bob)) == (False, True)
+    filled = make_match(bob, ada)
+    services.cancel(offer)
+    assert (fetches(ada), fetches(ada, filled.get_absolute_url())) == (True, False)
+    operations.stop(filled)
+    services.cancel(make_match(ada, invited=bob), declined=True)
+    assert (fetches(ada), fetches(bob)) == (True, False)

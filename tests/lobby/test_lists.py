@@ -14,7 +14,7 @@ from django.utils import timezone
 from games.accounts.models import Block, Player
 from games.lobby import hosts, lists, regions, services
 from games.lobby.regions import Listing, Snapshot
-from games.lobby.ticker import LobbyTicker
+from games.lobby.ticker import DRAW_ANYWAY_EVERY, LobbyTicker
 from games.matches.models import Match, Seat
 from games.push.pages import signer, visitor
 from games.ratings.models import Standing
@@ -222,6 +222,20 @@ async def test_a_page_is_sent_everything_once_and_then_only_what_changed(runtime
     await ticker.tick()
     assert sorted((await sent(late))["lobby-open"]) == sorted(tables)
     assert "lobby-open" not in await sent(page)
+
+
+async def test_unchanged_lists_are_drawn_again_only_now_and_then(runtime, follow, monkeypatch, ada, bob):
+    table = await database_sync_to_async(make_match)(bob)
+    ticker, page = LobbyTicker(runtime.topics), await follow(Listing("front", ada.pk))
+    await ticker.tick()
+    assert (await sent(page))["lobby-open"] == [table.id]
+    await Block.objects.acreate(blocker=bob, blocked=ada)
+    drawn, draw = [], Snapshot.regions
+    monkeypatch.setattr(Snapshot, "regions", lambda self, listing: drawn.append(listing) or draw(self, listing))
+    for _ in range(DRAW_ANYWAY_EVERY):
+        await ticker.tick()
+    assert len(drawn) == 1
+    assert (await sent(page))["lobby-open"] == []
 
 
 async def test_a_page_is_sent_no_table_of_somebody_who_blocks_its_viewer(runtime, follow, ada, bob, eve):

@@ -25,6 +25,7 @@ def test_a_run_of_rematches_keeps_its_score_and_its_offer(ada, bob):
             old.objects.create(previous_id=run[number - 1].id, match_id=run[number].id, first_id=run[0].id)
     finally:
         migrate()
+    run = [Match.objects.get(pk=match.pk) for match in run]
     assert [rematches.score(match).wins for match in run] == [(1, 0), (2, 0), (3, 0), (3, 0)]
     assert rematches.after(run[2]) == run[3]
     assert Rematch.objects.create(previous=run[2], match=make_match(bob, invited=ada), first=run[0]).pk == 4

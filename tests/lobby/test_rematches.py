@@ -119,3 +119,18 @@ def test_no_rematch_with_somebody_who_cannot_be_played(ada, bob, ended, why):
 
 def test_no_rematch_before_the_end(ada, bob):
     assert press(browser_of(ada), make_match(ada, bob)).status_code == 404
+
+
+def test_a_rematch_takes_few_queries(ada, bob, ended, django_assert_max_num_queries):
+    rematches.ask(ended, ada)
+    second = lost_by(bob, rematches.ask(ended, bob))
+    offers, accepts = browser_of(ada), browser_of(bob)
+    with django_assert_max_num_queries(13):
+        assert "Your rating" in panel(offers, second)
+    with django_assert_max_num_queries(35):
+        offered = offers.post(f"/matches/{second.id}/rematch/", headers=HTMX | {"HX-Target": "aftermath"})
+    assert "Rematch offered" in offered.text
+    with django_assert_max_num_queries(44):
+        table = press(accepts, second)["HX-Redirect"]
+    with django_assert_max_num_queries(16):
+        assert 'hx-trigger="load' not in accepts.get(table).text

@@ -22,7 +22,7 @@ from tests.support.pages import browser_of, words
 
 pytestmark = pytest.mark.django_db
 
-MOST_QUERIES = 36
+MOST_QUERIES = 33
 
 
 def leader(client):

@@ -29,9 +29,10 @@ def front(request: HttpRequest) -> HttpResponse:
     bot_forms = {name: BotForm(request, game) for name, game in GAMES.items()}
     climbs = {name: climb_of(known_player(request), game) for name, game in GAMES.items()}
     context["games"] = [
-        (game, bot_forms[name], TableForm(request, game), context["regions"][f"seeking_{name}"], climbs[name])
+        (game, bot_forms[name], TableForm(request, game), context["regions"][f"seeking_{name}"])
         for name, game in GAMES.items()
     ]
+    context["ladders"] = [(game, bot_forms[name], climbs[name]) for name, game in GAMES.items()]
     context["own"] = own_matches(request)
     context["play_now"] = _play_now(known_player(request), bot_forms, climbs)
     context["featured"] = featured_replay() if sees_lists(request) else None
