@@ -17,6 +17,7 @@ from cardgames.proxies import client_address
 from cardgames.quotas import Quota
 from cardgames.request_lanes import lane_of, new_lanes
 from games.api.calls import error
+from games.pool import waits
 
 MIB = 1024 * 1024
 BODIES_IN_ALL, BODIES_AN_ADDRESS = 256 * MIB, 80 * MIB
@@ -82,11 +83,22 @@ class Admission:
         left = asyncio.ensure_future(receive())
         # Anything else may change something, and is carried out even if its sender has gone.
         give_up = [left] if scope["method"] in static_files.SAFE else []
+        awaited: waits.Awaited = {}
+        waits.current.set(awaited)
         try:
-            with self.lanes[lane_of(scope)].place(address) as ticket:
-                if not await admitted(ticket, *give_up):
-                    return [] if left.done() else self._busy(scope)
-                return await self._run(scope, bytes(body), left, send)
+            while True:
+                waited = len(awaited)
+                with self.lanes[lane_of(scope)].place(address) as ticket:
+                    if not await admitted(ticket, *give_up):
+                        return [] if left.done() else self._busy(scope)
+                    answer = await self._run(scope, bytes(body), left, send)
+                if len(awaited) == waited:
+                    return answer
+                # The view needs a worker, and is run again when that is done. Meanwhile it has no turn and no thread.
+                done = asyncio.wrap_future([*awaited.values()][-1])
+                await asyncio.wait([done, *give_up], return_when=asyncio.FIRST_COMPLETED)
+                if not done.done():
+                    return []
         finally:
             left.cancel()
 

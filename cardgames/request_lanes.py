@@ -16,7 +16,8 @@ WHEN_POSTED = {
     **dict.fromkeys(("account_password", "account_email", "account_delete"), "passwords"),
     # These wait for a mail server, or behind a review.
     **dict.fromkeys(("account_reset", "turn_mail", "bots_play"), "errands"),
-    "upload": "replays",
+    # It keeps its turn while it waits for the worker.
+    "upload": "downloads",
 }
 
 

@@ -26,7 +26,7 @@ from games.push import cluster, presence, stalls, topics
 from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
-from games.replays import review_worker
+from games.replays import builder, review_worker
 from games.tournaments import director
 from games.tournaments import ticker as standings_ticker
 
@@ -43,6 +43,7 @@ class Runtime:
         self.topics = topics.Topics(self._context)
         self.presence = presence.Presence(self.topics)
         self.pool = lanes.Pool()
+        self.builder = builder.Builder()
         self.registry = registry.TableRegistry(self.topics, Clock())
         self.stalls = self.registry.stalls
         self.admission = Admission(routing.requests)
@@ -60,6 +61,7 @@ class Runtime:
         presence.current.set(self.presence)
         stalls.current.set(self.stalls)
         lanes.current.set(self.pool)
+        builder.current.set(self.builder)
         registry.current.set(self.registry)
         metrics.current.set(self.metrics)
 

@@ -79,7 +79,7 @@ ACCOUNT_DELETING = (
     "games.matches.renames.tell_tables",
 )
 
-# The keys of a player's data.json. Each is called with the player, and gives rows that are ready for JSON.
+# The keys of a player's data.json. Each is called with the player, and gives rows for JSON, or as `msgspec.Raw`.
 PERSONAL_DATA = {
     "reports": "games.moderation.personal_data.reports",
     "sanctions": "games.moderation.personal_data.sanctions",

@@ -59,7 +59,7 @@ def eve(db):
 def runtime(monkeypatch):
     """Each test has its own. It is not started, so background work is done only when the test calls it."""
     runtime = Runtime()
-    runtime.pool.searches = runtime.pool.background = InlineLane()
+    runtime.pool.searches = runtime.pool.background = runtime.pool.replays = InlineLane()
     runtime.activate()
     monkeypatch.setattr(asgi, "application", runtime.handle)
     return runtime

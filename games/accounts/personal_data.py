@@ -1,7 +1,10 @@
 """Handing over what the site knows of a player, and forgetting it."""
 
+import json
 from typing import Any
 
+import msgspec
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 from django.db.models import Q
 from django.utils.module_loading import import_string
@@ -16,7 +19,8 @@ class LastAdministrator(Exception):
     pass
 
 
-def gather(player: Player) -> dict[str, Any]:
+def gather(player: Player) -> bytes:
+    """data.json. A row at a time, since one call for all of it would keep the interpreter from the tables."""
     account = {
         "name": player.username,
         "email": player.email,
@@ -24,7 +28,14 @@ def gather(player: Player) -> dict[str, Any]:
         "last_login": player.last_login,
         "blocks": [block.blocked.name for block in player.blocks_made.select_related("blocked")],
     }
-    return {"account": account} | {key: list(import_string(rows)(player)) for key, rows in hooks.PERSONAL_DATA.items()}
+    parts = {key: list(map(_encoded, import_string(rows)(player))) for key, rows in hooks.PERSONAL_DATA.items()}
+    return msgspec.json.encode({"account": _encoded(account), **parts})
+
+
+def _encoded(row: Any) -> msgspec.Raw:
+    return (
+        row if isinstance(row, msgspec.Raw) else msgspec.Raw(json.dumps(row, cls=DjangoJSONEncoder, ensure_ascii=False))
+    )
 
 
 def is_last_administrator(player: Player) -> bool:

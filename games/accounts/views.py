@@ -2,7 +2,7 @@
 
 from django.contrib import auth, messages
 from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -65,7 +65,7 @@ def download(request: HttpRequest, player: Player) -> HttpResponse:
     if not limits.allow("download", player.pk, DOWNLOADS_AN_HOUR, 3600):
         return render(request, "429.html", status=429)
     headers = {"Content-Disposition": 'attachment; filename="cardgames-account.json"'}
-    return JsonResponse(personal_data.gather(player), headers=headers, json_dumps_params={"ensure_ascii": False})
+    return HttpResponse(personal_data.gather(player), "application/json", headers=headers)
 
 
 @signed_up

@@ -1,6 +1,6 @@
 """Parts to HTML. The live table, the replay and the admin all draw boards through here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from django.template import Context, Engine
@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from games.engine.cards import Pair, Viewer
 from games.engine.events import Ended, Event, Paused, Ready, Resumed, Seated, TookOver
+from games.engine.game import AnyGame
 from games.engine.parts import Part, Regions, part
 from games.engine.scene import Scene
 
@@ -28,8 +29,13 @@ def near_seat(viewer: Viewer) -> int:
 
 def board_context(scene: Scene, regions: Regions) -> dict[str, object]:
     """What a game's `board.html` is rendered with. Only its regions change afterwards."""
-    near = near_seat(scene.viewer)
-    return {"game": scene.game, "viewer": scene.viewer, "near": near, "far": 1 - near, "regions": regions}
+    return drawn_board_context(scene.game, scene.viewer, regions)
+
+
+def drawn_board_context(game: AnyGame, viewer: Viewer, regions: Mapping[str, Part | SafeString]) -> dict[str, object]:
+    """The same without a scene, where the regions may be HTML already."""
+    near = near_seat(viewer)
+    return {"game": game, "viewer": viewer, "near": near, "far": 1 - near, "regions": regions}
 
 
 def changed(old: Regions, new: Regions) -> Regions:

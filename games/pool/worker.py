@@ -1,6 +1,7 @@
-"""How a worker process begins and ends. Like all that runs in one, it imports no Django."""
+"""How a worker process begins and ends. It imports no Django, which most workers do without."""
 
 import os
+import pkgutil
 import signal
 import sys
 import threading
@@ -8,12 +9,14 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 
-def begin(lifeline: Connection, niceness: int) -> None:
+def begin(lifeline: Connection, niceness: int, set_up: str) -> None:
     # Ctrl-C reaches every process of the terminal, and the server ends its workers itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
     threading.Thread(target=_exit_when_closed, args=[lifeline], daemon=True).start()
+    if set_up:
+        pkgutil.resolve_name(set_up)()
 
 
 def _exit_when_closed(lifeline: Connection) -> None:

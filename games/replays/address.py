@@ -20,8 +20,11 @@ class Address(NamedTuple):
     playing: bool = False
 
     def __str__(self) -> str:
-        pace = "" if self.pace == "1" else f"&pace={self.pace}"
-        return f"?step={self.step}&view={self.view}{pace}{'&play=1' if self.playing else ''}"
+        return f"?step={self.step}&view={self.view}{self.pace_query}{'&play=1' if self.playing else ''}"
+
+    @property
+    def pace_query(self) -> str:
+        return "" if self.pace == "1" else f"&pace={self.pace}"
 
     def at(self, step: int) -> "Address":
         return Address(step, self.view, self.pace)

@@ -11,18 +11,23 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts import limits
-from games.engine.record import review_to_json, to_json
+from games.engine.record import Record, review_to_json, to_json
 from games.matches.models import Match
-from games.replays import reviews
-from games.replays.records import played_by, record_of
+from games.replays import builder, reviews
+from games.replays.records import lines_played_by
 from games.replays.views import ASK_AGAIN, of_finished_match
+from games.replays.zipped import ZippedJson
 
 EXPORTS_AN_HOUR = 20
 
 
 @of_finished_match
 def record(request: HttpRequest, match: Match) -> HttpResponse:
-    return HttpResponse(to_json(record_of(match)) + b"\n", "application/json")
+    return builder.current.get().get(limits.address(request), match, _record_json).response(request)
+
+
+def _record_json(record: Record) -> ZippedJson:
+    return ZippedJson.of(to_json(record) + b"\n")
 
 
 @of_finished_match
@@ -53,11 +58,7 @@ def export(request: HttpRequest) -> HttpResponseBase:
 
 async def _lines(player_id: int) -> AsyncIterator[bytes]:
     """Asynchronous, because under ASGI Django gathers all of an ordinary iterator before it sends any."""
-    batches = played_by(player_id)
-
-    @sync_to_async
-    def next_lines() -> bytes:
-        return b"".join(to_json(played) + b"\n" for played in next(batches, ()))
-
+    batches = lines_played_by(player_id)
+    next_lines = sync_to_async(lambda: next(batches, b""))
     while lines := await next_lines():
         yield lines

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
+import msgspec
+
 from games.accounts.models import Player
-from games.engine.record import to_dict
 from games.matches.models import Match, Seat
 from games.replays.models import ImportedName
-from games.replays.records import played_by
+from games.replays.records import lines_played_by
 
 
-def matches(player: Player) -> Iterable[dict[str, Any]]:
-    return (to_dict(record) for batch in played_by(player.pk) for record in batch)
+def matches(player: Player) -> Iterable[msgspec.Raw]:
+    return (msgspec.Raw(line) for batch in lines_played_by(player.pk) for line in batch.splitlines())
 
 
 def uploads(player: Player) -> Iterable[Any]:

@@ -1,20 +1,27 @@
 """Stored matches to records, and back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Prefetch, QuerySet
 from django.utils import timezone
 
 from games.engine.events import Ended
 from games.engine.record import Contestant, Fairness, Record, origin_from
 from games.matches import log
-from games.matches.models import Match, Seat
+from games.matches.models import Event, Match, Seat
+from games.pool import lanes
 from games.replays.models import ImportedName
+from games.replays.packed import Packed, is_short, json_lines
 
 BATCH = 25
+_JOINED = {
+    "sqlite": "json_group_array(json_array(seq, at, type, json(data)))",
+    "postgresql": "json_agg(json_build_array(seq, at, type, data))::text",
+}
 
 
 def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
@@ -23,6 +30,11 @@ def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
 
 def record_of(match: Match) -> Record:
     """It holds every card and the seed, so it is only for a match with `has_replay`."""
+    return pack(heading_of(match)).unpack()
+
+
+def heading_of(match: Match) -> Record:
+    """The record without its entries."""
     game = match.rulebook
     first, second = (Contestant(seat.recorded_name, seat.is_bot) for seat in match.seats.all())
     return Record(
@@ -35,25 +47,43 @@ def record_of(match: Match) -> Record:
         fairness=Fairness(match.commitment, match.seed) if match.commitment else None,
         origin=origin_from(match.origin),
         tournament=match.tournament,
-        entries=tuple(log.read(match.id, game)),
+        entries=(),
     )
 
 
-def played_by(player_id: int) -> Iterator[list[Record]]:
-    """Oldest first, a few at a time. No cursor stays open between batches, so a slow download holds nothing."""
+def pack(heading: Record) -> Packed:
+    return Packed(heading, *packed_log(heading.id))
+
+
+def packed_log(match_id: str) -> tuple[int, str]:
+    """The number of events, and all of them in one string. The database joins them, while the tables play on."""
+    with connection.cursor() as cursor:
+        query = f"SELECT count(*), {_JOINED[connection.vendor]} FROM {Event._meta.db_table} WHERE match_id = %s"
+        cursor.execute(query, [match_id])
+        events, text = cursor.fetchone()
+    return events, text or "[]"
+
+
+def lines_played_by(player_id: int) -> Iterator[bytes]:
+    """Records, one a line, oldest first, a few at a time. No cursor stays open between batches."""
     seats = Seat.objects.filter(player=player_id, match__has_replay=True).order_by("pk")
     after = 0
     while batch := list(seats.filter(pk__gt=after).values_list("pk", "match")[:BATCH]):
         matches = with_seats(Match.objects.all()).in_bulk([match_id for _, match_id in batch])
-        yield [record_of(matches[match_id]) for _, match_id in batch]
+        packed = [pack(heading_of(matches[match_id])) for _, match_id in batch]
+        job = partial(json_lines, packed)
+        yield job() if is_short(*packed) else lanes.current.get().replays.submit(job).result()
         after = batch[-1][0]
 
 
 @transaction.atomic
-def store(record: Record, *, imported: bool, listed: bool, private_until: datetime | None = None) -> Match:
+def store(
+    record: Record, *, imported: bool, listed: bool, private_until: datetime | None = None, rows: Sequence[log.Row] = ()
+) -> Match:
     """A verified record as a finished, casual match with a new ID. Nobody sat at it, so nothing follows from it.
 
-    Its tournament is left out: anybody can write one of this site's into a file.
+    Its tournament is left out: anybody can write one of this site's into a file. If its log comes as `rows`, of any
+    match's ID, the record needs only its last entry.
     """
     ended = record.entries[-1].event
     assert isinstance(ended, Ended)
@@ -86,5 +116,5 @@ def store(record: Record, *, imported: bool, listed: bool, private_until: dateti
             ImportedName(match=match, number=number, key=ImportedName.key_of(player.name))
             for number, player in enumerate(record.players)
         )
-    log.insert(log.rows(match.id, record.entries))
+    log.insert([(match.id, *row[1:]) for row in rows] or log.rows(match.id, record.entries))
     return match

@@ -54,20 +54,16 @@ class Replay:
     def __init__(self, record: Record, viewer: Viewer, names: Pair[str]) -> None:
         self.frames = list(_frames(record, viewer, names))
         self.stops = [frame.seq for frame in self.frames if frame.is_stop]
-        self.last = self.frames[-1]
-        self.length = max(self.last.time, 1)
+        self.length = max(self.frames[-1].time, 1)
         self.has_times = _has_times(record)
         self.deal = deal_step(record)
         turns = [frame.seq for frame in self.frames if frame.turn]
-        self.turns = [self.deal, *turns, self.last.seq] if turns else []
+        self.turns = [self.deal, *turns, len(self.frames)] if turns else []
         move_list = record.game.presentation.move_list
         self.lines = move_list(record.entries) if move_list else ()
 
     def __getitem__(self, step: int) -> Frame:
         return self.frames[step - 1]
-
-    def step_at(self, time: int) -> int:
-        return self.stops[max(bisect_right(self.stops, time, key=lambda step: self[step].time) - 1, 0)]
 
     def as_data(self) -> ReplayData:
         numbers: dict[Part, int] = {}
@@ -84,7 +80,7 @@ class Replay:
         return {"frames": frames, "parts": parts, "deal": self.deal, "stops": self.stops, "turns": self.turns}
 
 
-def regions(seen: Scene) -> Regions:
+def _regions(seen: Scene) -> Regions:
     return seen.regions() | clocks(seen) | _seat_statuses(seen)
 
 
@@ -130,7 +126,7 @@ def _frames(record: Record, viewer: Viewer, names: Pair[str]) -> Iterator[Frame]
     stop_at, stop_time = record.entries[0].at, 0
     for (seq, at, event), state in record.steps():
         seen = scene(state, viewer)
-        drawn = regions(seen)
+        drawn = _regions(seen)
         changes, shown = render.changed(shown, drawn), drawn
         cues = render.cues(seen, [event], names, by_name=True)
         is_stop = seq == 1 or (bool(changes or cues) and not isinstance(event, Pinged | Unknown))

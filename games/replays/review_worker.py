@@ -13,12 +13,13 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from games.engine.game import UnknownRules
-from games.matches import log
+from games.matches.durability import redoable
 from games.matches.models import Match
 from games.pool import lanes
 from games.push import topics
 from games.replays import review_job, reviews
 from games.replays.models import StoredReview
+from games.replays.records import packed_log
 
 logger = logging.getLogger(__name__)
 
@@ -73,14 +74,16 @@ def claim() -> StoredReview | None:
         row.claims += 1
         if not row.match.has_replay:
             unclaimed.delete()
-        elif unclaimed.update(claims=row.claims, held_until=timezone.now() + LEASE):
-            return row
+            continue
+        with redoable():
+            if unclaimed.update(claims=row.claims, held_until=timezone.now() + LEASE):
+                return row
     return None
 
 
 def job_for(match: Match) -> Callable[[], str]:
     game = match.rulebook
-    return partial(review_job.findings, game.name, game.version, game.options(match.options), log.read(match.id, game))
+    return partial(review_job.findings, game, game.options(match.options), packed_log(match.id)[1])
 
 
 async def _while_holding(row: StoredReview, job: Callable[[], str]) -> str:
@@ -108,6 +111,7 @@ def _settle(row: StoredReview, state: str, findings: str = "") -> None:
     _update(row, state=state, version=version, findings=findings, asked_by="", held_until=None, since=timezone.now())
 
 
+@redoable()
 def _update(row: StoredReview, **changes: Any) -> None:
     """Does nothing if the lease ran out and another process has taken over."""
     StoredReview.objects.filter(pk=row.pk, claims=row.claims).update(**changes)

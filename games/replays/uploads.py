@@ -15,13 +15,11 @@ from games.accounts import limits
 from games.accounts.decorators import signed_up
 from games.accounts.models import Player
 from games.configuration.models import SiteSettings
-from games.engine.reading import read
-from games.engine.record import MAX_EVENTS, Fault, Record
+from games.engine.record import MAX_EVENTS
 from games.matches.models import Match
 from games.ratings.paging import page_of
 from games.replays import imports
 from games.replays.records import with_seats
-from games.rules import find_game
 
 # What the server accepts in one request, less room for the rest of the form. upload.js sends a larger file in parts.
 MAX_BYTES = min(1_000_000, settings.DATA_UPLOAD_MAX_MEMORY_SIZE - 10_000)
@@ -36,19 +34,16 @@ class UploadForm(forms.Form):
         error_messages={"required": "Choose a file.", "empty": "The file is empty."},
     )
 
-    def clean_file(self) -> list[Record]:
+    def clean_file(self) -> list[imports.Prepared]:
         file = self.cleaned_data["file"]
         if file.size > MAX_BYTES:
             raise forms.ValidationError("The file is larger than 1 MB. Split it between two lines.")
-        records: list[Record] = []
-        outcomes = read(file, find_game)
-        for outcome in outcomes:
-            if isinstance(outcome, Fault):
-                raise self.refusal(outcome, len(records) + 1, alone=not records and next(outcomes, None) is None)
-            records.append(outcome)
-        return records
+        checked = imports.check(file.read())
+        if isinstance(checked, imports.Refused):
+            raise self.refusal(*checked)
+        return checked
 
-    def refusal(self, fault: Fault, number: int, alone: bool) -> forms.ValidationError:
+    def refusal(self, fault: str, number: int, alone: bool) -> forms.ValidationError:
         if alone:
             return forms.ValidationError(f"Nothing was imported. The file is {fault}.")
         return forms.ValidationError(f"Nothing was imported. Record {number} is {fault}.")
@@ -60,7 +55,7 @@ class PartForm(UploadForm):
     records_before = forms.IntegerField(min_value=0)
     field_order = ("records_before",)
 
-    def refusal(self, fault: Fault, number: int, alone: bool) -> forms.ValidationError:
+    def refusal(self, fault: str, number: int, alone: bool) -> forms.ValidationError:
         return forms.ValidationError(f"Record {self.cleaned_data.get('records_before', 0) + number} is {fault}.")
 
 
@@ -110,7 +105,7 @@ def remove(request: HttpRequest, player: Player, match_id: str | None = None) ->
     return redirect("upload")
 
 
-def _take_file(request: HttpRequest, records: list[Record], player: Player) -> HttpResponse:
+def _take_file(request: HttpRequest, records: list[imports.Prepared], player: Player) -> HttpResponse:
     kept = [imports.keep(record, player) for record in records]
     (match, is_new), *others = kept
     if others or not is_new:

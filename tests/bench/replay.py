@@ -1,4 +1,4 @@
-"""Prints the tables in docs/replays.md. Run it with `python -m tests.bench.replay`."""
+"""Prints the cost of a replay and of the archive, for docs/replays.md: `python -m tests.bench.replay`."""
 
 import gzip
 import os
@@ -19,6 +19,7 @@ from django.db import transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
+from cardgames.runtime import Runtime  # noqa: E402
 from games.accounts.models import Player  # noqa: E402
 from games.boards.render import html  # noqa: E402
 from games.engine.bots import next_plan  # noqa: E402
@@ -30,6 +31,7 @@ from games.matches.models import Match, Seat  # noqa: E402
 from games.replays.records import store  # noqa: E402
 from games.rules import GAMES  # noqa: E402
 from games.rules.speed.moves import Play  # noqa: E402
+from tests.support.pool import InlineLane  # noqa: E402
 from tests.support.reviews import store_review  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
@@ -74,8 +76,17 @@ def cpu_ms(work):
     return (time.process_time() - start) * 1000
 
 
+def forget_all():
+    """A new runtime, which does the worker's share in this process, so that it is counted."""
+    html.cache_clear()
+    runtime = Runtime()
+    runtime.pool.replays = InlineLane()
+    runtime.activate()
+
+
 def cost_of_replays(records):
-    """The page and its frames, with nothing rendered beforehand."""
+    """The page and its frames, with nothing rendered beforehand, and then again."""
+    forget_all()
     ids = [store(record, imported=False, listed=False).id for record in records]
     for match in Match.objects.filter(pk__in=ids):
         store_review(match)
@@ -84,18 +95,19 @@ def cost_of_replays(records):
     times, peaks = [[] for _ in ids], []
     for _ in range(ROUNDS):
         for open_it, own in zip(opens, times, strict=True):
-            html.cache_clear()
-            own.append(cpu_ms(open_it))
+            forget_all()
+            own.append((cpu_ms(open_it), cpu_ms(open_it)))
     for open_it in opens:
-        html.cache_clear()
+        forget_all()
         tracemalloc.start()
         open_it()
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     rows = [
-        (len(r.entries), median(t), p / 1000, s / 1000) for r, t, p, s in zip(records, times, peaks, sizes, strict=True)
+        (len(r.entries), *map(median, zip(*t, strict=True)), p / 1000, s / 1000)
+        for r, t, p, s in zip(records, times, peaks, sizes, strict=True)
     ]
-    print("| Events | CPU, ms | Peak memory, KB | Sent, gzipped, KB |\n|--:|--:|--:|--:|")
+    print("| Events | CPU, ms | Again, ms | Peak memory, KB | Sent, gzipped, KB |\n|--:|--:|--:|--:|--:|")
     for row in rows:
         print("|", " | ".join(f"{x:,.0f} (×{x / usual:.1f})" for x, usual in zip(row, rows[0], strict=True)), "|")
 

@@ -120,9 +120,9 @@ async def test_each_slow_kind_has_its_own_lane(site):
     kinds = [
         [("GET", "/"), ("GET", "/accounts/login/"), ("POST", "/api/v1/tournaments"), ("GET", "/nowhere")],
         [("POST", "/accounts/signup/"), ("PUT", "/admin/login/"), ("POST", "/accounts/reset/a/b/")],
-        [("GET", f"{match}/replay/"), ("GET", f"{match}/record.json"), ("POST", "/replays/import/")],
+        [("GET", f"{match}/replay/"), ("GET", f"{match}/record.json")],
         [("GET", "/api/v1/matches"), ("GET", "/api/v1/tournaments/a")],
-        [("GET", "/accounts/data.json"), ("GET", "/replays/mine.jsonl")],
+        [("GET", "/accounts/data.json"), ("GET", "/replays/mine.jsonl"), ("POST", "/replays/import/")],
         [("POST", "/accounts/reset/"), ("POST", "/replays/bots/")],
         [("GET", "/metrics")],
     ]

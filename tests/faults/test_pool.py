@@ -21,6 +21,18 @@ CLAIMS = """
 from games.replays.models import StoredReview
 result = list(StoredReview.objects.filter(match__in=ids).values_list("state", "claims"))
 """
+LONG_IMPORT = """
+from msgspec.structs import replace
+from games.engine.events import Entry, Pinged
+from games.engine.simulate import simulate
+from games.replays.records import store
+from games.rules import GAMES
+record = simulate(GAMES["speed"])
+*played, last = record.entries
+pings = [Entry(last.seq + n, last.at, Pinged(0, n)) for n in range(400)]
+entries = (*played, *pings, last._replace(seq=last.seq + 400))
+result = store(replace(record, entries=entries), imported=True, listed=False).id
+"""
 
 
 def ask(server, match_id):
@@ -127,6 +139,18 @@ async def test_hard_plays_on_while_reviews_stall_and_its_own_worker_is_killed(si
     await asyncio.wait_for(player.task, 180)
     edges = [event for event in bots.audit(site, match_id, [player]) if event["type"] == "edge_taken"]
     assert {edge.get("auto", False) for edge in edges if edge["seat"] == 1} == {False}
+
+
+async def test_a_long_replay_is_built_by_a_worker_of_its_own_while_reviews_stall(site):
+    await stalled_review(site.start())
+    match_id = site.run(LONG_IMPORT)
+    before = set(workers.descendants(site.process.pid))
+    status, page = bots.fetch(f"{site.url}/matches/{match_id}/replay/")
+    assert (status, 'id="moves"' in page) == (200, True)
+    status, frames = bots.fetch(f"{site.url}/matches/{match_id}/replay/frames.json")
+    assert (status, len(frames["frames"]) > 400) == (200, True)
+    [worker] = set(workers.descendants(site.process.pid)) - before
+    assert os.getpriority(os.PRIO_PROCESS, worker) > os.nice(0)
 
 
 async def test_two_processes_make_each_review_once(cluster):

@@ -1,5 +1,6 @@
 """With real worker processes. A job that blocks on a pipe stands for one that takes long."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from multiprocessing.connection import wait
 
 import pytest
 
@@ -87,3 +89,16 @@ def test_ctrl_c_leaves_a_worker_alone(pool):
     pid = answer(pool.searches, os.getpid)
     os.kill(pid, signal.SIGINT)
     assert answer(pool.searches, os.getpid) == pid
+
+
+def test_a_worker_is_set_up_ends_when_idle_and_starts_again():
+    lane = Lane("test", 0, timeout=60, set_up="gc:disable", idle_for=0.01)
+    try:
+        pid = answer(lane, os.getpid)
+        for child in multiprocessing.active_children():
+            if child.pid == pid:
+                assert wait([child.sentinel], 60)
+        assert answer(lane, os.getpid) != pid
+        assert not answer(lane, gc.isenabled)
+    finally:
+        lane.close()

@@ -125,7 +125,7 @@ def test_imported_names_are_found_in_any_case_beside_players_and_bots(client, ad
 
 def test_an_upload_is_found_by_its_uploader_alone_and_on_every_page(client, ada, bob, monkeypatch):
     monkeypatch.setattr(archive, "PAGE", 1)
-    first, second = (imports.keep(named("Gran", "Tom", key=key), ada)[0].id for key in range(2))
+    first, second = (imports.keep(imports.prepare(named("Gran", "Tom", key=key)), ada)[0].id for key in range(2))
     assert listed(client.get("/replays/?player=gran")) == []
     client.force_login(bob)
     assert listed(client.get("/replays/?player=gran")) == []

@@ -234,7 +234,7 @@ def test_only_what_is_new_to_this_player_is_stored(client, upload, importmatches
 @pytest.mark.django_db(transaction=True)
 def test_two_uploads_at_once_store_each_match_once(ada):
     some = [simulate(GAMES["dash"], key=key) for key in range(5)]
-    first, second = together(*[lambda: [imports.keep(record, ada) for record in some]] * 2)
+    first, second = together(*[lambda: [imports.keep(imports.prepare(record), ada) for record in some]] * 2)
     assert [match for match, _ in first] == [match for match, _ in second]
     assert sum(is_new for _, is_new in first + second) == Match.objects.count() == 5
 
@@ -266,7 +266,7 @@ def test_only_its_uploader_can_remove_an_import_and_may_bring_it_again(client, u
 
 
 def test_removing_all_leaves_played_matches_and_other_peoples_imports(client, upload, finish, ada, bob):
-    kept = {finish(), imports.keep(simulate(GAMES["speed"]), bob)[0]}
+    kept = {finish(), imports.keep(imports.prepare(simulate(GAMES["speed"])), bob)[0]}
     upload(lines(sample(), sample(key=1)))
     ada.muted_until = timezone.now() + timedelta(hours=1)
     ada.save()
@@ -283,7 +283,7 @@ def test_earlier_imports_become_searchable_and_known(client, upload, ada, bob):
     paths = [upload(lines(record)).url for record in some]
     Upload.objects.update(digest="")
     assert upload(lines(some[0])).url != paths[0]
-    imports.keep(simulate(GAMES["speed"]), bob)
+    imports.keep(imports.prepare(simulate(GAMES["speed"])), bob)
     delete_account(bob)
     call_command("migrate", "replays", "0001", verbosity=0)
     call_command("migrate", verbosity=0)
@@ -304,7 +304,7 @@ def test_visitors_and_muted_players_cannot_upload(client, upload, ada):
 def test_your_data_holds_your_matches_and_deleting_withdraws_your_uploads(client, upload, finish, ada, bob):
     played, path = finish(), upload(lines(sample())).url
     make_match(ada, bob)
-    data = gather(ada)
+    data = json.loads(gather(ada))
     assert [record["id"] for record in data["matches"]] == [played.id]
     assert [f"/matches/{row['match']}/replay/" for row in data["uploads"]] == [path]
     delete_account(ada)

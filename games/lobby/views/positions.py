@@ -9,11 +9,12 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games.accounts import limits
 from games.boards.render import board_context
 from games.engine.cards import SEATS
 from games.engine.game import AnyGame
 from games.engine.openings import Opening
-from games.engine.positions import NoPosition, opening_at
+from games.engine.positions import NoPosition
 from games.engine.scene import scene
 from games.engine.state import MatchState, fold, stamp
 from games.ladder.progress import next_level
@@ -24,8 +25,9 @@ from games.lobby.services import Refused
 from games.lobby.views.shortcuts import action, go_to_new_table, pace
 from games.matches.bot_names import bot_name
 from games.matches.models import Match
-from games.replays.records import record_of, with_seats
-from games.replays.views import refusal_of
+from games.replays.positions import opening_of
+from games.replays.records import with_seats
+from games.replays.views import refusal_of, waits_for_builder
 
 
 class PositionForm(forms.Form):
@@ -41,12 +43,13 @@ class PositionForm(forms.Form):
 
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
+@waits_for_builder
 def play_from(request: HttpRequest, match_id: str, seq: int) -> HttpResponse:
     match = get_object_or_404(with_seats(Match.objects.all()), pk=match_id)
     if refusal := refusal_of(request, match):
         return refusal
     try:
-        opening = opening_at(record_of(match), seq)
+        opening = opening_of(match, seq, limits.address(request))
     except NoPosition as no:
         context = {"match": match, "seq": seq, "cause": no.cause}
         return render(request, "lobby/no_position.html", context, status=404 if no.cause == "no_step" else 409)

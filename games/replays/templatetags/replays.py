@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from games.boards.templatetags.times import duration
 from games.engine.cards import SEATS, Pair, Seat
 from games.matches.models import Match
+from games.replays.built import BuiltReplay
 from games.replays.replay import Replay
 
 register = template.Library()
@@ -74,7 +75,7 @@ def winner_name(match: Match, plain: bool) -> str:
 @register.simple_tag(takes_context=True)
 def clock_at(context: template.Context, step: int) -> str:
     """The time since the deal, or the step's number if the record has no times."""
-    replay: Replay = context["replay"]
+    replay: Replay | BuiltReplay = context["replay"]
     if not replay.has_times:
         return str(step)
     return duration(max(replay[step].at - replay[replay.deal].at, 0))
@@ -83,19 +84,20 @@ def clock_at(context: template.Context, step: int) -> str:
 @register.simple_tag(takes_context=True)
 def spans(context: template.Context, rows: Sequence[Any]) -> list[Span]:
     """Rows laid along the scrubber, for a drawing whose x runs from 0 to `replay.length`."""
-    replay: Replay = context["replay"]
+    replay: BuiltReplay = context["replay"]
     times = [*(replay[row.seq].time for row in rows), replay.length]
     return [Span(row, start, end - start) for row, (start, end) in zip(rows, pairwise(times), strict=True)]
 
 
 @register.simple_tag(takes_context=True)
 def time_at(context: template.Context, step: int) -> int:
-    replay: Replay = context["replay"]
+    replay: BuiltReplay = context["replay"]
     return replay[step].time
 
 
 @register.simple_tag(takes_context=True)
 def cues_at(context: template.Context, step: int) -> SafeString:
+    """Only in the move list."""
     replay: Replay = context["replay"]
     return SafeString("".join(replay[step].cues))
 
