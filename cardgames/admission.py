@@ -5,6 +5,7 @@ A turn covers only Django's work: the body is read before it, and the answer is 
 """
 
 import asyncio
+from contextlib import ExitStack
 from functools import cached_property
 from typing import Any
 
@@ -14,16 +15,15 @@ from django.http import HttpResponse
 from cardgames import error_pages, static_files
 from cardgames.fair_queue import admitted
 from cardgames.proxies import client_address
-from cardgames.quotas import Quota
+from cardgames.quotas import MIB, Body, Quota
 from cardgames.request_lanes import lane_of, new_lanes
 from games.api.calls import error
 from games.pool import waits
 
-MIB = 1024 * 1024
-BODIES_IN_ALL, BODIES_AN_ADDRESS = 256 * MIB, 80 * MIB
 # What a request costs besides its body, so that those without one are bounded too.
 OVERHEAD = 16 * 1024
-BODY_WITHIN = 300.0
+# For a server that passes a body on as it comes. `serve` asks for a least rate before this.
+BODY_WITHIN = 600.0
 # A health check commits a row, and on SQLite no move is stored meanwhile.
 BETWEEN_CHECKS = 0.1
 RETRY = {"Retry-After": "5", "Cache-Control": "no-store"}
@@ -35,7 +35,7 @@ class Admission:
     def __init__(self, django: Any) -> None:
         self.django = django
         self.lanes = new_lanes()
-        self.bodies = Quota(in_all=BODIES_IN_ALL, an_address=BODIES_AN_ADDRESS)
+        self.bodies = Quota(in_all=256 * MIB, an_address=80 * MIB)
         self._check: asyncio.Future[Messages] | None = None
         self._next_check_at = 0.0
 
@@ -45,39 +45,39 @@ class Admission:
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         encodings = dict(scope["headers"]).get(b"accept-encoding", b"").decode("latin-1")
-        if file := static_files.answer(scope["method"], scope["path"], encodings):
-            answer = _messages(file)
-        elif scope["path"] == "/healthz":
-            answer = await self._health()
-        else:
-            answer = await self._read_and_queue(scope, receive, send)
-        for message in answer:
-            await send(message)
+        with ExitStack() as held:
+            if file := static_files.answer(scope["method"], scope["path"], encodings):
+                answer = _messages(file)
+            elif scope["path"] == "/healthz":
+                answer = await self._health()
+            else:
+                answer = await self._read_and_queue(scope, receive, send, held)
+            for message in answer:
+                await send(message)
 
-    async def _read_and_queue(self, scope: Any, receive: Any, send: Any) -> Messages:
-        address, body, held, more = client_address(scope), bytearray(), 0, True
-        if not self.bodies.take(address, OVERHEAD):
+    async def _read_and_queue(self, scope: Any, receive: Any, send: Any, held: ExitStack) -> Messages:
+        address, body, more = client_address(scope), bytearray(), True
+        if not self.bodies.hold(held, address, OVERHEAD):
             return self._busy(scope)
-        try:
-            deadline = asyncio.get_running_loop().time() + BODY_WITHIN
-            while more:
-                try:
-                    async with asyncio.timeout_at(deadline):
-                        message = await receive()
-                except TimeoutError:
-                    return _messages(error(408, "too_slow", "This request took too long to arrive."))
-                if message["type"] == "http.disconnect":
-                    return []
-                part, more = message.get("body", b""), message.get("more_body", False)
-                if held + len(part) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-                    return _messages(error(413, "too_large", "The body of this request is too large."))
-                if not self.bodies.take(address, len(part)):
-                    return self._busy(scope)
-                held += len(part)
-                body += part
-            return await self._queue(scope, address, body, receive, send)
-        finally:
-            self.bodies.give_back(address, OVERHEAD + held)
+        counted, deadline = Body(self.bodies, held, address), asyncio.get_running_loop().time() + BODY_WITHIN
+        while more:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    message = await receive()
+            except TimeoutError:
+                return _messages(error(408, "too_slow", "This request took too long to arrive."))
+            if message["type"] == "http.disconnect":
+                return []
+            part, more = message.get("body", b""), message.get("more_body", False)
+            if len(body) + len(part) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                return _messages(error(413, "too_large", "The body of this request is too large."))
+            if not counted.grow(len(part)):
+                return self._busy(scope)
+            body += part
+        answer = await self._queue(scope, address, body, receive, send)
+        # An answer stays in memory until it has been read. That of a post must go out, since its work is done.
+        has_room = self.bodies.hold(held, address, sum(len(message.get("body", b"")) for message in answer))
+        return answer if has_room or scope["method"] not in static_files.SAFE else self._busy(scope)
 
     async def _queue(self, scope: Any, address: str, body: bytearray, receive: Any, send: Any) -> Messages:
         left = asyncio.ensure_future(receive())
@@ -114,7 +114,7 @@ class Admission:
         async def keep(message: Any) -> None:
             nonlocal streaming
             answer.append(message)
-            if message.get("more_body") and not streaming:
+            if send and message.get("more_body") and not streaming:
                 streaming = all(name.lower() != b"content-length" for name, _ in answer[0]["headers"])
             while streaming and answer:
                 await send(answer.pop(0))
@@ -140,7 +140,7 @@ class Admission:
             self._check, self._next_check_at = None, loop.time() + BETWEEN_CHECKS
 
     def _busy(self, scope: Any) -> Messages:
-        if scope["path"].startswith("/api/") or scope["path"].endswith((".json", ".jsonl")):
+        if scope["path"].startswith("/api/"):
             return _messages(error(503, "busy", "Too many requests are waiting. This one was not carried out.", RETRY))
         return self._busy_page
 

@@ -58,10 +58,11 @@ class FairQueue:
         self._admit()
 
     def _admit(self) -> None:
-        if self._lines and not self._ahead and len(self._running) < self.at_once:
+        while self._lines and not self._ahead and len(self._running) < self.at_once:
             ticket = self._next()
             self._running.add(ticket)
-            self._ahead = ticket, ticket.get_loop().call_later(self.head_start, self._end_head_start)
+            if self.head_start:
+                self._ahead = ticket, ticket.get_loop().call_later(self.head_start, self._end_head_start)
             ticket.set_result(True)
 
     def _next(self) -> Ticket:

@@ -23,14 +23,20 @@ class BehindProxies:
         secure = settings.SITE_URL.startswith("https:")
         scope = dict(scope)
         if count := settings.PROXIES:
-            if len(addresses := _listed(scope, b"x-forwarded-for")) >= count:
-                with suppress(ValueError):
-                    scope["client"] = [_address(addresses[-count]), 0]
+            if client := forwarded_client(scope):
+                scope["client"] = client
             if schemes := _listed(scope, b"x-forwarded-proto")[-count:]:
                 secure = schemes[0].lower() in ("https", "wss")
         scope["scheme"] = ("ws" if scope["type"] == "websocket" else "http") + ("s" if secure else "")
         _warn_of_misconfiguration(scope, secure)
         await self.application(scope, receive, send)
+
+
+def forwarded_client(scope: Any) -> list[Any] | None:
+    if settings.PROXIES and len(addresses := _listed(scope, b"x-forwarded-for")) >= settings.PROXIES:
+        with suppress(ValueError):
+            return [_address(addresses[-settings.PROXIES]), 0]
+    return None
 
 
 def client_address(scope: Any) -> str:

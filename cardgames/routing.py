@@ -12,6 +12,7 @@ from cardgames.admission import Admission
 from cardgames.content_types import OnlyUTF8
 from cardgames.disconnects import FinishRequests
 from cardgames.proxies import BehindProxies
+from cardgames.socket_limits import SocketLimits
 from games.api.consumers import BotConsumer
 from games.live.consumers import TableConsumer
 from games.push.origin import SameOriginOnly
@@ -34,8 +35,9 @@ sockets: Any = [
     re_path("", nowhere),
 ]
 
+consumers = URLRouter(sockets)
 requests = FinishRequests(OnlyUTF8(get_asgi_application()))
 
 
-def router(admission: Admission) -> Any:
-    return BehindProxies(ProtocolTypeRouter({"http": admission, "websocket": URLRouter(sockets)}))
+def router(admission: Admission, socket_limits: SocketLimits) -> Any:
+    return BehindProxies(ProtocolTypeRouter({"http": admission, "websocket": socket_limits}))

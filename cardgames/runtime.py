@@ -13,6 +13,7 @@ from twisted.internet.defer import Deferred
 
 from cardgames import database, routing
 from cardgames.admission import Admission
+from cardgames.socket_limits import SocketLimits
 from games.accounts import cleanup
 from games.api import revocations
 from games.correspondence import mailer
@@ -47,8 +48,10 @@ class Runtime:
         self.registry = registry.TableRegistry(self.topics, Clock())
         self.stalls = self.registry.stalls
         self.admission = Admission(routing.requests)
-        self._router = routing.router(self.admission)
-        self.metrics = metrics.new_registry(self.registry, self.admission.lanes)
+        self.socket_limits = SocketLimits(routing.consumers)
+        self._router = routing.router(self.admission, self.socket_limits)
+        queues = self.admission.lanes | {"handshakes": self.socket_limits.handshakes}
+        self.metrics = metrics.new_registry(self.registry, queues)
         self._context.run(self.activate)
         self._prepared = self._stopping = False
         self._starting: asyncio.Task[None] | None = None

@@ -1,29 +1,26 @@
-"""What ASGI lacks, added to Daphne for `serve`: pings, any close code, back-pressure, a cap on bodies, draining."""
+"""What ASGI lacks, added to Daphne for `serve`: pings, any close code, back-pressure, limits on HTTP, draining."""
 
 from daphne.server import Server  # isort: skip (it installs Twisted's reactor, so it must come first)
 
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from autobahn.websocket.types import ConnectionDeny
-from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
-from django.conf import settings
 from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
-from twisted.web.http import HTTPChannel
 
+from cardgames.http_limits import Channel, HttpLimits
 from cardgames.runtime import Runtime
 from games.push.connection import EXTENSION, Close
 
 MAX_MESSAGE = 16 * 1024
 # Daphne reads faster than a consumer takes messages, and would queue a flood without end.
 MAX_WAITING = 1000
-LINGER = 2.0
-TOO_LARGE = b'{"error":"too_large","message":"The body of this request is too large."}'
 
 
 class SiteServer(Server):  # type: ignore[misc]
@@ -62,7 +59,7 @@ class SiteServer(Server):  # type: ignore[misc]
         # So that a message which is too large gets its close code, not just a dead line.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self.ws_factory.protocol = WebSocket
-        self.http_factory.protocol = Channel
+        self.http_factory.protocol = partial(Channel, HttpLimits())
 
     def listen_error(self, failure: Any) -> None:
         self._failure = getattr(failure.value, "socketError", None) or OSError(0, failure.getErrorMessage())
@@ -74,6 +71,8 @@ class SiteServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.send":
             await protocol.writable.wait()
+        elif message["type"] == "http.response.body" and (channel := getattr(protocol, "channel", None)):
+            await channel.drained()
         await super().handle_reply(protocol, message)
 
     def protocol_disconnected(self, protocol: Any) -> None:
@@ -88,55 +87,6 @@ class SiteServer(Server):  # type: ignore[misc]
     async def _start(self, ready: Callable[[int], None]) -> None:
         await self.application.start()
         ready(self._port.getHost().port)
-
-
-class Channel(HTTPChannel):
-    def connectionMade(self) -> None:
-        self.requestFactory = BoundedRequest
-        super().connectionMade()  # type: ignore[no-untyped-call]
-
-    def headerReceived(self, line: bytes) -> bool:
-        try:
-            return bool(super().headerReceived(line))  # type: ignore[no-untyped-call]
-        except ValueError:  # A length with more digits than Python will read.
-            self.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")  # type: ignore[no-untyped-call]
-            self.loseConnection()  # type: ignore[no-untyped-call]
-            return False
-
-
-class BoundedRequest(WebRequest):  # type: ignore[misc]
-    """Twisted stores a whole body, of any size, before Django is asked whether it wants one."""
-
-    _size = 0
-    _refused = False
-
-    def gotLength(self, length: int | None) -> None:
-        super().gotLength(length)
-        self._allow(length or 0)
-
-    def handleContentChunk(self, data: bytes) -> None:
-        self._size += len(data)
-        if self._allow(self._size):
-            super().handleContentChunk(data)
-
-    def requestReceived(self, *line: bytes) -> None:
-        # With this header, Daphne would let any client say under which path the site is served.
-        self.requestHeaders.removeHeader(b"daphne-root-path")
-        if self._refused:
-            self.transport.loseConnection()
-        else:
-            super().requestReceived(*line)
-
-    def _allow(self, size: int) -> bool:
-        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
-            self._refused = True
-            self.transport.write(
-                b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n"
-                b"Content-Length: %d\r\n\r\n%s" % (len(TOO_LARGE), TOO_LARGE)
-            )
-            # Not at once: a client that is cut off while it sends never reads the answer.
-            asyncio.get_running_loop().call_later(LINGER, self.transport.abortConnection)
-        return not self._refused
 
 
 class WebSocket(WebSocketProtocol):  # type: ignore[misc]
@@ -162,7 +112,7 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.ping":
             self.sendPing(message["bytes"])
-        else:
+        elif self.state != self.STATE_CLOSED:  # Autobahn would reopen a handshake that it has just timed out.
             super().handle_reply(message)
 
     def sendMessage(self, *message: Any, **options: Any) -> None:

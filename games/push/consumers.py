@@ -26,6 +26,8 @@ SOCKETS_AN_ACCOUNT = 40
 
 HEARTBEAT = '{"type":"ping"}'
 EVERY_SOCKET = "sockets"
+COUNT_AS_ANONYMOUS = "count_as_anonymous"
+"""In the scope: a call that says False if there are too many such sockets already."""
 
 
 def player_topic(player_id: int) -> str:
@@ -46,6 +48,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
     ping_interval = 15.0
     patience = 30.0
 
+    scope: Any
     user: Any = None
     """The player as they were on connecting, or None. It goes stale: `close_sockets` when that matters."""
 
@@ -153,6 +156,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
                 return self.hang_up(Close.OVER_LIMIT)
             self.enter(room, "socket")
             self.follow(room, self._close_if_told)
+        elif not self.scope[COUNT_AS_ANONYMOUS]():
+            return self.hang_up(Close.OVER_LIMIT)
         await self.on_open()
         return self._connection.keep_pinging(self.ping_interval, self.patience)
 

@@ -179,6 +179,19 @@ async def test_bodies_are_bounded_in_size_in_sum_and_in_time(site, settings, mon
     assert site.begun == []
 
 
+async def test_answers_that_nobody_reads_are_bounded(site):
+    large = [{"body": bytes(100_000)}]  # The stand-in answers with the body.
+    site.admission.bodies.an_address = 380_000
+    visits = []
+    for _ in range(2):
+        visits.append(await site.visit("/", parts=large, reads=False))
+        await site.finish()
+    site.admission.bodies.an_address += 100_000
+    visits.append(await site.visit("/", "POST", parts=large))
+    await site.finish()
+    assert [visit.status for visit in visits] == [200, 503, 200]
+
+
 async def test_static_files_and_health_checks_pass_a_full_queue_and_share_their_work(site, settings, monkeypatch):
     site.pages.length = 0
     address, gzipped = static("js/site.js"), [(b"accept-encoding", b"gzip")]

@@ -20,6 +20,15 @@ never_run = SiteServer(None, "127.0.0.1", 0, print)
 result = never_run.connections = {}
 never_run.protocol_disconnected(object())
 """
+# And this one a handshake whose turn comes just as it times out.
+ACCEPT_A_DROPPED_HANDSHAKE = """
+from cardgames.server import WebSocket
+from twisted.internet.defer import Deferred
+dropped, answer = WebSocket(), Deferred()
+dropped.state, dropped.handshake_deferred, dropped.client_addr = dropped.STATE_CLOSED, answer, None
+dropped.handle_reply({"type": "websocket.accept"})
+result = answer.called
+"""
 
 
 @pytest.mark.process
@@ -32,6 +41,7 @@ def test_malformed_requests_and_handshakes(tmp_path):
         assert {101, 200, 400, 403, 404, 413} <= set(statuses)
         wait_until(lambda: bots.fetch(f"{server.url}/healthz")[0] == 200)
         assert server.run(CLOSE_A_FORGOTTEN_CONNECTION) == {}
+        assert server.run(ACCEPT_A_DROPPED_HANDSHAKE) is False
     assert "Traceback" not in server.log
 
 
