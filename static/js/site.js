@@ -46,8 +46,23 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
 // htmx leaves the page as it is when a request fails, which would look like a dead button.
 function explainFailure({ detail }) {
   if (detail.requestConfig?.verb === "get" && !detail.requestConfig.triggeringEvent?.isTrusted) return;
-  const reasons = { 0: "The server cannot be reached.", 429: "Too many tries. Wait a moment." };
+  const reasons = {
+    0: "The server cannot be reached.",
+    429: "Too many tries. Wait a moment.",
+    503: "The site is busy. Try again in a moment.",
+  };
   toast(reasons[detail.xhr.status] ?? "That did not work. Reload the page and try again.", "error");
 }
 document.addEventListener("htmx:sendError", explainFailure);
 document.addEventListener("htmx:responseError", explainFailure);
+
+// A fragment that was turned away is out of date, just as after a lost connection.
+let catchingUp = null;
+document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
+  const seconds = xhr.status === 503 && requestConfig.verb === "get" && Number(xhr.getResponseHeader("Retry-After"));
+  if (!seconds) return;
+  catchingUp ??= setTimeout(() => {
+    catchingUp = null;
+    htmx.trigger(document.body, "pushed:connected");
+  }, seconds * 1000 * (1 + Math.random()));
+});
