@@ -8,12 +8,10 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser import dash_table
-from tests.browser.engines import QUIET
+from tests.browser.engines import BROWSERS, QUIET
 from tests.support.browser import SIZES, seated
 from tests.support.server import faultless_server
 
-# The headless shell first, since it opens a page in less time.
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 NO_BROWSER = "no browser: put `chromium` on PATH, or run `.venv/bin/playwright install chromium`"
 
 expect.set_options(timeout=20_000)

@@ -9,6 +9,8 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from tests.support.services import program, wait_until
 
+# The headless shell first, since it opens a page in less time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 # Runs before a test acts on a page. What goes wrong is kept for the next page, too.

@@ -8,7 +8,8 @@ import statistics
 from functools import partial
 
 from tests.bench.load import fairness, proxy
-from tests.bench.load.run import measure
+from tests.bench.load.evening import phases
+from tests.bench.load.run import TO_THE_END, measure
 from tests.bench.load.servers import Peer, Relay, Site
 
 # The server, and how the run differs from 100 matches for --seconds.
@@ -19,7 +20,7 @@ RUNS = {
     "peer_durable": (partial(Peer, durable=True), {}),
     "site_20": (Site, {"count": 20}),
     "site_200": (Site, {"count": 200}),
-    "to_the_end": (Site, {"seconds": 30}),
+    "to_the_end": (Site, {"seconds": TO_THE_END}),
     "spectators_200": (Site, {"count": 1, "spectators": 200}),
     "two_processes": (partial(Site, processes=2), {}),
 }
@@ -27,13 +28,16 @@ RATIOS = {
     "cpu_vs_relay": ("cpu_ms", "site", "relay"),
     "cpu_vs_peer_durable": ("cpu_ms", "site", "peer_durable"),
     "p99_vs_relay": ("p99_ms", "site", "relay"),
+    "ended_p99_vs_relay": ("p99_ms", "to_the_end", "relay"),
     "cpu_growth": ("cpu_ms", "site_200", "site_20"),
     "memory_vs_peer": ("kb_a_match", "site", "peer_in_memory"),
     "cpu_vs_peer_in_memory": ("cpu_ms", "site", "peer_in_memory"),
 }
+# No ratio depends on them.
+ONE_ROUND = ("spectators_200", "two_processes")
 CAPACITY_STEPS = (300, 400, 500, 650, 800, 1000, 1300)
 P99_LIMIT = 100
-PARTS = [*RUNS, "capacity", "fairness", "proxy"]
+PARTS = ["evening", "evening_capacity", *RUNS, "capacity", "fairness", "proxy"]
 
 
 def run(name, make_server, seconds, count=100, spectators=0):
@@ -44,13 +48,13 @@ def run(name, make_server, seconds, count=100, spectators=0):
 
 
 def show(title, figures):
-    print(f"{title:34}", *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ", flush=True)
+    print(f"{title:34}", *(f"{name} {round(value, 3)}" for name, value in figures.items()), sep="  ", flush=True)
 
 
-def capacity(seconds, rounds):
-    """The first step at which the median p99 passes the limit, or None if none does."""
+def capacity(seconds):
+    """The first step at which the p99 passes the limit twice in a row, or None if none does."""
     for count in CAPACITY_STEPS:
-        if statistics.median(run("capacity", Site, seconds, count)["p99_ms"] for _ in range(rounds)) > P99_LIMIT:
+        if all(run("capacity", Site, seconds, count)["p99_ms"] > P99_LIMIT for _ in range(2)):
             return count
     return None
 
@@ -67,9 +71,12 @@ def main():
     if any(name.startswith("peer") for name in options.only):
         Peer.install()
 
+    recorded = {}
     rounds = {name: [] for name in RUNS if name in options.only}
     for _ in range(options.rounds):
         for name, results in rounds.items():
+            if results and name in ONE_ROUND:
+                continue
             make_server, changes = RUNS[name]
             results.append(run(name, make_server, **{"seconds": options.seconds} | changes))
     medians = {
@@ -81,8 +88,20 @@ def main():
         for ratio, (figure, ours, theirs) in RATIOS.items()
         if ours in medians and theirs in medians
     }
+    if "evening" in options.only:
+        with Site() as site:
+            figures, runs, delays = asyncio.run(phases.measure(site, show))
+        recorded = figures.pop("recorded")
+        if "fairness" in options.only:
+            share = fairness.share(True, delays=[seconds * 1000 for seconds in delays])
+            figures["laggy_win_share_in_the_evening"] = asyncio.run(share)
+        summary, medians = figures | summary, runs | medians
+    if "evening_capacity" in options.only:
+        with Site() as site:
+            summary["players_at_p99_over_100_ms"], runs = asyncio.run(phases.capacity(site, show, P99_LIMIT))
+        medians |= runs
     if "capacity" in options.only:
-        summary["matches_at_p99_over_100_ms"] = capacity(options.seconds, options.rounds)
+        summary["matches_at_p99_over_100_ms"] = capacity(options.seconds)
     if "fairness" in options.only:
         summary |= asyncio.run(fairness.measure())
     if "proxy" in options.only:
@@ -93,9 +112,9 @@ def main():
     for name, figures in medians.items():
         show(name, figures)
     for name, value in summary.items():
-        print(f"{name:34}", round(value, 3) if value else value)
+        print(f"{name:34}", round(value, 3) if isinstance(value, float) else value)
     if options.json:
-        print(json.dumps(summary | {"runs": medians}))
+        print(json.dumps(summary | {"runs": medians, "recorded": recorded}))
 
 
 main()

@@ -63,6 +63,10 @@ class BrowserPlayer(Player):
         self.regions = {}
 
     async def read(self, frame):
+        return self.take_in(frame)
+
+    def take_in(self, frame):
+        """True if it shows a move."""
         for name, html in self.REGION.findall(frame):
             self.regions[name] = (found := self.VALUE.search(html)) and found[1]
         shown = self.regions.get

@@ -13,6 +13,8 @@ from tests.bench.load.players import BrowserPlayer
 MOVE_EVERY = 0.25
 # After a stall a match hurries to get back to its average, but no quicker than this.
 SHORTEST_GAP = 0.1
+# Seconds within which every match ends. A run stops with its last match.
+TO_THE_END = 180
 WARM_MATCHES, WARM_SECONDS = 30, 6.0
 
 
@@ -25,7 +27,7 @@ def resident_kb(pids):
     return sum(int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) for pid in pids)
 
 
-async def play(players, until, delays, rng):
+async def play(players, until, delays, rng, move_every=MOVE_EVERY):
     loop = asyncio.get_running_loop()
     began = loop.time()
     due = began + rng.uniform(0, MOVE_EVERY)
@@ -41,7 +43,7 @@ async def play(players, until, delays, rng):
             async with asyncio.timeout(30):
                 delays.append(await players[1 - mover.seat].shown - sent)
                 await mover.shown
-            due += MOVE_EVERY * rng.uniform(0.5, 1.5)
+            due += move_every * rng.uniform(0.5, 1.5)
         await asyncio.sleep(min(max(due - loop.time(), SHORTEST_GAP * rng.uniform(1, 1.5)), until - loop.time()))
     return loop.time() - began
 
@@ -89,6 +91,7 @@ async def measure(server, count, seconds, spectators=0):
     players = [player for table in warm + tables for player in table]
     for player in players + crowd:
         await player.close()
+    assert seconds < TO_THE_END or all(players[0].ended for players in tables), "a match did not end"
     assert not sum(player.refusals for player in players), "a move was refused"
     percentiles = statistics.quantiles(delays, n=100, method="inclusive")
     return {

@@ -1,0 +1,31 @@
+"""The benchmark's evening follows the pages, so a change to them can stop it. This is the whole of it, in small."""
+
+import asyncio
+import shutil
+
+import pytest
+
+from tests.bench.load.evening import phases
+from tests.bench.load.servers import Site
+from tests.browser.engines import BROWSERS
+
+TINY = phases.Size(
+    tables=2, seconds=1, pupils=2, replays=1, replay_events=300, spectators=5, least_pages=2, least_moves=10, haste=10
+)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not any(map(shutil.which, BROWSERS)), reason="no Chromium on PATH")
+def test_a_tiny_evening_does_all_that_it_says():
+    with Site() as site:
+        summary, runs, delays = asyncio.run(phases.measure(site, print, TINY))
+        assert "Traceback" not in site.servers[0].log
+
+    assert list(runs) == ["evening_idle", "evening_alone", *phases.BUSY]
+    assert runs["evening_logins"]["class_logins"] == TINY.pupils
+    assert runs["evening_replays"]["long_replays"] == TINY.replays
+    assert runs["evening_leaving"]["spectators_left"] == TINY.spectators
+    assert len(delays) >= TINY.least_moves
+    assert summary["evening_incidents"]["answers_5xx"] == summary["evening_incidents"]["failures"] == 0
+    rematch = summary["recorded"]["player"][0]["rematch"]["requests"]
+    assert {"POST /matches/ID/rematch/", "SOCKET /matches/ID/socket/"} <= set(rematch)
