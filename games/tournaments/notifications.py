@@ -8,10 +8,10 @@ from games.push.consumers import close_sockets, player_topic
 from games.tournaments.models import Entrant, Tournament
 
 
-def tell_players(*player_ids: int) -> None:
-    """Fires `pushed:entry` on every page of theirs."""
+def tell_players(*player_ids: int, ended: str = "") -> None:
+    """Fires `pushed:entry` on every page of theirs, but that of the match which has `ended`: its result says it all."""
     for player_id in player_ids:
-        pages.nudge(player_topic(player_id), "entry")
+        pages.nudge(player_topic(player_id), "entry", {"ended": ended} if ended else None)
 
 
 def tell_everybody(tournament: Tournament) -> None:

@@ -25,7 +25,7 @@ def score(match: Match) -> None:
     absent = _forfeiting(match)
     pairing.forfeited = bool(absent)
     _award(pairing, _earned(match, absent))
-    for entrant in _recount(pairing.first_id, pairing.second_id):
+    for entrant in _recount(pairing.first_id, pairing.second_id, ended=match.id):
         seat = int(entrant.pk == pairing.second_id)
         if seat in absent and entrant.status == Entrant.Status.ACTIVE:
             entrant.status = Entrant.Status.PAUSED
@@ -77,12 +77,12 @@ def _award(pairing: Pairing, awards: tuple[int, int]) -> None:
     pairing.save(update_fields=["first_points", "second_points", "forfeited"])
 
 
-def _recount(*entrant_ids: int) -> list[Entrant]:
+def _recount(*entrant_ids: int, ended: str = "") -> list[Entrant]:
     """Locked first, so that two results for one entrant each see the other."""
     entrants = list(Entrant.objects.filter(pk__in=entrant_ids).select_for_update(no_key=True).order_by("pk"))
     for entrant in entrants:
         got = (pairing.points_of(entrant.pk) for pairing in Pairing.of(entrant.pk))
         entrant.points, entrant.wins, entrant.played = points.total(one for one in got if one is not None)
         entrant.save(update_fields=["points", "wins", "played"])
-    notifications.tell_players(*(entrant.player_id for entrant in entrants))
+    notifications.tell_players(*(entrant.player_id for entrant in entrants), ended=ended)
     return entrants

@@ -7,6 +7,7 @@ const requests = new Set();
 let unweighed = [];
 let followed = null;
 
+const table = document.getElementById("table");
 const panel = () => document.querySelector("#aftermath[data-match]");
 
 /** True if that settles it. */
@@ -24,8 +25,10 @@ function actOn({ match, status, after, live, url }) {
 
 document.addEventListener("htmx:confirm", (event) => {
   const { elt, triggeringEvent } = event.detail;
-  const about = elt === panel() && triggeringEvent?.detail?.about;
-  if (!about) return;
+  const about = triggeringEvent?.detail?.about;
+  // What a tournament makes of this match comes with the result too.
+  if (about?.ended === table.dataset.match) event.preventDefault();
+  if (!about || elt !== panel()) return;
   if (requests.size) unweighed.push(about);
   if (requests.size || actOn(about)) event.preventDefault();
 });
