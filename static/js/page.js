@@ -15,16 +15,18 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   goTo(url);
 });
 
+const socket = document.getElementById("page-socket");
 const followed = new Set([...document.querySelectorAll("[data-follow]")].map((element) => element.dataset.follow));
 const query = new URLSearchParams([...followed].map((topic) => ["follow", topic]));
 
 // For a page on which somebody waits to be called.
 function showOffline(offline) {
+  socket.dataset.connection = offline ? "lost" : "open";
   for (const notice of document.querySelectorAll("[data-when-offline]")) notice.hidden = !offline;
 }
 
 connect(
-  document.getElementById("page-socket"),
+  socket,
   `/socket/?${query}`,
   {
     open: () => showOffline(false),

@@ -4,13 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.browser import button
+from tests.support.browser import button, listening
 from tests.support.lobby import at_one_table, card, id_of, row
 
 QUIET = 9000
-MARK_CONNECTED = """for (const how of ["current", "connected"]) {
-  addEventListener(`pushed:${how}`, () => (document.body.dataset.connected = ""));
-}"""
 
 
 @pytest.fixture(autouse=True)
@@ -27,10 +24,9 @@ def alone(visit):
         page = visit("/", name, size=size)
         expect(page.locator("#lobby-online")).to_have_text("Only you are online")
         page.clock.install(time=0)
-        page.add_init_script(MARK_CONNECTED)
         page.reload()
         # The leap would time out a socket that is still opening, and no clock would run for its retry.
-        expect(page.locator("body[data-connected]")).to_be_attached()
+        listening(page)
         page.clock.pause_at(3600)
         return page
 

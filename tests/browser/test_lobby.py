@@ -4,14 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.access import serious_faults
-from tests.support.browser import button, sign_up
+from tests.support.browser import button, listening, sign_up
 from tests.support.lobby import at_one_table, card, easy_bot, id_of, row
 
 
 def reload_and_listen(page):
-    """The page asks for its player's matches once its socket is open."""
-    with page.expect_response("**/lobby/own/*"):
-        page.reload()
+    page.reload()
+    listening(page)
 
 
 def finish(site, match_id, loser):

@@ -6,11 +6,10 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import button, seated
+from tests.support.browser import button, listening, seated
 from tests.support.lobby import id_of
 from tests.support.requests_seen import relay_to
 
-NOTE_SOCKET = "addEventListener('pushed:current', () => (document.body.dataset.current = ''))"
 # On a busy machine, socket.js could take a slow answer for a dead connection.
 PATIENT = """const later = setTimeout;
 window.setTimeout = (work, ms, ...rest) => ([2500, 6000].includes(ms) ? 0 : later(work, ms, ...rest));"""
@@ -27,7 +26,6 @@ def sit(site, visit):
         def sit(match, name):
             relay = relays.enter_context(relay_to(site.port))
             page = visit("/robots.txt", name)
-            page.add_init_script(NOTE_SOCKET)
             page.add_init_script(PATIENT)
             page.goto(f"{relay.url}/matches/{match}/")
             page.relay = relay
@@ -38,7 +36,7 @@ def sit(site, visit):
 
 def in_play(*pages):
     for page in pages:
-        expect(seated(page).locator("body[data-current]")).to_be_attached()
+        listening(seated(page))
         if not page.locator("[data-against-bot]").count():
             button(page, "Ready").click()
     for page in pages:

@@ -132,10 +132,8 @@ def test_typing_plays_no_card_and_a_quick_phrase_leaves_the_keys_with_the_game(s
 def test_a_spectator_fetches_nothing_for_a_line(site, visit):
     match = seated(site, "jon", "kim")
     jon, spectator, asked = table(visit, match, "jon"), visit("/rules/speed/"), []
-    with spectator.expect_response("**/chat/"):
-        spectator.goto(f"/matches/{match}/")
     spectator.on("request", lambda request: "/chat/" in request.url and asked.append(request.url))
-    expect(spectator.locator("#chat-lines.htmx-request")).to_have_count(0)
+    spectator.goto(f"/matches/{match}/")
     for text in ("one", "two", "three"):
         say(jon, text)
     expect(texts(spectator)).to_have_text(["one", "two", "three"])

@@ -74,8 +74,9 @@ def test_the_header_and_the_title_follow_live_and_fit_every_width(site, start, v
     table = start("cleo", "dan")
     page = visit("/rules/dash/", "cleo", "phone")
     # This page refreshes itself from a whole page, whose title must not replace the tab's.
+    page.goto("/tables/yours/")
     with page.expect_response("**/tables/yours/?page=1"):
-        page.goto("/tables/yours/")
+        page.evaluate("htmx.trigger(document.body, 'pushed:tables')")
     expect(page).to_have_title(re.compile(r"^\(1\) Your move, 2[34] h left · "))
     for width in (320, 360, 513, 641, 737, 865, 1057, 1281):
         page.set_viewport_size({"width": width, "height": 600})

@@ -33,6 +33,11 @@ def seated(page):
     return page
 
 
+def listening(page):
+    expect(page.locator("#page-socket")).to_have_attribute("data-connection", "open")
+    return page
+
+
 def press_ready(page):
     button(seated(page), "Ready").click()
 
