@@ -15,6 +15,11 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   goTo(url);
 });
 
+// A fragment that catches up when its tab comes back has no need to when the tab is hidden, or the page is left.
+document.addEventListener("htmx:confirm", (event) => {
+  if (document.hidden && event.detail.triggeringEvent?.type === "visibilitychange") event.preventDefault();
+});
+
 const socket = document.getElementById("page-socket");
 const followed = new Set([...document.querySelectorAll("[data-follow]")].map((element) => element.dataset.follow));
 const query = new URLSearchParams([...followed].map((topic) => ["follow", topic]));
