@@ -43,3 +43,12 @@ async def test_an_address_that_has_used_up_its_connections_shuts_out_no_other(se
         for _ in range(2000):
             await kept.enter_async_context(floods.line(server, address(400)))
         assert [await floods.ask(server, address(host), message("/robots.txt")) for host in (400, 401)] == [503, 200]
+
+
+async def test_a_client_that_asks_for_much_before_it_reads_gets_all_of_it(server):
+    ask = b"GET /static/css/site.css HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    async with floods.line(server, address(402)) as (reader, writer):
+        writer.write(ask * 500)
+        assert await floods.ask(server, address(402), message("/healthz")) == 200
+        async with asyncio.timeout(60):
+            assert {await floods.status(reader) for _ in range(500)} == {200}
