@@ -6,23 +6,31 @@ import json
 import signal
 import sys
 import tempfile
+import time
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
+from tests.bench.arena_season import Season
 from tests.support import bots, endings
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis, cluster_variables, free_port
+from tests.support.trials import restart
 
 TABLES = 40
 ENDINGS_A_KILL = 23
 FAILURES = ("failed_audits", "lost_on_time", "abandoned", "samples_lost", "samples_doubled", "tracebacks")
+FAILURES += ("tournament_faults", "kills_without_both_tournaments")
 LONGEST_RUN = 30 * 60
 
 
 class Run:
     """The seed fixes the deals, the opponents and the kills. Who wins each race is up to the machine."""
+
+    tables, pace = TABLES, 0.25
+    # Ranges of seconds: before a kill, and from then until the restart.
+    up_for, down_for = (2, 10), (0, 4)
 
     def __init__(self, servers, seed, matches, kills):
         self.servers, self.seed, self.least_matches, self.kills_left = servers, seed, matches, kills
@@ -30,12 +38,14 @@ class Run:
         self.counts = Counter(kills=0, under_way_at_kills=0)
 
     async def play(self):
-        keys = {name: bots.token(self.servers[0], name) for n in range(TABLES) for name in (f"north{n}", f"south{n}")}
-        async with asyncio.timeout(LONGEST_RUN):
-            await asyncio.gather(self._kill(), *(self._table(number, keys) for number in range(TABLES)))
+        names = [f"{side}{number}" for number in range(self.tables) for side in ("north", "south")]
+        keys = {name: bots.token(self.servers[0], name) for name in names}
+        async with asyncio.timeout(LONGEST_RUN + 20 * self.kills_left):
+            await asyncio.gather(self._kill(), *(self._table(number, keys) for number in range(self.tables)))
 
     def audit(self):
-        counts = self.counts + Counter(matches=len(self.played))
+        counts = self.counts.copy()
+        counts.update(matches=len(self.played))
         counts.update(dict.fromkeys(["failed_audits", "lost_on_time", "abandoned", "automatic_moves"], 0))
         for match_id, players in self.played:
             try:
@@ -60,21 +70,69 @@ class Run:
             names = [f"north{number}", luck.choice([f"south{number}", f"south{number}", "hard"])]
             match_id = self.servers[0].match(*names, game=luck.choice(["speed", "dash"]), seed=luck.getrandbits(256))
             routes = {name: luck.sample(self.servers, len(self.servers)) for name in names if name in keys}
-            players = [bots.Bot(keys[name], match_id, *routes[name], pace=0.25, choose=luck.choice) for name in routes]
+            habits = {"pace": self.pace, "choose": luck.choice}
+            players = [bots.Bot(keys[name], match_id, *routes[name], **habits) for name in routes]
             self.played.append((match_id, players))
             await asyncio.gather(*(player.task for player in players))
 
     async def _kill(self):
         luck = Random(f"{self.seed}:kills")
         while self.kills_left:
-            await asyncio.sleep(luck.uniform(2, 10))
-            victim = luck.choice(self.servers)
-            under_way = sum(not players[0].state["result"] for _, players in self.played)
-            victim.stop(signal.SIGKILL)
+            await asyncio.sleep(luck.uniform(*self.up_for))
+            victims = await self._strike(luck)
+            down, under_way = time.time(), sum(not players[0].state["result"] for _, players in self.played)
             self.counts.update(kills=1, under_way_at_kills=under_way)
-            await asyncio.sleep(luck.uniform(0, 4))
-            await asyncio.to_thread(victim.start)
+            await asyncio.sleep(luck.uniform(*self.down_for))
+            await self._restart(victims, down)
             self.kills_left -= 1
+
+    async def _strike(self, luck):
+        (victim := luck.choice(self.servers)).stop(signal.SIGKILL)
+        return [victim]
+
+    async def _restart(self, victims, down):
+        return await restart(victims)
+
+
+class RunWithTournaments(Run):
+    """Fewer tables, beside an arena and a round robin. Some kills follow people's endings, and some take all."""
+
+    tables, pace = 10, 0.15
+    up_for, down_for = (2, 6), (0, 0.5)
+    ENDINGS_EVERY, ENDINGS, ALL_EVERY = 5, 6, 4
+
+    async def play(self):
+        self.season, self.ended = Season(self.servers, Random(f"{self.seed}:tournaments")), []
+        async with self.season:
+            await self.season.renew()
+            await super().play()
+            self.counts.update(await self.season.finish())
+        self.played += self.season.played
+        await endings.followed_up(self.servers[0])
+        samples = endings.count_samples(self.servers[0], self.ended)
+        self.counts.update(samples_owed=2 * len(self.ended))
+        self.counts.update(samples_lost=samples["missing"], samples_doubled=samples["doubled"])
+
+    async def _strike(self, luck):
+        await self.season.renew()
+        number = self.counts["kills"] + 1
+        victims = [luck.choice(self.servers)] if number % self.ALL_EVERY else self.servers
+        if number % self.ENDINGS_EVERY:
+            for victim in victims:
+                victim.stop(signal.SIGKILL)
+        else:
+            self.ended += (ended := await endings.end_and_kill(victims[0], victims, self.ENDINGS))
+            self.counts.update(samples_waiting_at_kills=endings.count_samples(self.servers[0], ended)["missing"])
+        self.counts.update(self.season.count_at_kill(), kills_of_every_process=len(victims) == len(self.servers))
+        return victims
+
+    async def _restart(self, victims, down):
+        up = await super()._restart(victims, down)
+        if len(victims) == len(self.servers):
+            self.season.note_outage(down, up)
+        print(f"Kill {self.counts['kills']}: down for {up - down:.1f} s", file=sys.stderr)
+        if self.kills_left > 1:
+            await self.season.renew()
 
 
 async def kill_after_endings(servers, kills):
@@ -94,11 +152,14 @@ async def kill_after_endings(servers, kills):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--matches", type=int, default=200, help="at least; more are played until the last kill")
+    parser.add_argument("--matches", type=int, help="at least (200, or 0 with --tournaments); more until the last kill")
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--cluster", action="store_true", help="two processes on PostgreSQL and Redis")
     parser.add_argument("--endings", action="store_true", help="kill every server just after many matches end")
+    parser.add_argument("--tournaments", action="store_true", help="with an arena, a round robin and people's endings")
     options = parser.parse_args()
+    if options.matches is None:
+        options.matches = 0 if options.tournaments else 200
     with ExitStack() as stack:
         folder, variables = Path(stack.enter_context(tempfile.TemporaryDirectory())), {}
         if options.cluster:
@@ -111,7 +172,9 @@ def main():
         if options.endings:
             counts = asyncio.run(kill_after_endings(servers, options.kills))
         else:
-            run = Run(servers, options.seed, options.matches, options.kills)
+            run = (RunWithTournaments if options.tournaments else Run)(
+                servers, options.seed, options.matches, options.kills
+            )
             asyncio.run(run.play())
             counts = run.audit()
         counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)

@@ -19,6 +19,7 @@ from games.rules import find_game
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 CSRF = "c" * 32
+BUSY_FOR, BUSY_ANSWERS = 1, 30
 
 ISSUE_TOKEN = """
 from games.api import tokens
@@ -44,6 +45,15 @@ def fetch(url, token=None, body=None, login=None, **headers):
     with reply:
         text = reply.read().decode()
     return reply.status, json.loads(text) if reply.headers.get_content_type() == "application/json" else text
+
+
+def fetch_when_free(*arguments):
+    """As `fetch`, but waits for a site that says it is busy."""
+    for _ in range(BUSY_ANSWERS):
+        if (answer := fetch(*arguments))[0] != 503:
+            break
+        time.sleep(BUSY_FOR)
+    return answer
 
 
 def post(server, path, login="", **fields):
@@ -123,7 +133,7 @@ class Bot:
 
 def audit(server, match_id, bots):
     """Asserts that the finished match verifies, and that its log holds everything shown. Returns its events."""
-    status, fields = fetch(f"{server.url}/matches/{match_id}/record.json")
+    status, fields = fetch_when_free(f"{server.url}/matches/{match_id}/record.json")
     assert status == 200
     record = verify(from_dict(fields, find_game))
     states = {entry.seq: state for entry, state in record.steps()}

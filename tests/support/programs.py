@@ -3,7 +3,9 @@
 import asyncio
 import itertools
 import json
+import re
 import time
+from collections import defaultdict
 from contextlib import suppress
 
 from websockets.exceptions import WebSocketException
@@ -23,7 +25,7 @@ def new_tokens(server, names):
 
 
 def call(server, token, path, body=None):
-    status, answer = bots.fetch(f"{server.url}/api/v1/{path}", token, body)
+    status, answer = bots.fetch_when_free(f"{server.url}/api/v1/{path}", token, body)
     assert status in (200, 201), (path, status, answer)
     return answer
 
@@ -40,12 +42,13 @@ def set_up(server, tokens, **terms):
 class Program:
     """Plays whatever it finds under `playing` until it is cancelled. When one server fails it, it tries the next."""
 
-    def __init__(self, token, servers, luck, *, pace=0.25, poll=1, resigns_after=None):
+    def __init__(self, token, servers, luck, *, pace=0.25, poll=1, resigns_after=None, keeps_states=False):
         """In seconds. `pace` and `poll` are averages, and `resigns_after` is a range, counted from the deal."""
         self.token, self.luck, self.pace, self.poll, self.resigns_after = token, luck, pace, poll, resigns_after
         self.says_ready, self.is_holding_up = True, False
         # For each match: when it got the first state, by the system clock, and the result that it was shown.
         self.arrived, self.results = {}, {}
+        self.keeps_states, self.states = keeps_states, defaultdict(list)
         self.refused_calls = []
         self.task = asyncio.create_task(self._play(servers))
 
@@ -68,21 +71,30 @@ class Program:
             head, _, body = (await reader.read()).partition(b"\r\n\r\n")
         finally:
             writer.close()
+        if head.split()[1:2] == [b"503"] and (wait := re.search(rb"(?i)retry-after: (\d+)", head)):
+            await asyncio.sleep(int(wait[1]))
+            return []
         if not body.endswith(b"}"):
             raise EOFError
         if "playing" not in (answer := json.loads(body)):
             self.refused_calls.append(answer["error"])
         return answer.get("playing", [])
 
+    async def _hear(self, match_id, connection):
+        message = json.loads(await connection.recv())
+        if self.keeps_states and message["type"] == "state":
+            self.states[match_id].append(message)
+        return message
+
     async def _sit(self, match_id, connection):
-        state = json.loads(await connection.recv())
+        state = await self._hear(match_id, connection)
         self.arrived.setdefault(match_id, time.time())
         move_at = time.monotonic()
         moves_left = self.luck.uniform(*self.resigns_after) / self.pace if self.resigns_after else float("inf")
         while not state["result"]:
             try:
                 async with asyncio.timeout(move_at - time.monotonic()):
-                    message = json.loads(await connection.recv())
+                    message = await self._hear(match_id, connection)
                 state = message if message["type"] == "state" else state
             except TimeoutError:
                 move_at = time.monotonic() + self.pace * self.luck.uniform(0.5, 1.5)

@@ -24,6 +24,13 @@ for rows, fields in (tournaments, "starts_at ends_at ticked_at"), (entrants, "si
     rows.update(**{field: F(field) - step for field in fields.split()})
 """
 RUNNING = "result = {t.pk: t.ends_at and t.ends_at.timestamp() for t in tournaments.filter(state='running')}"
+LEFT = """
+from django.utils import timezone
+result = {
+    t.pk: (t.ends_at - timezone.now()).total_seconds() if t.ends_at else t.pairings.filter(first_points=None).count()
+    for t in tournaments.filter(state="running")
+}
+"""
 READ = """
 tournament, logs = tournaments.get(), {}
 for match_id, at, kind, data in Event.objects.filter(match__in=matches).order_by("seq").values_list(*columns):
@@ -43,6 +50,8 @@ class Trial:
     def __init__(self, servers, luck, sizes, seconds, game="speed", **habits):
         self.servers, self.luck, self.seconds, self.habits = servers, luck, seconds, habits
         self.ids, self.tokens, self.programs, self.outages = {}, {}, {}, []
+        # Noted on the way, since a tournament that is over says only when its last match ended.
+        self._ends = {}
         for kind, size in sizes.items():
             tokens = programs.new_tokens(servers[0], (f"{kind[0]}{luck.getrandbits(40):010x}" for _ in range(size)))
             self.tokens[kind] = tokens
@@ -66,7 +75,12 @@ class Trial:
 
     def running(self):
         """The IDs of those that are, and when an arena means to end."""
-        return self._run(RUNNING)
+        self._ends |= (running := self._run(RUNNING))
+        return running
+
+    def left(self):
+        """Of each that is running: an arena's seconds, or a round robin's matches."""
+        return self._run(LEFT)
 
     @asynccontextmanager
     async def without(self, victims, as_if=0):
@@ -79,20 +93,17 @@ class Trial:
                 self._run(MOVE_BACK, seconds=as_if)
             yield
         finally:
-            up = min(await asyncio.gather(*(asyncio.to_thread(_start, server) for server in victims)))
+            up = await restart(victims)
         if len(victims) == len(self.servers):
             earlier = [(since - as_if, until - as_if) for since, until in self.outages]
             self.outages = [*earlier, (down - as_if, up)]
 
     async def evidence(self, within):
         """For each format, once all are over."""
-        # Noted on the way, since a tournament that is over says only when its last match ended.
-        ends = {}
         async with asyncio.timeout(within):
-            while running := await asyncio.to_thread(self.running):
-                ends |= running
+            while await asyncio.to_thread(self.running):  # noqa: ASYNC110
                 await asyncio.sleep(0.5)
-        return {kind: self._read(kind, ends.get(self.ids[kind])) for kind in self.ids}
+        return {kind: self._read(kind, self._ends.get(self.ids[kind])) for kind in self.ids}
 
     def refused_calls(self):
         return Counter(error for program in self.programs.values() for error in program.refused_calls)
@@ -109,6 +120,11 @@ class Trial:
 
     def _run(self, code, **names):
         return self.servers[0].run(PRELUDE + code, **{"ids": list(self.ids.values())} | names)
+
+
+async def restart(servers):
+    """Returns when the first of them was serving."""
+    return min(await asyncio.gather(*(asyncio.to_thread(_start, server) for server in servers)))
 
 
 def _start(server):
