@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import re
 import signal
 import sys
 import tempfile
@@ -23,6 +24,8 @@ ENDINGS_A_KILL = 23
 FAILURES = ("failed_audits", "lost_on_time", "abandoned", "samples_lost", "samples_doubled", "tracebacks")
 FAILURES += ("tournament_faults", "kills_without_both_tournaments")
 LONGEST_RUN = 30 * 60
+# Python prints this in a worker whose server was killed while starting it, before any of the site's code has run.
+ORPHAN = re.compile(r"Traceback.*\n(?: .*\n)+ .*pickle\.load\(from_parent\)\n(?: +\^+\n)?EOFError.*")
 
 
 class Run:
@@ -177,10 +180,10 @@ def main():
             )
             asyncio.run(run.play())
             counts = run.audit()
-        counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)
-        for server in servers:
-            if "Traceback" in server.log:
-                print(server.log, file=sys.stderr)
+        log, counts["workers_orphaned_at_their_start"] = ORPHAN.subn("", "".join(server.log for server in servers))
+        counts["tracebacks"] = log.count("Traceback")
+        if counts["tracebacks"]:
+            print(log, file=sys.stderr)
     print(json.dumps(counts))
     sys.exit(any(counts.get(name) for name in FAILURES))
 
