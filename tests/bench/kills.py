@@ -106,6 +106,8 @@ class RunWithTournaments(Run):
 
     async def play(self):
         self.season, self.ended = Season(self.servers, Random(f"{self.seed}:tournaments")), []
+        # Never started. Its shell plays people's matches in a thread, or the programs would stand still meanwhile.
+        self._aside = Server(self.servers[0].folder, **self.servers[0].environment)
         async with self.season:
             await self.season.renew()
             await super().play()
@@ -117,14 +119,16 @@ class RunWithTournaments(Run):
         self.counts.update(samples_lost=samples["missing"], samples_doubled=samples["doubled"])
 
     async def _strike(self, luck):
+        number, matches = self.counts["kills"] + 1, []
+        if number % self.ENDINGS_EVERY == 0:
+            matches = await asyncio.to_thread(self._aside.run, endings.NEARLY_OVER, count=self.ENDINGS)
         await self.season.renew()
-        number = self.counts["kills"] + 1
         victims = [luck.choice(self.servers)] if number % self.ALL_EVERY else self.servers
-        if number % self.ENDINGS_EVERY:
+        if not matches:
             for victim in victims:
                 victim.stop(signal.SIGKILL)
         else:
-            self.ended += (ended := await endings.end_and_kill(victims[0], victims, self.ENDINGS))
+            self.ended += (ended := await endings.resign_and_kill(victims[0], victims, matches))
             self.counts.update(samples_waiting_at_kills=endings.count_samples(self.servers[0], ended)["missing"])
         self.counts.update(self.season.count_at_kill(), kills_of_every_process=len(victims) == len(self.servers))
         return victims

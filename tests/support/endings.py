@@ -24,7 +24,10 @@ result = list(Sample.objects.filter(match__in=ids).values_list("match", "player"
 
 async def end_and_kill(server, victims, count):
     """Returns the matches' IDs. Each is owed a sample for both of its players."""
-    matches = server.run(NEARLY_OVER, count=count)
+    return await resign_and_kill(server, victims, server.run(NEARLY_OVER, count=count))
+
+
+async def resign_and_kill(server, victims, matches):
     async with asyncio.timeout(120), AsyncExitStack() as stack:
         sockets = [
             await stack.enter_async_context(bots.browser_socket(server, f"/matches/{match_id}/socket/", login))
