@@ -12,7 +12,7 @@ from urllib.request import Request
 from games.engine.record import to_json
 from games.replays.packed import SHORT_EVENTS
 from games.rules import GAMES
-from tests.bench.reviews import at_the_limit, imported, megabytes, seconds_to_review, usual
+from tests.bench.reviews import at_the_limit, imported, megabytes, usual
 from tests.support import bots, workers
 from tests.support.server import Server
 
@@ -22,6 +22,11 @@ PAGE = "replay/?step=20&view=0"
 # Each in another view, so that none finds the build of the one before.
 ROUTES = (PAGE, "replay/frames.json?view=1", "replay/review/", "record.json", "review.json", "from/6/")
 TOKEN = "t" * 32
+REVIEW = """
+from tests.support.reviews import store_review
+for match in Match.objects.filter(pk__in=ids):
+    store_review(match)
+"""
 GIVE_TO = """
 from games.matches.models import Seat
 result = Seat.objects.filter(match__in=ids, number=0).update(player=occupant("ada"))
@@ -65,8 +70,7 @@ def replay_worker(server):
 
 def reviewed(server, records, number):
     ids = imported(server, records, number)
-    for match_id in ids:
-        seconds_to_review(server, match_id)
+    server.run(REVIEW, ids=ids)
     return ids
 
 
