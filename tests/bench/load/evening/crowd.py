@@ -22,9 +22,8 @@ CLASSROOM = "127.0.250.1"
 @asynccontextmanager
 async def crowd_process(**arguments):
     """Gives a function that calls a method of the `Crowd` in there."""
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", __name__, cwd=ROOT, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE
-    )
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE, "limit": 2**24}
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", __name__, cwd=ROOT, **pipes)
 
     async def call(method, **arguments):
         process.stdin.write(json.dumps([method, arguments]).encode() + b"\n")
@@ -188,7 +187,7 @@ class Crowd:
         await self.host.go(url)
         await sample.go(url)
         sample.close()
-        turns = asyncio.Semaphore(4)
+        turns = asyncio.Semaphore(16)
 
         async def sit_down(browser):
             async with turns:

@@ -251,7 +251,7 @@ async def measure(site, show, size=Size()):
         "busy_p99": runs[worst]["p99_ms"] / alone["p99_ms"],
         "pages_vs_idle": runs["evening"]["page_p50_ms"] / runs["evening_idle"]["page_p50_ms"],
         **recording.cost_of_a_rematch(evening.recorders["player"]),
-        "simulated_requests_a_rematch": statistics.median(evening.tables.requests_a_rematch or [0]),
+        "simulated_requests_a_rematch": statistics.median(evening.tables.requests_a_rematch or [None]),
         "evening_incidents": incidents,
         "recorded": {role: list(map(recording.steps_of, each)) for role, each in evening.recorders.items()},
     }
