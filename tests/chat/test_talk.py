@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -163,7 +164,7 @@ def test_blocking_needs_a_login_a_post_and_somebody_else(ada, bob):
 
 def test_a_players_lines_are_in_their_data_and_go_with_their_account(match, ada, bob):
     say(match, ada, "from ada"), say(match, bob, "from bob")
-    assert [row["text"] for row in gather(ada)["chat"]] == ["from ada"]
+    assert [row["text"] for row in json.loads(gather(ada))["chat"]] == ["from ada"]
     delete_account(ada)
     assert [line.text for line in Line.objects.all()] == ["from bob"]
 
