@@ -132,7 +132,7 @@ class Evening:
         deadline = time.monotonic() + 180
         while not condition():
             if time.monotonic() > deadline:
-                raise Trouble(f"The evening waited in vain for {what}.")
+                raise Trouble(f"The evening waited in vain for {what}, after {dict(self.visitors.counts)}.")
             await asyncio.sleep(0.05)
 
     async def tally(self):
