@@ -105,10 +105,12 @@ class Crowd:
             self._repeat(self._watch, self._tab("watcher"))
         for login in racers:
             self._repeat(self._race, self._tab("racer", login))
-        for login in entrants:
-            await (tab := self._tab("reader", login)).go(tournament)
-            await tab.submit(f' action="{tournament}join/"')
-            self._repeat(self._compete, tab, tournament)
+        await asyncio.gather(*(self._enter(self._tab("reader", login), tournament) for login in entrants))
+
+    async def _enter(self, tab, tournament):
+        await tab.go(tournament)
+        await tab.submit(f' action="{tournament}join/"')
+        self._repeat(self._compete, tab, tournament)
 
     async def _watch(self, tab):
         await tab.go("/")
