@@ -1,5 +1,6 @@
 """Who may sign up."""
 
+import json
 from functools import partial
 
 import pytest
@@ -145,6 +146,6 @@ def test_deleting_the_account_forgets_the_invitation_and_gives_no_use_back(clien
     invitation = make_invitation()
     sign_up(client, invitation.get_absolute_url())
     cleo = Player.objects.get()
-    assert gather(cleo)["invitation"][0]["id"] == invitation.pk
+    assert json.loads(gather(cleo))["invitation"][0]["id"] == invitation.pk
     delete_account(cleo)
     assert (invitation.players.count(), Invitation.objects.get().state) == (0, "used up")

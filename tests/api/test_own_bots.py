@@ -1,3 +1,4 @@
+import json
 import pickle
 from datetime import timedelta
 
@@ -149,7 +150,7 @@ def test_bots_are_in_their_owners_data_and_go_with_the_account(ada):
     bot, gone = own_bot(ada, "robo"), own_bot(ada, "tin")
     made = ask(bot.key, "POST", body=ARENA, under="tournaments")[1]["id"]
     bots.delete(gone)
-    assert [(row["name"], row["deleted"]) for row in gather(ada)["bots"]] == [("robo", False), (None, True)]
+    assert [(row["name"], row["deleted"]) for row in json.loads(gather(ada))["bots"]] == [("robo", False), (None, True)]
     delete_account(ada)
     assert ask(bot.key)[0] == 401
     assert set(Player.objects.values_list("kind", flat=True)) == {"deleted"}

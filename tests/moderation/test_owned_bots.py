@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from games.accounts.models import Player
@@ -41,7 +43,7 @@ def test_the_owner_is_told_and_appeals_and_nobody_else_can(mia, noor, ada, bob, 
     browser_of(ada).post(f"/standing/{sanction.pk}/appeal/", {"appeal": "It is mended"})
     assert read(ada, "/standing/notices/") == ""
     assert "It is mended" in read(noor, sanction)
-    assert [(row["bot"], row["appeal"]) for row in gather(ada)["sanctions"]] == [("robo", "It is mended")]
+    assert [(row["bot"], row["appeal"]) for row in json.loads(gather(ada))["sanctions"]] == [("robo", "It is mended")]
     done(noor, sanction, "lift")
     assert "This is about your bot robo. A moderator has lifted" in words(read(ada, "/standing/notices/"))
     browser_of(ada).post("/standing/seen/", {"sanction": sanction.pk})

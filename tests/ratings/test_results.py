@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -183,6 +184,6 @@ def test_deleting_an_account_in_mid_match_does_not_rob_the_opponent(dealt, ada, 
 
 def test_a_players_data_has_their_own_ratings_and_ledger(finish, ada, bob):
     match = finish(ada, bob)
-    data = gather(bob)
+    data = json.loads(gather(bob))
     assert [(row["game"], row["rating"]) for row in data["ratings"]] == [("speed", 1419)]
     assert [(row["match"], row["points"]) for row in data["rating_changes"]] == [(match.id, -81)]
