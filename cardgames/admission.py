@@ -17,6 +17,7 @@ from cardgames.fair_queue import admitted
 from cardgames.proxies import client_address
 from cardgames.quotas import MIB, Body, Quota
 from cardgames.request_lanes import lane_of, new_lanes
+from cardgames.request_threads import RequestThreads
 from games.api.calls import error
 from games.pool import waits
 
@@ -34,7 +35,7 @@ Messages = list[dict[str, Any]]
 class Admission:
     def __init__(self, django: Any) -> None:
         self.django = django
-        self.lanes = new_lanes()
+        self.lanes, self._threads = new_lanes(), RequestThreads()
         self.bodies = Quota(in_all=256 * MIB, an_address=80 * MIB)
         self._check: asyncio.Future[Messages] | None = None
         self._next_check_at = 0.0
@@ -119,7 +120,8 @@ class Admission:
             while streaming and answer:
                 await send(answer.pop(0))
 
-        await self.django(scope, receive, keep)
+        async with self._threads.borrow():
+            await self.django(scope, receive, keep)
         return answer
 
     async def _health(self) -> Messages:

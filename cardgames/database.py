@@ -84,18 +84,19 @@ def half_a_cluster() -> str:
 
 async def keep_connections() -> None:
     if connection.vendor == "sqlite":
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=_stay_connected))
-        await database_sync_to_async(_stay_connected)()
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=stay_connected))
+        await database_sync_to_async(stay_connected)()
     # After PostgreSQL restarts, the pool would find its dead connections one by one, waiting longer after each.
     while pool := getattr(connection, "pool", None):
         await asyncio.sleep(CHECK_POOL_EVERY)
         await asyncio.to_thread(pool.check)
 
 
-def _stay_connected() -> None:
-    """For the thread that sockets share, and those of background work. Opening SQLite costs more than most queries."""
-    connection.close()
-    connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
+def stay_connected() -> None:
+    """For a thread that lives as long as the server. Opening SQLite costs more than most queries."""
+    if connection.vendor == "sqlite":
+        connection.close()
+        connection.settings_dict = connection.settings_dict | {"CONN_MAX_AGE": None}
 
 
 def _migrate() -> None:

@@ -24,7 +24,7 @@ WHEN_POSTED = {
 def new_lanes() -> dict[str, FairQueue]:
     """A running request has a thread and a connection, so together they must leave some of PostgreSQL's pool free."""
     return {
-        "pages": FairQueue(at_once=4, head_start=0.1, length=2000, an_address=600),
+        "pages": FairQueue(at_once=4, head_start=0.5, length=2000, an_address=600),
         # Two hashes at once would take two cores, so only a request that is stuck is passed.
         "passwords": FairQueue(at_once=2, head_start=5, length=400, an_address=150),
         "replays": FairQueue(at_once=3, head_start=0.25, length=600, an_address=200),

@@ -136,4 +136,4 @@ def _shorten_pauses() -> None:
     # A full collection stops every table, for 0.1 s at 300 matches, and seldom finds much. The default is 10.
     gc.set_threshold(*gc.get_threshold()[:2], 40)
     # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
