@@ -10,8 +10,8 @@ from tests.bench.load.evening.browser import Browser, Tab, Trouble
 from tests.bench.load.players import BrowserPlayer
 from tests.support.server import PASSWORD
 
-# Seconds between the moves of a match, on average. It then lasts about 30.
-MOVE_EVERY = 0.5
+# Seconds between the moves of a match, on average. It then lasts about a minute.
+MOVE_EVERY = 1.0
 # After a match, one table in so many breaks up, one player in so many chats, and one in so many opens the review.
 LEAVES, CHATS, REVIEWS = 10, 2, 5
 

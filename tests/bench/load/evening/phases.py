@@ -34,7 +34,7 @@ with transaction.atomic():
 @dataclass(frozen=True)
 class Size:
     tables: int = 40
-    seconds: float = 35
+    seconds: float = 60
     """Of the tables alone and of the plain evening. About one match with its rematch, which the arrivals also take."""
     pupils: int = 30
     replays: int = 10
