@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -326,5 +326,7 @@ class LoginLink(models.Model):
 
 def lock_players(*player_ids: int | None) -> None:
     """Until the transaction ends. In id order, so that two calls cannot deadlock: name every player in the first."""
-    players = Player.objects.filter(pk__in=list(filter(None, player_ids)))
-    list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    # On SQLite the transaction has the whole database already, and every table waits for it.
+    if connection.features.has_select_for_update:
+        players = Player.objects.filter(pk__in=list(filter(None, player_ids)))
+        list(players.select_for_update(no_key=True).order_by("pk").values_list("pk"))
