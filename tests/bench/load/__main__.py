@@ -65,6 +65,7 @@ def main():
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=10, help="of play in each run; a match lasts about 15")
+    parser.add_argument("--tables", type=int, default=phases.Size.tables, help="in the evening; the rest follow")
     options = parser.parse_args()
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
@@ -90,7 +91,7 @@ def main():
     }
     if "evening" in options.only:
         with Site() as site:
-            figures, runs, delays = asyncio.run(phases.measure(site, show))
+            figures, runs, delays = asyncio.run(phases.measure(site, show, phases.Size(tables=options.tables)))
         recorded = figures.pop("recorded")
         if "fairness" in options.only:
             share = fairness.share(True, delays=[seconds * 1000 for seconds in delays])

@@ -22,7 +22,7 @@ BUSY = ("evening", *(f"evening_{burst}" for burst in BURSTS))
 INCIDENTS = ("answers_5xx", "answers_4xx", "sockets_lost", "refusals", "misplays", "pauses", "failures")
 # For each table that is timed.
 READERS, WATCHERS, RACERS, ENTRANTS = 0.5, 0.5, 0.1, 0.4
-CAPACITY_STEPS = (40, 60, 80, 120, 160, 240, 320, 480)
+CAPACITY_STEPS = (10, 20, 30, 40, 60, 80, 120, 160, 240, 320, 480)
 
 ACCOUNTS = """
 from django.db import transaction
@@ -33,7 +33,7 @@ with transaction.atomic():
 
 @dataclass(frozen=True)
 class Size:
-    tables: int = 40
+    tables: int = 20
     seconds: float = 60
     """Of the tables alone and of the plain evening. About one match with its rematch, which the arrivals also take."""
     pupils: int = 30
@@ -260,7 +260,7 @@ async def measure(site, show, size=Size()):
 
 async def capacity(site, show, limit_ms):
     """The first number of players at which the p99 passes the limit, or None, and each step's figures."""
-    async with Evening(site, Size(seconds=25, replay_events=200)).opened(0) as evening:
+    async with Evening(site, Size(seconds=45, replay_events=200)).opened(0) as evening:
         for before, tables in itertools.pairwise((0, *CAPACITY_STEPS)):
             await evening.add_readers(tables - before)
             await evening.add_others(tables - before)
