@@ -1,6 +1,6 @@
 """Players and matches for tests, written straight to the database."""
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from games.accounts.models import Player
@@ -49,8 +49,13 @@ def play(match, until=lambda state: False, levels=("hard", "medium")):
             events = clocks.due_events(state, now, dealer)
         new = stamp(state, events, now)
         state, entries = fold(state, new), entries + new
-    if entries:
-        operations.append(match.id, entries)
+    try:
+        if entries:
+            operations.append(match.id, entries)
+    except IntegrityError:
+        if not match.events.filter(seq=entries[0].seq).exists():
+            raise
+        return play(match, until, levels)  # A server has logged a ping meanwhile.
     match.refresh_from_db()
     return state
 

@@ -80,7 +80,7 @@ def test_a_match_in_which_nobody_moves_gives_nothing(tournament, match):
 
 
 def test_points_stand_or_fall_with_the_result(tournament, match, ada, monkeypatch):
-    monkeypatch.setattr(scoring, "_recount", lambda *ids: 1 / 0)
+    monkeypatch.setattr(scoring, "_recount", lambda *ids, **about: 1 / 0)
     with pytest.raises(ZeroDivisionError), transaction.atomic():
         play(match)
     match.refresh_from_db()
