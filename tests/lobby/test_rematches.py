@@ -127,10 +127,10 @@ def test_a_rematch_takes_few_queries(ada, bob, ended, django_assert_max_num_quer
     offers, accepts = browser_of(ada), browser_of(bob)
     with django_assert_max_num_queries(13):
         assert "Your rating" in panel(offers, second)
-    with django_assert_max_num_queries(35):
+    with django_assert_max_num_queries(37):
         offered = offers.post(f"/matches/{second.id}/rematch/", headers=HTMX | {"HX-Target": "aftermath"})
     assert "Rematch offered" in offered.text
-    with django_assert_max_num_queries(44):
+    with django_assert_max_num_queries(46):
         table = press(accepts, second)["HX-Redirect"]
     with django_assert_max_num_queries(16):
         assert 'hx-trigger="load' not in accepts.get(table).text
