@@ -24,8 +24,7 @@ operations.act(Match.objects.get(pk=id), lambda state: [Ready(0, ""), Ready(1, "
 """
 
 # Before Ready. A browser's own nonce would make the deal a matter of chance, whatever the seed.
-NO_NONCE = """(match = document.querySelector("#table").dataset.match) =>
-  (localStorage[`receipt:${match}`] = '{"nonce": ""}')"""
+NO_NONCE = """(match) => (localStorage[`receipt:${match}`] = '{"nonce": ""}')"""
 
 # A tab in the background, until `showTab()`. Against a bot, it does not say ready.
 HIDDEN = """

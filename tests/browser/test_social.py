@@ -46,10 +46,11 @@ def test_a_rated_match_with_chat_from_hello_to_the_leaderboard(site, visit):
     eve.goto("/leaderboard/")
     expect(eve.get_by_text("The top spot is free")).to_be_visible()
     for page in (cleo, dora):
-        page.evaluate(NO_NONCE)
+        page.evaluate(NO_NONCE, match)
         press_ready(page)
     expect(dora.locator("[data-phase=waiting]")).to_have_count(0)
     expect(dora.locator("[data-phase=playing]")).to_be_attached()
+    assert [event["nonce"] for event in site.events(match) if event["type"] == "ready"] == ["", ""]
     site.run("from tests.support.ratings import make_a_move; make_a_move(Match.objects.get(pk=id), 1)", id=match)
     dora.locator("#resign").click()
     dora.locator("[data-move=resign]").click()
