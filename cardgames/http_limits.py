@@ -10,6 +10,7 @@ from daphne.http_protocol import WebRequest
 from django.conf import settings
 from twisted.web.http import HTTPChannel
 
+from cardgames.event_loop import PlayersFirst
 from cardgames.proxies import client_address, forwarded_client
 from cardgames.quotas import MIB, Body, Quota
 from games.accounts.limits import address_of
@@ -56,15 +57,16 @@ class Channel(HTTPChannel):
     refused = False
     _timer: asyncio.TimerHandle | None = None
 
-    def __init__(self, limits: HttpLimits) -> None:
+    def __init__(self, limits: HttpLimits, selector: PlayersFirst) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.limits, self._held = limits, ExitStack()
+        self.limits, self._selector, self._held = limits, selector, ExitStack()
         self.held_for_body = self._held.enter_context(ExitStack())
         self._writable = asyncio.Event()
         self._writable.set()
 
     def connectionMade(self) -> None:
         self.requestFactory = BoundedRequest
+        self._selector.add_to_crowd(self.transport.getHandle())
         super().connectionMade()  # type: ignore[no-untyped-call]
         if self.limits.connections.hold(self._held, address_of(self.transport.getPeer().host)):
             self.after(HEADERS_WITHIN, self.transport.abortConnection)

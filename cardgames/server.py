@@ -1,7 +1,5 @@
 """What ASGI lacks, added to Daphne for `serve`: pings, any close code, back-pressure, limits on HTTP, draining."""
 
-from daphne.server import Server  # isort: skip (it installs Twisted's reactor, so it must come first)
-
 import asyncio
 import time
 from collections.abc import Callable
@@ -9,11 +7,13 @@ from functools import partial
 from typing import Any
 
 from autobahn.websocket.types import ConnectionDeny
+from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet import defer, reactor
 from twisted.internet.endpoints import quoteStringArgument
 from twisted.logger import STDLibLogObserver, globalLogPublisher
 
+from cardgames.event_loop import PlayersFirst
 from cardgames.http_limits import Channel, HttpLimits
 from cardgames.runtime import Runtime
 from games.push.connection import EXTENSION, Close
@@ -24,7 +24,9 @@ MAX_WAITING = 1000
 
 
 class SiteServer(Server):  # type: ignore[misc]
-    def __init__(self, runtime: Runtime, host: str, port: int, ready: Callable[[int], None]) -> None:
+    def __init__(
+        self, runtime: Runtime, selector: PlayersFirst, host: str, port: int, ready: Callable[[int], None]
+    ) -> None:
         interface = quoteStringArgument(host)  # type: ignore[no-untyped-call]
         super().__init__(
             runtime,
@@ -41,6 +43,7 @@ class SiteServer(Server):  # type: ignore[misc]
             websocket_max_frame_size=MAX_MESSAGE,
             ready_callable=lambda: defer.Deferred.fromFuture(asyncio.ensure_future(self._start(ready))),
         )
+        self.selector = selector
         self._failure: OSError | None = None
 
     def run(self) -> None:
@@ -59,7 +62,7 @@ class SiteServer(Server):  # type: ignore[misc]
         # So that a message which is too large gets its close code, not just a dead line.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self.ws_factory.protocol = WebSocket
-        self.http_factory.protocol = partial(Channel, HttpLimits())
+        self.http_factory.protocol = partial(Channel, HttpLimits(), self.selector)
 
     def listen_error(self, failure: Any) -> None:
         self._failure = getattr(failure.value, "socketError", None) or OSError(0, failure.getErrorMessage())
@@ -112,6 +115,9 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message["type"] == "websocket.ping":
             self.sendPing(message["bytes"])
+        elif message["type"] == "websocket.urgent":
+            if self.state == self.STATE_OPEN:
+                self.server.selector.put_first(self.transport.getHandle())
         elif self.state != self.STATE_CLOSED:  # Autobahn would reopen a handshake that it has just timed out.
             super().handle_reply(message)
 

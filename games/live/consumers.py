@@ -73,6 +73,7 @@ class SeatConsumer(SiteConsumer):
         self.seat = self._own_seat()
         if self.seat is not None:
             self.ping_interval = PING_PLAYERS_EVERY
+            self.put_first()
         elif table.terms.private_until and timezone.now() < table.terms.private_until:
             return self.hang_up(Close.NOT_FOUND)
         if self.seat is None and self.presence.members(room(table.terms.id))[SPECTATOR] >= MAX_SPECTATORS:
@@ -114,6 +115,7 @@ class SeatConsumer(SiteConsumer):
         self.seat, here = seat, room(self.table.terms.id)
         self.presence.enter(here, self._member)
         self.presence.leave(here, SPECTATOR)
+        self.put_first()
         if self.round_trip is not None:
             self.table.note_round_trip(seat)
 

@@ -9,7 +9,7 @@ from games.push.pings import Pings
 from games.push.stalls import Stalls
 
 EXTENSION = "cardgames.websocket"
-"""The ASGI extension of `serve`: `websocket.ping` and `websocket.pong` messages with `bytes`, and any close code."""
+"""The ASGI extension of `serve`: `websocket.ping` and `.pong` with `bytes`, `websocket.urgent`, and any close code."""
 
 MAX_BACKLOG = 1024 * 1024
 QUICK_INTERVAL = 0.2
@@ -49,6 +49,11 @@ class Connection:
         self._outbox.put_nowait(
             {"type": "websocket.close", "code": int(code if self._extended or code >= 3000 else code + 3000)}
         )
+
+    def put_first(self) -> None:
+        """Has the server read and write this socket ahead of a crowd's."""
+        if self._extended:
+            self._outbox.put_nowait({"type": "websocket.urgent"})
 
     def stop(self) -> None:
         self._sender.cancel()

@@ -98,6 +98,10 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if self._connection and not self._close_code:
             self._connection.send(text)
 
+    def put_first(self) -> None:
+        if self._connection:
+            self._connection.put_first()
+
     def hang_up(self, code: int) -> None:
         if self._connection and not self._close_code:
             self._connection.close(code)

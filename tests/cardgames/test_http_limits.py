@@ -15,10 +15,12 @@ POST = b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1000000\r\n"
 
 class Line(Channel):
     def __init__(self, limits, host="192.0.2.1", sends=b""):
-        super().__init__(limits)
+        super().__init__(limits, Mock())
         self.factory = Mock(server=Mock(proxy_forwarded_address_header=None, request_buffer_size=8192))
         self.now, self.deadline = 0, None
-        self.makeConnection(StringTransport(peerAddress=IPv4Address("TCP", host, 1)))
+        transport = StringTransport(peerAddress=IPv4Address("TCP", host, 1))
+        transport.getHandle = Mock()
+        self.makeConnection(transport)
         self.dataReceived(sends)
 
     def after(self, seconds, call):

@@ -16,7 +16,7 @@ from tests.support.services import wait_until
 # From outside this takes a race with Daphne's clearing up, which few runs win.
 CLOSE_A_FORGOTTEN_CONNECTION = """
 from cardgames.server import SiteServer
-never_run = SiteServer(None, "127.0.0.1", 0, print)
+never_run = SiteServer(None, None, "127.0.0.1", 0, print)
 result = never_run.connections = {}
 never_run.protocol_disconnected(object())
 """

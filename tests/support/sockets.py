@@ -16,12 +16,17 @@ class Socket(WebsocketCommunicator):
     """It offers what `serve` offers. Pings wait in `pings`, since answering them would add events to a match."""
 
     def __init__(self, path, headers):
-        self.pings = asyncio.Queue()
+        self.pings, self.is_urgent = asyncio.Queue(), False
         super().__init__(self._serve, path, headers)
 
     async def _serve(self, scope, receive, send):
-        def route(message):
-            return self.pings.put(message["bytes"]) if message["type"] == "websocket.ping" else send(message)
+        async def route(message):
+            if message["type"] == "websocket.ping":
+                await self.pings.put(message["bytes"])
+            elif message["type"] == "websocket.urgent":
+                self.is_urgent = True
+            else:
+                await send(message)
 
         await asgi.application(scope | {"extensions": {EXTENSION: {}}}, receive, route)
 

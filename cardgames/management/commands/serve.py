@@ -56,8 +56,11 @@ class Command(BaseCommand):
         if not settings.SITE_URL:
             settings.ALLOWED_HOSTS += addresses.allowed(host)
         _allow_many_sockets()
-        from cardgames.server import SiteServer  # isort: skip (it installs Twisted's reactor)
+        from cardgames import event_loop
+
+        selector = event_loop.install()
         from cardgames.asgi import application
+        from cardgames.server import SiteServer
 
         application.prepare()
         self.check()
@@ -65,7 +68,7 @@ class Command(BaseCommand):
         connection.close()
         _shorten_pauses()
         try:
-            return SiteServer(application, host, port, partial(self._announce, has_administrator, host)).run()
+            return SiteServer(application, selector, host, port, partial(self._announce, has_administrator, host)).run()
         except OSError as error:
             raise _cannot_listen(host, port, error) from None
 

@@ -1,0 +1,53 @@
+"""The event loop of `serve`, on which a crowd's sockets give way to the players'.
+
+A loop serves every socket that is ready before it looks again, and a move needs several such turns. When a thousand
+sockets close at once, it would wait for them all.
+"""
+
+import asyncio
+import random
+import selectors
+import socket
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from twisted.internet import asyncioreactor
+
+AT_ONCE = 2
+# Each turn also serves this share of those that wait, so that looking through them stays the smaller part of the work.
+SHARE = 1 / 200
+
+Ready: TypeAlias = tuple[selectors.SelectorKey, int]
+
+
+class PlayersFirst(selectors.DefaultSelector):
+    def __init__(self) -> None:
+        super().__init__()
+        # Weak, since a number is used again once its socket is gone.
+        self._crowd: WeakValueDictionary[int, socket.socket] = WeakValueDictionary()
+
+    def add_to_crowd(self, connection: socket.socket) -> None:
+        self._crowd[connection.fileno()] = connection
+
+    def put_first(self, connection: socket.socket) -> None:
+        self._crowd.pop(connection.fileno(), None)
+
+    def select(self, timeout: float | None = None) -> list[Ready]:
+        """Those that are left out stay ready, and what they sent stays with the system."""
+        ready = super().select(timeout)
+        if len(ready) <= AT_ONCE:
+            return ready
+        first: list[Ready] = []
+        crowd: list[Ready] = []
+        for event in ready:
+            (crowd if event[0].fd in self._crowd else first).append(event)
+        # As many as of the players, and by lot, so that neither a busy server nor a noisy neighbour starves anybody.
+        turns = AT_ONCE + len(first) + int(len(crowd) * SHARE)
+        return first + random.sample(crowd, min(turns, len(crowd)))
+
+
+def install() -> PlayersFirst:
+    """Before `daphne.server` is imported, which would install a reactor of its own."""
+    selector = PlayersFirst()
+    asyncioreactor.install(asyncio.SelectorEventLoop(selector))  # type: ignore[no-untyped-call]
+    return selector
