@@ -6,6 +6,7 @@ A reply is a page's echo, or a play that names a card which had only just been s
 import json
 import secrets
 
+from games.engine.referee import PING_STEP
 from games.live.clock import Clock
 
 # A connection's quickest trip may be this much quicker than its usual one.
@@ -13,6 +14,8 @@ JITTER = 20
 # A connection can get worse, so a reply proves nothing for ever.
 COUNTS_FOR = 25_000
 ECHO_EVERY = 10_000
+# A round trip that has changed is logged again no sooner than this, unless it has fallen by a quarter.
+PING_EVERY = 5_000
 
 
 class Replies:
@@ -32,6 +35,22 @@ class Replies:
         if self._quickest is None or self._clock.now() - self._at > COUNTS_FOR:
             return round_trip
         return self._quickest if self._quickest < round_trip - JITTER else round_trip
+
+
+class RoundTrip:
+    """What the log is told of one seat's."""
+
+    def __init__(self, clock: Clock) -> None:
+        self.replies = Replies(clock)
+        self._noted_at, self._noted = -PING_EVERY, 0
+
+    def to_log(self, claimed: int, logged: int | None, now: int) -> int | None:
+        ms = self.replies.limit(claimed)
+        changed = logged is None or abs(ms - logged) >= PING_STEP
+        if not changed or (now - self._noted_at < PING_EVERY and ms >= self._noted * 3 / 4):
+            return None
+        self._noted_at, self._noted = now, ms
+        return ms
 
 
 class Echoes:

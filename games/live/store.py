@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 # No further write may come to clear a failure, so it lapses.
 FAILURE_COUNTS_FOR = 15.0
+# Commits begin at least this far apart. On a busy site more moves then share each, and other writers get the lock.
+COMMIT_EVERY = 0.006
 
 
 class Conflict(Exception):
@@ -90,9 +92,12 @@ class Store:
     def _write_for_ever(self) -> None:
         write_lock.take_over_waiting()
         slow: deque[Write] = deque()
-        closing = False
+        closing, next_commit = False, 0.0
         while slow or not closing:
             waiting = [] if slow else [self._waiting.get()]
+            if not slow and (early := next_commit - time.monotonic()) > 0:
+                time.sleep(early)
+            next_commit = time.monotonic() + COMMIT_EVERY
             waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
             writes = [write for write in waiting if write]
             closing = closing or len(writes) < len(waiting)

@@ -7,16 +7,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from games.engine import bots, clocks, codec, referee, shuffle
+from games.engine import clocks, codec, referee, shuffle
 from games.engine.cards import Seat
 from games.engine.events import Entry, Event, Pinged
-from games.engine.game import Plan, Search
 from games.engine.moves import Delay, Move, Refusal
 from games.engine.state import MatchState, fold, stamp
+from games.live.bot_plans import BotPlans, levels
 from games.live.clock import Clock, MatchTime, Timer
 from games.live.delays import MoveDelays
-from games.live.replies import JITTER, Replies
-from games.live.searches import RunningSearch
+from games.live.replies import JITTER, RoundTrip
 from games.live.shown import Shown
 from games.live.store import Conflict, Store, Unavailable
 from games.matches.terms import Terms
@@ -26,8 +25,6 @@ from games.push.stalls import BEAT, Stalls
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = 1_000
-# A round trip that has changed is logged again no sooner than this, unless it has fallen by a quarter.
-PING_EVERY = 5_000
 
 Decide: TypeAlias = Callable[[MatchState, int], Sequence[Event] | Refusal]
 Refuse: TypeAlias = Callable[[Refusal], None]
@@ -68,14 +65,13 @@ class Table:
         self._behind = True
         self._jobs: deque[Job] = deque()
         self._worker: asyncio.Task[None] | None = None
+        self._next_read: asyncio.Future[bool] | None = None
         self._timer: Timer | None = None
         self._timer_at = 0
         self._clock_at: int | None = None
-        self._plans: dict[Seat, Plan] = {}
-        self._searches: dict[Seat, RunningSearch] = {}
+        self._bots = BotPlans(clock, self.tick)
         self._delayed: tuple[list[tuple[int, Job]], ...] = ([], [])
-        self._pinged = [(-PING_EVERY, 0), (-PING_EVERY, 0)]
-        self._replies = (Replies(clock), Replies(clock))
+        self._round_trips = (RoundTrip(clock), RoundTrip(clock))
         self._closed = False
 
     @property
@@ -126,16 +122,12 @@ class Table:
         claimed = [w.round_trip for w in self.watchers if w.seat == seat and w.round_trip is not None]
         if not claimed:
             return
-        ms, logged = self._replies[seat].limit(min(claimed)), state.pings[seat]
-        changed = logged is None or abs(ms - logged) >= referee.PING_STEP
-        noted_at, noted = self._pinged[seat]
-        if changed and (self.now() - noted_at >= PING_EVERY or ms < noted * 3 / 4):
-            self._pinged[seat] = (self.now(), ms)
+        if (ms := self._round_trips[seat].to_log(min(claimed), state.pings[seat], self.now())) is not None:
             self.act(lambda state, now: [] if state.result else [Pinged(seat, ms)])
 
     def note_reply(self, seat: Seat, ms: int) -> None:
         """The seat has answered something within this time, so it is no further away than that."""
-        self._replies[seat].add(ms)
+        self._round_trips[seat].replies.add(ms)
         self.note_round_trip(seat)
 
     def act(self, decide: Decide) -> None:
@@ -150,22 +142,14 @@ class Table:
 
     async def caught_up(self) -> None:
         """Returns once the state holds everything that was stored before the call. Raises Unavailable."""
-        done = asyncio.get_running_loop().create_future()
-
-        async def read() -> None:
-            try:
-                await self._read_log()
-            except Exception:
-                if not done.cancelled():
-                    done.set_exception(Unavailable())
-                raise
-            if not done.cancelled():
-                done.set_result(None)
-
         if self._closed:
             raise Unavailable
-        self._enqueue(read)
-        await done
+        # Those who arrive together share one read, or a move would wait behind a read for each of them.
+        if not self._next_read:
+            self._next_read = asyncio.get_running_loop().create_future()
+            self._enqueue(partial(self._read_for_newcomers, self._next_read))
+        if not await asyncio.shield(self._next_read):
+            raise Unavailable
 
     def receive(self, message: Message) -> None:
         """Entries that another process, or a view, has stored, or word of a new name."""
@@ -182,7 +166,7 @@ class Table:
     def close(self) -> None:
         self._closed = True
         self._watch_for_stalls()
-        self._update_searches()
+        self._bots.close()
         if self._timer:
             self._timer.cancel()
 
@@ -257,7 +241,7 @@ class Table:
             return clocks.pause(self.state)
         if self.state.paused_at is not None:
             present = [watcher.seat for watcher in self.watchers if watcher.seat is not None]
-            if returns := clocks.mark_returned(self.state, [*present, *self._bots()]):
+            if returns := clocks.mark_returned(self.state, [*present, *levels(self.terms)]):
                 return returns
         if self.due_at is None or now < self.due_at:
             return ()
@@ -269,7 +253,7 @@ class Table:
         return events
 
     def _bot_move(self, state: MatchState, now: int) -> Sequence[Event]:
-        for at, seat, move in self._known_moves():
+        for at, seat, move in self._bots.known_moves():
             if at <= now:
                 outcome = referee.decide(state, seat, move, now, self._dealer)
                 if isinstance(outcome, Refusal):
@@ -277,29 +261,10 @@ class Table:
                 return outcome
         return ()
 
-    def _known_moves(self) -> list[tuple[int, Seat, Move]]:
-        """The bots' plans, earliest first, but for those whose search is still running."""
-        known = []
-        for seat, plan in self._plans.items():
-            move: Move | Search | None = plan.move
-            if isinstance(move, Search):
-                move = self._searches[seat].move if seat in self._searches else None
-            if move:
-                known.append((plan.at, seat, move))
-        return sorted(known)
-
     def _can_act_at(self) -> int | None:
         """Like `due_at`, but a timer set for an unfinished search would spin. The search wakes the table itself."""
-        times = [at for at, _, _ in self._known_moves()]
+        times = [at for at, _, _ in self._bots.known_moves()]
         return min(times if self._clock_at is None else [*times, self._clock_at], default=None)
-
-    def _update_searches(self) -> None:
-        plans = {} if self._closed else self._plans
-        wanted = {seat: plan.move for seat, plan in plans.items() if isinstance(plan.move, Search)}
-        for seat in [seat for seat, running in self._searches.items() if running.search != wanted.get(seat)]:
-            self._searches.pop(seat).cancel()
-        for seat in wanted.keys() - self._searches.keys():
-            self._searches[seat] = RunningSearch(wanted[seat], self.terms.id, self._clock, self.tick)
 
     async def _commit(self, entries: list[Entry]) -> None:
         # Folded first, so that an event which cannot be folded is never stored.
@@ -323,6 +288,14 @@ class Table:
             self.terms = await self._store.terms(self.terms.id) or self.terms
         self._advance(fold(self.state, entries), entries)
 
+    async def _read_for_newcomers(self, done: asyncio.Future[bool]) -> None:
+        self._next_read, has_read = None, False
+        try:
+            await self._read_log()
+            has_read = True
+        finally:
+            done.set_result(has_read)
+
     async def _read_terms(self) -> None:
         await self._read_log()
         self.terms = await self._store.terms(self.terms.id) or self.terms
@@ -333,16 +306,16 @@ class Table:
         if self._time.skip_to(state.at) and self._timer:
             self._timer.cancel()  # It would fire late.
             self._timer = None
-        self._show(entries)
-        if entries and state.game.real_time:
-            self._shown.add(state.board)
+        # Each newcomer has the log read, and showing everybody each of them would be quadratic.
+        if entries:
+            self._show(entries)
+            if state.game.real_time:
+                self._shown.add(state.board)
         self._watch_for_stalls()
-        plans = [(seat, bots.next_plan(state, seat, level, self.terms.seed)) for seat, level in self._bots().items()]
-        self._plans = {seat: plan for seat, plan in plans if plan}
+        self._bots.update(state, self.terms)
         alarms = [clock.at for clock in clocks.running(state)]
         self._clock_at = min(alarms, default=None)
-        self.due_at = min([*alarms, *(plan.at for plan in self._plans.values())], default=None)
-        self._update_searches()
+        self.due_at = min([*alarms, *self._bots.times()], default=None)
 
     def _show(self, entries: Sequence[Entry]) -> None:
         for watcher in list(self.watchers):
@@ -362,9 +335,6 @@ class Table:
         if outage != self.outage:
             self.outage = outage
             self._show(())
-
-    def _bots(self) -> dict[Seat, str]:
-        return {seat: sitter.level for seat, sitter in enumerate(self.terms.sitters) if sitter and sitter.level}
 
     def _schedule(self, at: int | None) -> None:
         # A timer that is too early is left to fire for nothing, which is cheaper than moving it on every move.

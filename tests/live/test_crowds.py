@@ -41,3 +41,43 @@ async def test_a_crowd_that_comes_and_goes_is_counted_in_few_frames(begin, conne
         await socket.disconnect()
     assert sum('id="spectators"' in frame for frame in frames) <= 4
     await player.until("1 watching")
+
+
+async def test_each_newcomer_costs_the_others_no_frame(begin, connect, monkeypatch):
+    monkeypatch.setattr(topics, "CROWD", 2)
+    monkeypatch.setattr(topics, "WAIT_A_FOLLOWER", 3600)
+    table, *_ = await begin()
+    frames, push = [], TableConsumer.push
+    monkeypatch.setattr(TableConsumer, "push", lambda self, text: frames.append(text) or push(self, text))
+    for _ in range(30):
+        await (await connect(f"/matches/{table.terms.id}/socket/")).until("status")
+    # One for each of them, and the first few were told of each other.
+    assert sum('id="spectators"' in frame for frame in frames) == 30 + 1 + 2
+
+
+async def test_newcomers_share_a_read_of_the_log_unless_it_began_before_they_came(begin, registry, monkeypatch):
+    table, *_ = await begin()
+    reads, read, may_read = [], registry.store.read, asyncio.Event()
+
+    async def held_read(*arguments):
+        reads.append(arguments)
+        await may_read.wait()
+        return await read(*arguments)
+
+    monkeypatch.setattr(registry.store, "read", held_read)
+    early = [asyncio.create_task(table.caught_up()) for _ in range(20)]
+    await until(lambda: reads)
+    late = [asyncio.create_task(table.caught_up()) for _ in range(20)]
+    await asyncio.sleep(0)
+    early.pop().cancel(), late.pop(0).cancel()
+    may_read.set()
+    await asyncio.gather(*early, *late)
+    assert len(reads) == 2
+
+
+async def test_only_a_seated_players_socket_goes_ahead_of_the_crowd(begin, connect, ada):
+    table, *_ = await begin()
+    sockets = [await connect(f"/matches/{table.terms.id}/socket/", viewer) for viewer in (ada, None)]
+    for socket in sockets:
+        await socket.until("status")
+    assert [socket.is_urgent for socket in sockets] == [True, False]
