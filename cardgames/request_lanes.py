@@ -14,10 +14,8 @@ ALWAYS = {
 WHEN_POSTED = {
     **dict.fromkeys(("account_login", "admin:login", "account_signup", "password_reset_confirm"), "passwords"),
     **dict.fromkeys(("account_password", "account_email", "account_delete"), "passwords"),
-    # These wait for a mail server, or behind a review.
-    **dict.fromkeys(("account_reset", "turn_mail", "bots_play"), "errands"),
-    # It keeps its turn while it waits for the worker.
-    "upload": "downloads",
+    # These keep their turn while they wait for a mail server or a worker.
+    **dict.fromkeys(("account_reset", "turn_mail", "bots_play", "upload"), "errands"),
 }
 
 
