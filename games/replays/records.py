@@ -28,11 +28,6 @@ def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
     return matches.prefetch_related(Prefetch("seats", Seat.objects.select_related("player")))
 
 
-def record_of(match: Match) -> Record:
-    """It holds every card and the seed, so it is only for a match with `has_replay`."""
-    return pack(heading_of(match)).unpack()
-
-
 def heading_of(match: Match) -> Record:
     """The record without its entries."""
     game = match.rulebook
@@ -52,6 +47,7 @@ def heading_of(match: Match) -> Record:
 
 
 def pack(heading: Record) -> Packed:
+    """It holds every card and the seed, so it is only for a match with `has_replay`."""
     return Packed(heading, *packed_log(heading.id))
 
 

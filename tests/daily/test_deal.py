@@ -25,8 +25,7 @@ from games.engine.verify import verify
 from games.lifecycle import operations
 from games.matches.models import Match
 from games.ratings import results
-from games.replays.records import record_of
-from tests.support.matches import is_dealt, make_player, play
+from tests.support.matches import is_dealt, make_player, play, record_of
 from tests.support.pages import browser_of, cards_in, seen, words
 from tests.support.pool import HeldLane
 from tests.support.races import together

@@ -8,9 +8,8 @@ from games.ladder.reactions import Week, graph_of, weeks_of
 from games.matches.models import Match
 from games.ratings.results import void
 from games.replays.models import StoredReview
-from games.replays.records import record_of
 from games.rules import GAMES
-from tests.support.matches import make_match, play
+from tests.support.matches import make_match, play, record_of
 from tests.support.pages import seen
 from tests.support.reviews import store_review
 

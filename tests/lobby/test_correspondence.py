@@ -17,9 +17,8 @@ from games.lobby.regions import Listing, Snapshot
 from games.matches import log, seating
 from games.matches.models import Match
 from games.ratings import daily_limit
-from games.replays.records import record_of
 from games.rules import GAMES
-from tests.support.matches import is_dealt, make_match, play
+from tests.support.matches import is_dealt, make_match, play, record_of
 from tests.support.pages import browser_of
 from tests.support.waiting import BY_DAY, fill, slow_match
 

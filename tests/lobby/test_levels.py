@@ -7,9 +7,9 @@ from games.engine.simulate import simulate
 from games.lobby import rematches
 from games.matches.models import Match, Seat
 from games.matches.terms import terms_of
-from games.replays.records import record_of, store
+from games.replays.records import store
 from games.rules import GAMES
-from tests.support.matches import make_match, played_match
+from tests.support.matches import make_match, played_match, record_of
 from tests.support.pages import browser_of
 
 pytestmark = pytest.mark.django_db

@@ -12,9 +12,9 @@ from games.engine.record import to_json
 from games.engine.simulate import simulate
 from games.matches import log
 from games.matches.models import Match, Seat
-from games.replays.records import record_of, store
+from games.replays.records import store
 from games.rules import GAMES
-from tests.support.matches import is_dealt, make_match, make_player, play
+from tests.support.matches import is_dealt, make_match, make_player, play, record_of
 from tests.support.migrations import migrate
 
 EARLIER = {"speed": {"easy": 2, "medium": 6, "hard": 9}, "dash": {"easy": 1, "medium": 2, "hard": 4}}

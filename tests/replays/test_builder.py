@@ -15,9 +15,9 @@ from games.engine.simulate import simulate
 from games.matches import log
 from games.matches.models import Match
 from games.replays import builder, built, imports, packed
-from games.replays.records import record_of
 from games.rules import GAMES
 from tests.replays.pages import address, every_step
+from tests.support.matches import record_of
 from tests.support.pool import InlineLane
 from tests.support.reviews import store_review
 

@@ -17,11 +17,11 @@ from games.engine.simulate import simulate
 from games.matches.models import Match
 from games.replays import imports, review_job, review_worker, reviews, views
 from games.replays.models import StoredReview
-from games.replays.records import record_of, store
+from games.replays.records import store
 from games.rules import GAMES
 from tests.replays.pages import address, words
 from tests.support.bots import until
-from tests.support.matches import follow_up
+from tests.support.matches import follow_up, record_of
 from tests.support.pool import HeldLane
 from tests.support.races import together
 from tests.support.reviews import store_review

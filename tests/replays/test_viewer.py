@@ -20,12 +20,12 @@ from games.engine.simulate import simulate
 from games.lifecycle import operations
 from games.matches.models import Match
 from games.replays import views
-from games.replays.records import record_of, store
+from games.replays.records import store
 from games.replays.replay import LONGEST_WAIT, Replay
 from games.rules import GAMES, find_game
 from tests.replays.pages import address, link, words
 from tests.support.careless import play_out
-from tests.support.matches import make_match, play
+from tests.support.matches import make_match, play, record_of
 from tests.support.pages import cards_on_the_stage
 from tests.support.reviews import store_review
 

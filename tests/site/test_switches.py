@@ -20,12 +20,11 @@ from games.lobby.regions import Listing
 from games.lobby.ticker import LobbyTicker
 from games.matches.models import Match
 from games.push.pages import signer
-from games.replays.records import record_of
 from games.rules import GAMES
 from games.tournaments import entries, services
 from tests.support.configuration import configure
 from tests.support.daily import RIGHT, STORED
-from tests.support.matches import is_dealt, make_match, make_player, play, played_match
+from tests.support.matches import is_dealt, make_match, make_player, play, played_match, record_of
 from tests.support.pages import browser_of, log_in, seen, words
 from tests.support.server import PASSWORD
 from tests.support.tournaments import decide, direct, make_tournament

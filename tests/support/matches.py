@@ -11,6 +11,7 @@ from games.lifecycle import followups, operations
 from games.lifecycle.start import start_match
 from games.matches import log
 from games.matches.models import Event, Match
+from games.replays.records import heading_of, pack
 from games.rules import GAMES
 from tests.support.server import PASSWORD
 
@@ -64,6 +65,10 @@ def played_match(*arguments, until=lambda state: False, **terms):
     """`make_match`, and then `play`."""
     play(match := make_match(*arguments, **terms), until)
     return match
+
+
+def record_of(match):
+    return pack(heading_of(match)).unpack()
 
 
 def is_dealt(state):

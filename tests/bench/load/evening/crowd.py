@@ -10,8 +10,9 @@ from contextlib import asynccontextmanager, suppress
 from websockets.exceptions import ConnectionClosed
 
 from tests.bench.load.evening import markup
-from tests.bench.load.evening.browser import Browser, Tab, Trouble, Visitors
+from tests.bench.load.evening.browser import Browser, Trouble, Visitors
 from tests.bench.load.evening.people import Tables, log_in, open_login, play_match
+from tests.bench.load.evening.tab import Tab
 from tests.support.server import ROOT
 
 # Seconds that a reader spends on a page.
@@ -181,8 +182,8 @@ class Crowd:
 
         await asyncio.gather(*itertools.starmap(open_replay, self.replays_by_tab.items()))
 
-    async def prepare_leaving(self, url, login, count):
-        """Only their leaving is timed, so they share one copy of the page, and each opens its sockets."""
+    async def arriving(self, url, login, count):
+        """The spectators share one copy of the page, and each opens its sockets."""
         for tab in self.replays_by_tab:
             tab.close()
         self.host, sample, self.spectators = self._tab("player", login), self._tab("watcher"), []

@@ -6,7 +6,8 @@ import json
 import secrets
 import time
 
-from tests.bench.load.evening.browser import Browser, Tab, Trouble
+from tests.bench.load.evening.browser import Browser, Trouble
+from tests.bench.load.evening.tab import Tab
 from tests.bench.load.players import BrowserPlayer
 from tests.support.server import PASSWORD
 
