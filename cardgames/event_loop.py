@@ -6,21 +6,18 @@ sockets close at once, it would wait for them all.
 
 import asyncio
 import random
-import selectors
 import socket
-from typing import TypeAlias
+from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector, SelectorKey
 from weakref import WeakValueDictionary
 
 from twisted.internet import asyncioreactor
 
 AT_ONCE = 2
-# Each turn also serves this share of those that wait, so that looking through them stays the smaller part of the work.
+# Each turn also reads this share of those that wait, so that looking through them stays the smaller part of the work.
 SHARE = 1 / 200
 
-Ready: TypeAlias = tuple[selectors.SelectorKey, int]
 
-
-class PlayersFirst(selectors.DefaultSelector):
+class PlayersFirst(DefaultSelector):
     def __init__(self) -> None:
         super().__init__()
         # Weak, since a number is used again once its socket is gone.
@@ -32,18 +29,19 @@ class PlayersFirst(selectors.DefaultSelector):
     def put_first(self, connection: socket.socket) -> None:
         self._crowd.pop(connection.fileno(), None)
 
-    def select(self, timeout: float | None = None) -> list[Ready]:
+    def select(self, timeout: float | None = None) -> list[tuple[SelectorKey, int]]:
         """Those that are left out stay ready, and what they sent stays with the system."""
         ready = super().select(timeout)
         if len(ready) <= AT_ONCE:
             return ready
-        first: list[Ready] = []
-        crowd: list[Ready] = []
-        for event in ready:
-            (crowd if event[0].fd in self._crowd else first).append(event)
+        first = [event for event in ready if event[0].fd not in self._crowd]
+        crowd = [event for event in ready if event[0].fd in self._crowd]
+        # Writing is cheap, and a refusal or a close code has only a moment before its connection is cut.
+        writes = [(key, EVENT_WRITE) for key, events in crowd if events & EVENT_WRITE]
+        reads = [(key, EVENT_READ) for key, events in crowd if events & EVENT_READ]
         # As many as of the players, and by lot, so that neither a busy server nor a noisy neighbour starves anybody.
-        turns = AT_ONCE + len(first) + int(len(crowd) * SHARE)
-        return first + random.sample(crowd, min(turns, len(crowd)))
+        turns = AT_ONCE + len(first) + int(len(reads) * SHARE)
+        return first + writes + random.sample(reads, min(turns, len(reads)))
 
 
 def install() -> PlayersFirst:

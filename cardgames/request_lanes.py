@@ -14,8 +14,9 @@ ALWAYS = {
 WHEN_POSTED = {
     **dict.fromkeys(("account_login", "admin:login", "account_signup", "password_reset_confirm"), "passwords"),
     **dict.fromkeys(("account_password", "account_email", "account_delete"), "passwords"),
-    # These keep their turn while they wait for a mail server or a worker.
-    **dict.fromkeys(("account_reset", "turn_mail", "bots_play", "upload"), "errands"),
+    # These keep their turn while they wait for a mail server, or for a worker.
+    **dict.fromkeys(("account_reset", "turn_mail"), "errands"),
+    **dict.fromkeys(("upload", "bots_play"), "records"),
 }
 
 
@@ -26,7 +27,8 @@ def new_lanes() -> dict[str, FairQueue]:
         # Two hashes at once would take two cores, so only a request that is stuck is passed.
         "passwords": FairQueue(at_once=2, head_start=5, length=400, an_address=150),
         "replays": FairQueue(at_once=3, head_start=0.25, length=600, an_address=200),
-        "errands": FairQueue(at_once=2, head_start=0.25, length=300, an_address=100),
+        "errands": FairQueue(at_once=1, head_start=0, length=300, an_address=100),
+        "records": FairQueue(at_once=1, head_start=0, length=300, an_address=100),
         "downloads": FairQueue(at_once=2, head_start=1, length=300, an_address=100),
         # Programs ask again and again whether they have a match, and would crowd out the pairing that they wait for.
         "polls": FairQueue(at_once=2, head_start=1, length=2000, an_address=600),

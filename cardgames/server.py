@@ -21,6 +21,8 @@ from games.push.connection import EXTENSION, Close
 MAX_MESSAGE = 16 * 1024
 # Daphne reads faster than a consumer takes messages, and would queue a flood without end.
 MAX_WAITING = 1000
+# Pings, pongs and the pieces of a message never reach a consumer's limit, and reading them takes time too.
+OTHER_FRAMES_A_SECOND = 100
 
 
 class SiteServer(Server):  # type: ignore[misc]
@@ -96,6 +98,7 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
     """Also its transport's producer, which Twisted pauses while the peer is not reading."""
 
     writable: asyncio.Event | None = None
+    _other_frames, _counted_since = 0, 0.0
 
     def onConnect(self, request: Any) -> Any:
         if self.writable:
@@ -133,11 +136,21 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
         # Autobahn's `sendClose`, which Daphne calls, refuses 1012 and 1013.
         self.sendCloseFrame(code=code or 1000)
 
+    def onMessageFrameBegin(self, length: int) -> None:
+        super().onMessageFrameBegin(length)
+        self._count_frame()
+
     def onMessage(self, *message: Any) -> None:
+        self._other_frames -= 1  # Its last piece.
         if self._has_room():
             super().onMessage(*message)
 
+    def onPing(self, payload: bytes) -> None:
+        self._count_frame()
+        super().onPing(payload)
+
     def onPong(self, payload: bytes) -> None:
+        self._count_frame()
         if self._has_room():
             self.application_queue.put_nowait({"type": "websocket.pong", "bytes": payload})
 
@@ -145,6 +158,13 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
         # Autobahn also reports the end of a handshake that it turned down itself.
         if self.writable:
             super().onClose(*details)
+
+    def _count_frame(self) -> None:
+        if (now := time.monotonic()) - self._counted_since > 1:
+            self._other_frames, self._counted_since = 0, now
+        self._other_frames += 1
+        if self._other_frames > OTHER_FRAMES_A_SECOND:
+            self.dropConnection(abort=True)
 
     def _has_room(self) -> bool:
         if full := self.application_queue.qsize() >= MAX_WAITING:

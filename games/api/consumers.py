@@ -49,6 +49,8 @@ class BotConsumer(SeatConsumer):
         return True
 
     def send_table(self) -> None:
+        # Also one that only watches: it may sit down, and a wait in the crowd must not have passed for its ping.
+        self.put_first()
         self.enter(online.ROOM, str(self.user.pk))
         self.enter(self._owners_room, "socket")
         self.follow(self._topic, self._close_if_replaced)

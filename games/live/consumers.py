@@ -115,7 +115,6 @@ class SeatConsumer(SiteConsumer):
         self.seat, here = seat, room(self.table.terms.id)
         self.presence.enter(here, self._member)
         self.presence.leave(here, SPECTATOR)
-        self.put_first()
         if self.round_trip is not None:
             self.table.note_round_trip(seat)
 
@@ -159,8 +158,11 @@ class TableConsumer(SeatConsumer):
 
     def send_changes(self, entries: Sequence[Entry]) -> None:
         frame = self.screen.changes(entries)
-        if frame and self._frames_sent != self.screen.frame_count:
-            self._frames_sent = self.screen.frame_count
+        owed, self._frames_sent = self.screen.frame_count - self._frames_sent, self.screen.frame_count
+        if owed > 1:
+            # A viewer who left while a frame was going round has caused another.
+            frame = self.screen.everything()
+        if frame and owed:
             self.screen.send(self.push, frame)
 
     def refuse(self, move_id: Any, refusal: Refusal) -> None:

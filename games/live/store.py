@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 
 # No further write may come to clear a failure, so it lapses.
 FAILURE_COUNTS_FOR = 15.0
-# Commits begin at least this far apart. On a busy site more moves then share each, and other writers get the lock.
+# On SQLite, commits of moves begin this far apart unless an ending waits. More moves then share each, and other writers
+# get the lock. Between two processes, such a wait could decide a race.
 COMMIT_EVERY = 0.006
 
 
@@ -97,7 +98,7 @@ class Store:
             waiting = [] if slow else [self._waiting.get()]
             if not slow and (early := next_commit - time.monotonic()) > 0:
                 time.sleep(early)
-            next_commit = time.monotonic() + COMMIT_EVERY
+            next_commit = time.monotonic() + (COMMIT_EVERY if connection.vendor == "sqlite" else 0)
             waiting += [self._waiting.get() for _ in range(self._waiting.qsize())]
             writes = [write for write in waiting if write]
             closing = closing or len(writes) < len(waiting)

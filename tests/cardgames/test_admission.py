@@ -123,7 +123,8 @@ async def test_each_slow_kind_has_its_own_lane(site):
         [("GET", f"{match}/replay/"), ("GET", f"{match}/record.json")],
         [("GET", "/api/v1/matches"), ("GET", "/api/v1/tournaments/a")],
         [("GET", "/accounts/data.json"), ("GET", "/replays/mine.jsonl")],
-        [("POST", "/accounts/reset/"), ("POST", "/replays/bots/"), ("POST", "/replays/import/")],
+        [("POST", "/accounts/reset/")],
+        [("POST", "/replays/bots/"), ("POST", "/replays/import/")],
         [("GET", "/metrics")],
     ]
     for method, path in (request for kind in kinds for request in kind):

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import AsyncExitStack
 
 import pytest
+from websockets.asyncio.client import connect
 
 from tests.support import floods
 from tests.support.floods import address, message
@@ -27,6 +28,20 @@ async def test_300_requests_at_once_are_all_served_by_a_few_threads(server):
         for path in ("/accounts/login/", "/healthz", "/static/css/site.css"):
             assert await floods.at_once(server, map(address, range(300)), message(path)) == {200: 300}
     assert 0 < most["threads"] < 30
+
+
+@pytest.mark.parametrize("frame", [b"\x89", b"\x8a", b"\x00"], ids=["pings", "pongs", "pieces"])
+async def test_a_flood_of_frames_that_are_no_messages_drops_the_socket(server, frame):
+    def empty(first_byte):
+        return first_byte + b"\x80mask"
+
+    url = f"ws://127.0.0.1:{server.port}/socket/"
+    async with asyncio.timeout(20), connect(url, origin=server.url, proxy=None) as socket:
+        for _ in range(20):
+            await (await socket.ping())
+        socket.transport.write(empty(b"\x01") + empty(frame) * 1000)
+        await socket.wait_closed()
+    assert socket.close_code == 1006
 
 
 async def test_an_address_that_has_used_up_its_anonymous_sockets_shuts_out_no_other(server):

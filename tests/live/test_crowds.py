@@ -2,11 +2,15 @@
 
 import asyncio
 
+from channels.db import database_sync_to_async
+
+from games.lifecycle.start import take_seat
 from games.live import pacer
 from games.live.consumers import TableConsumer
 from games.push import topics
 from games.rules.speed.moves import Play
 from tests.support.bots import until
+from tests.support.matches import make_match
 
 
 async def test_a_crowd_gets_every_frame_in_order_and_the_loop_turns_in_between():
@@ -81,3 +85,13 @@ async def test_only_a_seated_players_socket_goes_ahead_of_the_crowd(begin, conne
     for socket in sockets:
         await socket.until("status")
     assert [socket.is_urgent for socket in sockets] == [True, False]
+
+
+async def test_a_viewer_who_leaves_while_a_frame_goes_round_costs_nobody_that_frame(connect, ada, bob):
+    match = await database_sync_to_async(make_match)(ada)
+    first_tab, joiner, second_tab = [await connect(f"/matches/{match.id}/socket/", one) for one in (ada, bob, ada)]
+    for socket in (first_tab, joiner, second_tab):
+        await socket.until("status")
+    await database_sync_to_async(take_seat)(match, bob)
+    for tab in (first_tab, second_tab):
+        assert 'data-move="ready"' in await tab.until("data-seated")

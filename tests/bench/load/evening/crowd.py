@@ -47,6 +47,7 @@ class Crowd:
         self.tables = Tables(self.visitors)
         self.addresses = (f"127.0.{100 + n // 250}.{1 + n % 250}" for n in itertools.count())
         self.readers, self.reading, self.waits = [], None, []
+        self.pupils, self.replays_by_tab = {}, {}
 
     def _tab(self, role, login=None, address=None):
         return Tab(Browser(self.visitors, role, address or next(self.addresses), login))
