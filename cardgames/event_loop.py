@@ -13,8 +13,8 @@ from weakref import WeakValueDictionary
 from twisted.internet import asyncioreactor
 
 AT_ONCE = 2
-# Each turn also reads this share of those that wait, so that looking through them stays the smaller part of the work.
-SHARE = 1 / 200
+# Each turn also reads this share of those that wait, so that looking through them is not quadratic.
+SHARE = 1 / 500
 
 
 class PlayersFirst(DefaultSelector):
@@ -40,7 +40,7 @@ class PlayersFirst(DefaultSelector):
         writes = [(key, EVENT_WRITE) for key, events in crowd if events & EVENT_WRITE]
         reads = [(key, EVENT_READ) for key, events in crowd if events & EVENT_READ]
         # As many as of the players, and by lot, so that neither a busy server nor a noisy neighbour starves anybody.
-        turns = AT_ONCE + len(first) + int(len(reads) * SHARE)
+        turns = max(AT_ONCE, len(first)) + int(len(reads) * SHARE)
         return first + writes + random.sample(reads, min(turns, len(reads)))
 
 

@@ -70,7 +70,7 @@ def test_a_turn_has_every_player_first_and_then_a_few_of_the_crowd(selector, rea
         selector.put_first(player)
     served = turn(selector)
     assert set(served[:3]) == set(players)
-    assert len(served[3:]) == len(set(served[3:]) & set(crowd)) == 2 + 3
+    assert len(served[3:]) == len(set(served[3:]) & set(crowd)) == 3
 
 
 def test_sockets_that_never_fall_silent_starve_no_other(selector, ready_socket):

@@ -136,7 +136,7 @@ def _shorten_pauses() -> None:
     # Loaded code never becomes garbage, and every table would wait while the collector went through it.
     gc.collect()
     gc.freeze()
-    # A full collection stops every table, for 0.1 s at 300 matches, and seldom finds much. The default is 10.
-    gc.set_threshold(*gc.get_threshold()[:2], 40)
+    # A full collection stops every table, for 0.3 s in a busy evening, and seldom finds much. The default is 10.
+    gc.set_threshold(*gc.get_threshold()[:2], 200)
     # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
     sys.setswitchinterval(0.0005)

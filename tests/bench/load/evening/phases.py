@@ -232,8 +232,8 @@ async def measure(site, show, size=Size()):
         await crowd("prepare_replays", urls=evening.long_replays)
         await phase("evening_replays", crowd("replays"))
         url = await asyncio.to_thread(evening.stock, "quiet_table", names=list(hosts))
-        logins = list(hosts.values())
-        await phase("evening_arriving", crowd("arriving", url=url, login=logins[0], count=size.spectators))
+        login = next(iter(hosts.values()))
+        await phase("evening_arriving", crowd("arriving", url=url, login=login, count=size.spectators))
         await phase("evening_leaving", crowd("leaving"))
 
         once = ("chat_lines", "reviews", "matches_watched", "dash_moves", "tournament_matches")
