@@ -22,7 +22,8 @@ class Progress(NamedTuple):
 
 
 def progress_of(player: Player | None, day: date, *, ranked: bool = True) -> Progress:
-    if not player:
+    # The front page asks, and these two queries spare most players seven.
+    if not (player and _has_taken_part(player)):
         return Progress(day)
     first = tries.first_try(player, day)
     first = first if first and first.counted else None
@@ -34,3 +35,7 @@ def progress_of(player: Player | None, day: date, *, ranked: bool = True) -> Pro
         player.puzzle_answers.filter(puzzle__date=day).first(),
         streaks.streak(player, day),
     )
+
+
+def _has_taken_part(player: Player) -> bool:
+    return player.first_tries.exists() or player.puzzle_answers.exists()

@@ -11,6 +11,7 @@ from games.configuration.models import SiteSettings
 from games.engine.game import LEVELS, AnyGame
 from games.lifecycle.start import why_casual
 from games.lobby.guests import known_player
+from games.lobby.renderers import ChoiceRenderer
 from games.matches.models import Match
 
 CHOICES = "lobby-choices"
@@ -22,6 +23,7 @@ def switch(label: str = "", help_text: str = "", attrs: dict[str, str] | None = 
 
 
 class VariationsForm(forms.Form):
+    default_renderer = ChoiceRenderer()
     kind: ClassVar[str]
     first_time: ClassVar[dict[str, Any]]
     # A built-in bot is always there, so nobody needs a day to meet it.

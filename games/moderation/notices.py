@@ -7,16 +7,26 @@ from django.utils import timezone
 
 from games.accounts.models import Player
 from games.api import owners
+from games.api.models import Ownership
 from games.matches import seating
 from games.matches.models import Match
 from games.moderation.decisions import tell
-from games.moderation.models import Case, Kind, Report, Sanction, Sanctions
+from games.moderation.models import Action, Case, Kind, Report, Sanction, Sanctions
 
 SHOWN = 3
 # There they take their room from the board.
 SHOWN_AT_A_TABLE = 1
 # One press sends a field for each, and Django refuses a form with over 1,000.
 READ_AT_ONCE = 200
+
+_ACTION, _OWNERSHIP, _REPORT, _SANCTION = (model._meta.db_table for model in (Action, Ownership, Report, Sanction))
+_CANDIDATE = f"""
+    SELECT s.id FROM {_SANCTION} s JOIN {_ACTION} a ON a.id = s.action_id
+        WHERE s.player_id = %(player)s AND (NOT s.seen OR a.until > %(now)s)
+    UNION ALL SELECT id FROM {_SANCTION}
+        WHERE player_id IN (SELECT bot_id FROM {_OWNERSHIP} WHERE owner_id = %(player)s) AND NOT seen
+    UNION ALL SELECT id FROM {_REPORT} WHERE reporter_id = %(player)s AND NOT outcome_seen AND outcome <> ''
+    LIMIT 1"""
 
 
 class Notice(NamedTuple):
@@ -30,6 +40,9 @@ def context(player: object, table: str = "") -> dict[str, Any]:
     """For moderation/notices.html. `table` is the ID of the match whose page this is for."""
     if not isinstance(player, Player):
         return {}
+    # Plain SQL, since every page asks and nearly all have none. The queries below are a quarter of a small page.
+    if not Sanction.objects.raw(_CANDIDATE, {"player": player.pk, "now": timezone.now()}):
+        return {"table": table}
     found, room = _notices(player), SHOWN_AT_A_TABLE if table else SHOWN
     reports = list(_unread_outcomes().filter(reporter=player)[:READ_AT_ONCE])
     if reports and table and table in seating.live_at(player, Match.Status.RUNNING).values_list("pk", flat=True):
@@ -62,9 +75,7 @@ def _unread_outcomes() -> QuerySet[Report]:
 def _notices(player: Player) -> list[Notice]:
     """Newest first, after their own suspension that ends last, which stays for as long as it lasts."""
     suspended = Q(player=player, action__kind=Kind.SUSPEND, action__until__gt=timezone.now(), lifted=None)
-    found = sanctions_told_to(player).filter(Q(seen=False) | suspended)
-    # Nearly every page finds none, and the joins cost more to build than the rest of a small page.
-    sanctions = list(found.in_full()) if found.exists() else []
+    sanctions = list(sanctions_told_to(player).filter(Q(seen=False) | suspended).in_full())
     suspensions = [
         one for one in sanctions if one.player == player and one.action.kind == Kind.SUSPEND and one.is_in_force
     ]
