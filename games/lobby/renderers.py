@@ -4,10 +4,11 @@ import json
 from functools import lru_cache
 from typing import Any
 
+from django.forms import CheckboxInput, RadioSelect
 from django.forms.renderers import DjangoTemplates, get_default_renderer
 from django.http import HttpRequest
 
-CHOICES = ("django/forms/widgets/checkbox.html", "django/forms/widgets/radio_option.html")
+CHOICES = (CheckboxInput.template_name, RadioSelect.option_template_name)
 
 
 class ChoiceRenderer(DjangoTemplates):
