@@ -1,6 +1,5 @@
 import asyncio
 import random
-import secrets
 from types import SimpleNamespace
 
 import pytest
@@ -32,11 +31,15 @@ def _no_patch_left_over(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _no_deal_left_to_chance(monkeypatch):
-    """Also where a view or a tournament starts the match, so that a test passes always or never."""
-    dice = random.Random(0)
-    seeded = SimpleNamespace(choice=secrets.choice, token_hex=lambda size: dice.randbytes(size).hex())
+def _nothing_left_to_chance(monkeypatch, request):
+    """So that a test passes always or never: a deal may be awkward, and an ID or a token may spell a name or a card."""
+    dice, letters = random.Random(0), random.Random(request.node.nodeid)
+    seeded = SimpleNamespace(choice=letters.choice, token_hex=lambda size: dice.randbytes(size).hex())
     monkeypatch.setattr("games.matches.models.secrets", seeded)
+    monkeypatch.setattr(
+        "django.middleware.csrf.get_random_string",
+        lambda length, allowed_chars: "".join(letters.choices(allowed_chars, k=length)),
+    )
 
 
 @pytest.fixture

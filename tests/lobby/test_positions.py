@@ -210,7 +210,7 @@ class TestPrivateMatch:
     def test_staff_see_none_of_its_cards(self, private, admin_client):
         page = admin_client.get(f"/admin/matches/match/{private.id}/change/").text
         assert "only once the day is over" in page
-        assert not re.search(r"[2-9TJQKA][SHDC](&quot;|\")", page)
+        assert not re.search(r"(&quot;|\")[2-9TJQKA][SHDC]\1", page)
 
     async def test_it_has_no_spectators(self, connect, ada, bob):
         until = timezone.now() + timedelta(hours=1)
