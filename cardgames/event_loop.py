@@ -5,7 +5,6 @@ sockets close at once, it would wait for them all.
 """
 
 import asyncio
-import random
 import socket
 from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector, SelectorKey
 from weakref import WeakValueDictionary
@@ -22,6 +21,7 @@ class PlayersFirst(DefaultSelector):
         super().__init__()
         # Weak, since a number is used again once its socket is gone.
         self._crowd: WeakValueDictionary[int, socket.socket] = WeakValueDictionary()
+        self._left_out: list[int] = []
 
     def add_to_crowd(self, connection: socket.socket) -> None:
         self._crowd[connection.fileno()] = connection
@@ -34,14 +34,22 @@ class PlayersFirst(DefaultSelector):
         ready = super().select(timeout)
         if len(ready) <= AT_ONCE:
             return ready
-        first = [event for event in ready if event[0].fd not in self._crowd]
-        crowd = [event for event in ready if event[0].fd in self._crowd]
-        # Writing is cheap, and a refusal or a close code has only a moment before its connection is cut.
-        writes = [(key, EVENT_WRITE) for key, events in crowd if events & EVENT_WRITE]
-        reads = [(key, EVENT_READ) for key, events in crowd if events & EVENT_READ]
-        # As many as of the players, and by lot, so that neither a busy server nor a noisy neighbour starves anybody.
-        turns = max(AT_ONCE, len(first)) + int(len(reads) * SHARE)
-        return first + writes + random.sample(reads, min(turns, len(reads)))
+        first, writes, reads = [], [], {}
+        for key, events in ready:
+            if key.fd not in self._crowd:
+                first.append((key, events))
+                continue
+            # Writing is cheap, and a refusal or a close code has only a moment before its connection is cut.
+            if events & EVENT_WRITE:
+                writes.append((key, EVENT_WRITE))
+            if events & EVENT_READ:
+                reads[key.fd] = key
+        # As many as of the players, and in order of arrival, so that neither a busy server nor a neighbour starves any.
+        queue = [reads.pop(number) for number in self._left_out if number in reads]
+        queue += reads.values()
+        turns = max(AT_ONCE, len(first)) + int(len(queue) * SHARE)
+        self._left_out = [key.fd for key in queue[turns:]]
+        return first + writes + [(key, EVENT_READ) for key in queue[:turns]]
 
 
 def install() -> PlayersFirst:

@@ -75,7 +75,8 @@ def test_a_turn_has_every_player_first_and_then_a_few_of_the_crowd(selector, rea
 
 def test_sockets_that_never_fall_silent_starve_no_other(selector, ready_socket):
     crowd = {ready_socket() for _ in range(20)}
-    assert {served for _ in range(1000) for served in turn(selector)} == crowd
+    for _ in range(3):
+        assert {served for _ in range(10) for served in turn(selector)} == crowd
 
 
 def test_the_number_of_a_socket_that_has_gone_says_nothing_of_the_next(selector, ready_socket):
