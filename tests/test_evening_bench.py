@@ -21,7 +21,7 @@ def test_a_tiny_evening_does_all_that_it_says():
         summary, runs, delays = asyncio.run(phases.measure(site, print, TINY))
         assert "Traceback" not in site.servers[0].log
 
-    assert list(runs) == ["evening_idle", "evening_alone", *phases.BUSY]
+    assert set(runs) == {"evening_idle", "evening_alone", "evening_arriving", *phases.BUSY}
     assert runs["evening_logins"]["class_logins"] == TINY.pupils
     assert runs["evening_replays"]["long_replays"] == TINY.replays
     assert runs["evening_leaving"]["spectators_left"] == TINY.spectators
