@@ -107,8 +107,11 @@ async def test_a_flood_that_outruns_its_consumer_is_closed(tmp_path):
     with Server(tmp_path) as site:
         key = bots.token(site, "north")
         async with bots.socket(site, site.match("north"), key, max_queue=None) as socket:
-            # Pongs, since the consumer's own rate limit does not count them.
+            answers = []
             with suppress(ConnectionClosed):
-                socket.transport.write(b"\x8a\x80\0\0\0\0" * 20_000)
-                await asyncio.wait_for(socket.wait_closed(), 60)
+                socket.transport.write(b"\x81\x80\0\0\0\0" * 2_000)
+                while True:
+                    answers.append(await asyncio.wait_for(socket.recv(), 60))
             assert socket.close_code == 4008
+            # The consumer's own limit has the same code, but first refuses hundreds of messages.
+            assert sum("too_fast" in answer for answer in answers) == 0
