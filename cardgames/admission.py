@@ -5,6 +5,7 @@ A turn covers only Django's work: the body is read before it, and the answer is 
 """
 
 import asyncio
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any
@@ -33,8 +34,8 @@ Messages = list[dict[str, Any]]
 
 
 class Admission:
-    def __init__(self, django: Any) -> None:
-        self.django = django
+    def __init__(self, django: Any, note_bodies: Callable[[int], None]) -> None:
+        self.django, self._note_bodies = django, note_bodies
         self.lanes, self._threads = new_lanes(), RequestThreads()
         self.bodies = Quota(in_all=256 * MIB, an_address=80 * MIB)
         self._check: asyncio.Future[Messages] | None = None
@@ -76,8 +77,10 @@ class Admission:
                 return self._busy(scope)
             body += part
         answer = await self._queue(scope, address, body, receive, send)
+        size = sum(len(message.get("body", b"")) for message in answer)
+        self._note_bodies(len(body) + size)
         # An answer stays in memory until it has been read. That of a post must go out, since its work is done.
-        has_room = self.bodies.hold(held, address, sum(len(message.get("body", b"")) for message in answer))
+        has_room = self.bodies.hold(held, address, size)
         return answer if has_room or scope["method"] not in static_files.SAFE else self._busy(scope)
 
     async def _queue(self, scope: Any, address: str, body: bytearray, receive: Any, send: Any) -> Messages:

@@ -135,6 +135,8 @@ class Channel(HTTPChannel):
 class BoundedRequest(WebRequest):  # type: ignore[misc]
     """Twisted stores a whole body, of any size and however slowly it comes."""
 
+    channel: Any
+
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
         if (length or 0) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
@@ -168,6 +170,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]
         super().requestReceived(*line)
         if self.transport is None:  # Daphne has handed it to a WebSocket.
             channel.release()
+            self.channel = None  # Or the two would keep each other until a full collection of garbage.
 
     def _check_rate(self) -> None:
         """What has arrived since the last look earns more time."""

@@ -11,7 +11,7 @@ from typing import Any
 from channels.db import database_sync_to_async
 from twisted.internet.defer import Deferred
 
-from cardgames import database, routing
+from cardgames import database, garbage, routing
 from cardgames.admission import Admission
 from cardgames.socket_limits import SocketLimits
 from games.accounts import cleanup
@@ -23,7 +23,7 @@ from games.live.clock import Clock
 from games.lobby import ticker
 from games.monitoring import metrics
 from games.pool import lanes
-from games.push import cluster, presence, stalls, topics
+from games.push import cluster, presence, right_of_way, stalls, topics
 from games.push.connection import Close
 from games.push.consumers import EVERY_SOCKET
 from games.push.messages import CloseSockets
@@ -47,7 +47,8 @@ class Runtime:
         self.builder = builder.Builder()
         self.registry = registry.TableRegistry(self.topics, Clock())
         self.stalls = self.registry.stalls
-        self.admission = Admission(routing.requests)
+        self.collector = garbage.Collector(self.registry)
+        self.admission = Admission(routing.requests, self.collector.note_bodies)
         self.socket_limits = SocketLimits(routing.consumers)
         self._router = routing.router(self.admission, self.socket_limits)
         queues = self.admission.lanes | {"handshakes": self.socket_limits.handshakes}
@@ -63,6 +64,7 @@ class Runtime:
         topics.current.set(self.topics)
         presence.current.set(self.presence)
         stalls.current.set(self.stalls)
+        right_of_way.current.set(self.registry.store.right_of_way)
         lanes.current.set(self.pool)
         builder.current.set(self.builder)
         registry.current.set(self.registry)
@@ -79,6 +81,7 @@ class Runtime:
             every(standings_ticker.EVERY, standings_ticker.StandingsTicker(self.topics).tick),
             every(mailer.EVERY, mailer.send_due),
             every(cleanup.EVERY, cleanup.clear_all),
+            every(garbage.LOOK_EVERY, self.collector.collect_in_a_lull),
             followups.work(),
             review_worker.work(),
         ]

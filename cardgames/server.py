@@ -159,6 +159,10 @@ class WebSocket(WebSocketProtocol):  # type: ignore[misc]
         if self.writable:
             super().onClose(*details)
 
+    def connectionLost(self, reason: Any) -> None:
+        super().connectionLost(reason)
+        self.is_closed = None  # It refers back to this, which only a full collection of garbage would then free.
+
     def _count_frame(self) -> None:
         if (now := time.monotonic()) - self._counted_since > 1:
             self._other_frames, self._counted_since = 0, now

@@ -22,6 +22,7 @@ from games.matches import log
 from games.matches.models import Match
 from games.matches.terms import Terms, terms_of
 from games.push.cluster import Cluster
+from games.push.right_of_way import RightOfWay
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Write(NamedTuple):
 
 class Store:
     def __init__(self, cluster: Cluster, uptime: Uptime) -> None:
-        self.uptime = uptime
+        self.uptime, self.right_of_way = uptime, RightOfWay()
         self._cluster = cluster
         self._waiting: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
         self._thread: threading.Thread | None = None
@@ -81,6 +82,7 @@ class Store:
             self._thread = threading.Thread(None, copy_context().run, "writer", [self._write_for_ever], daemon=True)
             self._thread.start()
         done = asyncio.get_running_loop().create_future()
+        self.right_of_way.take()
         self._waiting.put(Write(match_id, entries, done, alone=correspondence or isinstance(entries[-1].event, Ended)))
         return done
 
@@ -139,6 +141,7 @@ class Store:
 
     def _report(self, group: list[Write], failure: type[Exception] | None) -> None:
         for write in group:
+            self.right_of_way.release()
             if not write.done.cancelled():
                 write.done.set_exception(failure) if failure else write.done.set_result(None)
             if self._cluster.running and not failure:

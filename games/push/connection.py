@@ -33,7 +33,7 @@ class Connection:
         self._extended = EXTENSION in (scope.get("extensions") or {})
         self._outbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         self._backlog = 0
-        self._sender = asyncio.create_task(self._send_in_order())
+        self._sender: asyncio.Task[None] | None = asyncio.create_task(self._send_in_order())
         self._pings = Pings(stalls)
         self._timer: asyncio.TimerHandle | None = None
 
@@ -51,15 +51,18 @@ class Connection:
         )
 
     def put_first(self) -> None:
-        """Has the server read and write this socket ahead of a crowd's."""
+        """Has the server read this socket ahead of a crowd's."""
         if self._extended:
             self._outbox.put_nowait({"type": "websocket.urgent"})
 
     def stop(self) -> None:
-        self._sender.cancel()
         self._pings.stop()
+        if self._sender:
+            self._sender.cancel()
         if self._timer:
             self._timer.cancel()
+        # A cancelled task refers back to this, and only a full collection of garbage would free the socket.
+        self._sender = self._timer = None
 
     def keep_pinging(self, interval: float, patience: float) -> None:
         """Drops a peer that has not answered after `patience` seconds. Another server has its own pings for that."""

@@ -43,7 +43,8 @@ class Visit:
 
 class Site:
     def __init__(self):
-        self.admission, self.begun, self.running, self.visits = Admission(self._django), [], {}, []
+        self.begun, self.running, self.visits, self.sizes = [], {}, [], []
+        self.admission = Admission(self._django, self.sizes.append)
         self.pages = self.admission.lanes["pages"]
         for lane in self.admission.lanes.values():
             lane.head_start = NEVER
@@ -91,6 +92,12 @@ async def test_one_runs_at_a_time_and_addresses_take_turns(site):
     await site.finish_all()
     assert site.begun == ["/a1", "/a2", "/b1", "/a3", "/b2", "/a4"]
     assert {visit.status for visit in site.visits} == {200}
+
+
+async def test_the_size_of_a_request_and_its_answer_is_reported(site):
+    await site.visit("/echo", "POST", parts=[{"body": b"12345"}])
+    await site.finish()
+    assert site.sizes == [10]
 
 
 async def test_slow_requests_are_passed_up_to_a_cap(site):

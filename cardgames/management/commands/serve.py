@@ -1,5 +1,4 @@
 import errno
-import gc
 import os
 import socket
 import sys
@@ -66,7 +65,9 @@ class Command(BaseCommand):
         self.check()
         has_administrator = Player.objects.filter(is_superuser=True, is_active=True).exists()
         connection.close()
-        _shorten_pauses()
+        application.collector.take_over()
+        # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
+        sys.setswitchinterval(0.0001)
         try:
             return SiteServer(application, selector, host, port, partial(self._announce, has_administrator, host)).run()
         except OSError as error:
@@ -130,13 +131,3 @@ def _allow_many_sockets() -> None:
         if 0 <= allowed < wanted:
             with suppress(OSError, ValueError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
-
-
-def _shorten_pauses() -> None:
-    # Loaded code never becomes garbage, and every table would wait while the collector went through it.
-    gc.collect()
-    gc.freeze()
-    # A full collection stops every table, for 0.3 s in a busy evening, and seldom finds much. The default is 10.
-    gc.set_threshold(*gc.get_threshold()[:2], 200)
-    # A page that is being rendered keeps a move waiting this long at most, each time that it needs the interpreter.
-    sys.setswitchinterval(0.0005)
