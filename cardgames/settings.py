@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "cardgames.health.answer_probes",
     "cardgames.static_files.serve",
     "games.push.middleware.mark_requests",
+    "games.push.middleware.give_way",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",

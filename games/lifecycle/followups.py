@@ -13,7 +13,7 @@ from django.utils.module_loading import import_string
 from games import hooks
 from games.matches.durability import redoable
 from games.matches.models import FollowUp, Match
-from games.push import topics
+from games.push import right_of_way, topics
 from games.push.messages import Changed
 
 logger = logging.getLogger(__name__)
@@ -57,6 +57,7 @@ def due() -> list[FollowUp]:
     return list(waiting.select_related("match").order_by("pk"))
 
 
+@right_of_way.giving_way()
 @redoable()
 def attempt(follow_up: FollowUp) -> None:
     """Claiming it sets the time of the next try, so a step that fails and a process that dies need no clearing up."""

@@ -15,7 +15,7 @@ from games.lobby import services
 from games.lobby.models import Seeker
 from games.matches import seating
 from games.matches.models import Match
-from games.push import pages, presence
+from games.push import pages, presence, right_of_way
 from games.rules import GAMES
 
 ROOM = "pairing"
@@ -76,6 +76,7 @@ def place_of(player: Player) -> Seeker | None:
     return None if place and place.match and place.match.status == Match.Status.ENDED else place
 
 
+@right_of_way.giving_way()
 def pair_up(player_ids: Collection[int]) -> None:
     """Seat every two of these who suit each other. Any number of processes may do this at once."""
     if len(player_ids) < 2:

@@ -5,6 +5,7 @@ from channels.db import database_sync_to_async
 from games.configuration.models import SiteSettings
 from games.lobby import hosts, lists, pairing
 from games.lobby.regions import TOPIC_PREFIX, Listing, Snapshot
+from games.push import right_of_way
 from games.push.messages import Redrawn
 from games.push.topics import Topics
 
@@ -40,6 +41,7 @@ class LobbyTicker:
         else:
             self._drawn = {}
 
+    @right_of_way.giving_way()
     def _draw(self, topics: list[str]) -> None:
         site = SiteSettings.load()
         outline = (lists.outline(), site.public_lists, site.allows_guests, self._ticks // DRAW_ANYWAY_EVERY)

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from games.push import topics
+from games.push import right_of_way, topics
 
 
 def mark_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -12,5 +12,13 @@ def mark_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callab
         if current := topics.current.get(None):
             request.META["push.mark"] = current.recent.mark()
         return get_response(request)
+
+    return middleware
+
+
+def give_way(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with right_of_way.giving_way():
+            return get_response(request)
 
     return middleware

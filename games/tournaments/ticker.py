@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from channels.db import database_sync_to_async
 
+from games.push import right_of_way
 from games.push.messages import Redrawn
 from games.push.topics import Topics
 from games.tournaments.models import Entrant, Tournament
@@ -54,6 +55,7 @@ class StandingsTicker:
         for audience, regions in (await draw(audiences)).items():
             self._topics.deliver(audience.topic, Redrawn(regions))
 
+    @right_of_way.giving_way()
     def draw(self, audiences: list[Audience]) -> dict[Audience, dict[str, str]]:
         """Two queries in all, while nothing changes."""
         self._ticks += 1
