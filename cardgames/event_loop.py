@@ -6,6 +6,7 @@ sockets close at once, it would wait for them all.
 
 import asyncio
 import socket
+import time
 from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector, SelectorKey
 from weakref import WeakValueDictionary
 
@@ -14,6 +15,8 @@ from twisted.internet import asyncioreactor
 AT_ONCE = 2
 # Each turn also reads this share of those that wait, so that looking through them is not quadratic.
 SHARE = 1 / 500
+# While a crowd waits, what has been read gets so many seconds to be dealt with before more is.
+BETWEEN_READS = 0.005
 
 
 class PlayersFirst(DefaultSelector):
@@ -22,6 +25,7 @@ class PlayersFirst(DefaultSelector):
         # Weak, since a number is used again once its socket is gone.
         self._crowd: WeakValueDictionary[int, socket.socket] = WeakValueDictionary()
         self._left_out: list[int] = []
+        self._read_at = 0.0
 
     def add_to_crowd(self, connection: socket.socket) -> None:
         self._crowd[connection.fileno()] = connection
@@ -31,8 +35,12 @@ class PlayersFirst(DefaultSelector):
 
     def select(self, timeout: float | None = None) -> list[tuple[SelectorKey, int]]:
         """Those that are left out stay ready, and what they sent stays with the system."""
+        if timeout == 0 and self._left_out and time.monotonic() < self._read_at + BETWEEN_READS:
+            return []
         ready = super().select(timeout)
+        self._read_at = time.monotonic()
         if len(ready) <= AT_ONCE:
+            self._left_out = []
             return ready
         first, writes, reads = [], [], {}
         for key, events in ready:

@@ -1,9 +1,11 @@
 import selectors
 import socket
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
+from cardgames import event_loop
 from cardgames.event_loop import PlayersFirst
 from tests.support.server import Server
 
@@ -61,7 +63,7 @@ def ready_socket(selector):
 
 
 def turn(selector):
-    return [key.fileobj for key, _ in selector.select(0)]
+    return [key.fileobj for key, _ in selector.select()]
 
 
 def test_a_turn_has_every_player_first_and_then_a_few_of_the_crowd(selector, ready_socket):
@@ -77,6 +79,20 @@ def test_sockets_that_never_fall_silent_starve_no_other(selector, ready_socket):
     crowd = {ready_socket() for _ in range(20)}
     for _ in range(3):
         assert {served for _ in range(10) for served in turn(selector)} == crowd
+
+
+def test_while_a_crowd_waits_a_loop_with_work_in_hand_reads_nothing_for_a_moment(selector, ready_socket, monkeypatch):
+    now = 100.0
+    monkeypatch.setattr(event_loop, "time", SimpleNamespace(monotonic=lambda: now))
+    crowd = [ready_socket() for _ in range(20)]
+    assert [len(selector.select(0)) for _ in range(3)] == [2, 0, 0]
+    now += event_loop.BETWEEN_READS
+    assert [len(selector.select(0)) for _ in range(2)] == [2, 0]
+    assert len(selector.select(1)) == 2
+    for each in crowd[1:]:
+        each.recv(1)
+    assert turn(selector) == crowd[:1]
+    assert len(selector.select(0)) == 1
 
 
 def test_the_number_of_a_socket_that_has_gone_says_nothing_of_the_next(selector, ready_socket):
