@@ -191,6 +191,8 @@ def pause_running_matches() -> None:
 def _unfinished(known: set[str]) -> tuple[set[str], list[tuple[str, datetime, int | None]]]:
     """Their IDs, and for each that is not yet known, when it was created and the time of its last event."""
     ids = set(Match.objects.filter(LIVE, status__in=UNFINISHED).values_list("pk", flat=True))
+    if ids <= known:
+        return ids, []
     new = Match.objects.filter(pk__in=ids - known).annotate(last_at=Max("events__at"))
     return ids, list(new.values_list("pk", "created_at", "last_at"))
 

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from django.forms import CheckboxInput, RadioSelect
-from django.forms.renderers import DjangoTemplates, get_default_renderer
+from django.forms.renderers import BaseRenderer, get_default_renderer
 from django.http import HttpRequest
 
 CHOICES = (CheckboxInput.template_name, RadioSelect.option_template_name)
 
 
-class ChoiceRenderer(DjangoTemplates):
+class ChoiceRenderer(BaseRenderer):
     """For forms whose choices are plain strings."""
 
     def render(self, template_name: str, context: dict[str, Any], request: HttpRequest | None = None) -> str:

@@ -1,5 +1,6 @@
 import secrets
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
 from django.conf import settings
@@ -142,7 +143,7 @@ class Match(models.Model):
         own = models.Q(seats__player=player_id) | models.Q(upload__player=player_id)
         return player_id is not None and Match.objects.filter(own, pk=self.pk).exists()
 
-    @property
+    @cached_property
     def host(self) -> "Seat":
         return self.seats.select_related("player").get(number=self.host_seat)
 
