@@ -18,7 +18,7 @@ TINY = phases.Size(
 @pytest.mark.skipif(not any(map(shutil.which, BROWSERS)), reason="no Chromium on PATH")
 def test_a_tiny_evening_does_all_that_it_says():
     with Site() as site:
-        summary, runs, delays = asyncio.run(phases.measure(site, print, TINY))
+        summary, runs, delays = phases.together([asyncio.run(phases.measure(site, print, TINY))])
         assert "Traceback" not in site.servers[0].log
 
     assert set(runs) == {"evening_idle", "evening_alone", "evening_arriving", *phases.BUSY}

@@ -17,33 +17,36 @@ import msgspec
 import redis.asyncio
 
 from games.push.cluster import GROUP, Envelope
-from tests.bench.load.run import cpu_seconds, play_all, seat
+from tests.bench.load.run import cpu_seconds, medians, play_all, seat
 from tests.bench.load.servers import SCRATCH, Site
 from tests.support import bots
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis, cluster_variables
 
-# Processes, whether each match is split across two of them, and the matches as a multiple of --matches.
+# Processes, whether each match is split across two of them, and the share of --matches that is played.
 RUNS = {
     "1": (1, False, 1),
-    "2_split": (2, True, 1),
-    "4_split": (4, True, 1),
     "2_routed": (2, False, 1),
     "4_routed": (4, False, 1),
-    "4_split_doubled": (4, True, 2),
-    "4_routed_doubled": (4, False, 2),
+    "2_split": (2, True, 1),
+    "4_split": (4, True, 1),
+    "2_routed_light": (2, False, 0.5),
+    "4_routed_light": (4, False, 0.5),
+    "2_split_light": (2, True, 0.5),
+    "4_split_light": (4, True, 0.5),
 }
 RATIOS = {
-    "4_over_2_split": ("4_split", "2_split"),
     "4_over_2_routed": ("4_routed", "2_routed"),
-    "4_over_2_split_same_matches_a_process": ("4_split_doubled", "2_split"),
-    "4_over_2_routed_same_matches_a_process": ("4_routed_doubled", "2_routed"),
+    "4_over_2_split": ("4_split", "2_split"),
+    "light_4_over_2_routed": ("4_routed_light", "2_routed_light"),
+    "light_4_over_2_split": ("4_split_light", "2_split_light"),
+    "4_over_2_routed_same_matches_a_process": ("4_routed", "2_routed_light"),
+    "4_over_2_split_same_matches_a_process": ("4_split", "2_split_light"),
     "2_routed_over_1": ("2_routed", "1"),
     "split_over_routed_at_2": ("2_split", "2_routed"),
     "split_over_routed_at_4": ("4_split", "4_routed"),
 }
 MOST_GROWTH = 1.2
-WARM_MATCHES, WARM_SECONDS = 12, 3
 
 
 class Cluster(Site):
@@ -150,11 +153,12 @@ async def messages_to_a_bystander(site, count, seconds):
 
 async def measure(sites, options):
     for site in sites.values():
-        # The first moves and the first ending compile templates and import code.
-        await cost_of_a_move(site, WARM_MATCHES, site.processes > 1, WARM_SECONDS)
+        # Each process renders each part of a board once in its life, and four need more moves for that than two.
+        await cost_of_a_move(site, options.matches, site.processes > 1, options.seconds)
     rounds = defaultdict(list)
-    for _, (name, (processes, is_split, times)) in itertools.product(range(options.rounds), RUNS.items()):
-        rounds[name].append(await cost_of_a_move(sites[processes], options.matches * times, is_split, options.seconds))
+    for _, (name, (processes, is_split, share)) in itertools.product(range(options.rounds), RUNS.items()):
+        count = round(options.matches * share)
+        rounds[name].append(await cost_of_a_move(sites[processes], count, is_split, options.seconds))
         show(name, rounds[name][-1])
     messages = await messages_to_a_bystander(sites[4], options.matches, options.seconds)
     return rounds, messages
@@ -166,19 +170,16 @@ def show(title, figures):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.bench.processes", description=__doc__)
-    parser.add_argument("--matches", type=int, default=36, help="on the whole site; 12 divides them evenly")
-    parser.add_argument("--seconds", type=float, default=6, help="of play in each run; a match lasts about 15")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--matches", type=int, default=72, help="on the whole site; 24 divides them evenly")
+    parser.add_argument("--seconds", type=float, default=8, help="of play in each run; a match lasts about 15")
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with ExitStack() as stack:
         sites = {processes: stack.enter_context(Cluster(processes)) for processes in (1, 2, 4)}
         rounds, messages = asyncio.run(measure(sites, options))
         logs = [server.log for site in sites.values() for server in site.servers if "Traceback" in server.log]
     print(*logs, end="", file=sys.stderr)
-    runs = {
-        name: {figure: statistics.median(result[figure] for result in results) for figure in results[0]}
-        for name, results in rounds.items()
-    }
+    runs = {name: medians(results) for name, results in rounds.items()}
     ratios = {
         name: {part: runs[ours][f"{part}_ms"] / runs[theirs][f"{part}_ms"] for part in ("total", "servers")}
         for name, (ours, theirs) in RATIOS.items()

@@ -4,12 +4,11 @@ import argparse
 import asyncio
 import json
 import resource
-import statistics
 from functools import partial
 
 from tests.bench.load import fairness, proxy
 from tests.bench.load.evening import phases
-from tests.bench.load.run import TO_THE_END, measure
+from tests.bench.load.run import TO_THE_END, measure, medians
 from tests.bench.load.servers import Peer, Relay, Site
 
 # The server, and how the run differs from 100 matches for --seconds.
@@ -47,6 +46,11 @@ def run(name, make_server, seconds, count=100, spectators=0):
     return figures
 
 
+def evening(tables):
+    with Site() as site:
+        return asyncio.run(phases.measure(site, show, phases.Size(tables=tables)))
+
+
 def show(title, figures):
     print(f"{title:34}", *(f"{name} {round(value, 3)}" for name, value in figures.items()), sep="  ", flush=True)
 
@@ -80,27 +84,23 @@ def main():
                 continue
             make_server, changes = RUNS[name]
             results.append(run(name, make_server, **{"seconds": options.seconds} | changes))
-    medians = {
-        name: {figure: statistics.median(result[figure] for result in results) for figure in results[0]}
-        for name, results in rounds.items()
-    }
+    middle = {name: medians(results) for name, results in rounds.items()}
     summary = {
-        ratio: medians[ours][figure] / medians[theirs][figure]
+        ratio: middle[ours][figure] / middle[theirs][figure]
         for ratio, (figure, ours, theirs) in RATIOS.items()
-        if ours in medians and theirs in medians
+        if ours in middle and theirs in middle
     }
     if "evening" in options.only:
-        with Site() as site:
-            figures, runs, delays = asyncio.run(phases.measure(site, show, phases.Size(tables=options.tables)))
+        figures, runs, delays = phases.together([evening(options.tables) for _ in range(options.rounds)])
         recorded = figures.pop("recorded")
         if "fairness" in options.only:
             share = fairness.share(True, delays=[seconds * 1000 for seconds in delays])
             figures["laggy_win_share_in_the_evening"] = asyncio.run(share)
-        summary, medians = figures | summary, runs | medians
+        summary, middle = figures | summary, runs | middle
     if "evening_capacity" in options.only:
         with Site() as site:
             summary["players_at_p99_over_100_ms"], runs = asyncio.run(phases.capacity(site, show, P99_LIMIT))
-        medians |= runs
+        middle |= runs
     if "capacity" in options.only:
         summary["matches_at_p99_over_100_ms"] = capacity(options.seconds)
     if "fairness" in options.only:
@@ -110,12 +110,12 @@ def main():
             summary |= asyncio.run(proxy.measure(site))
 
     print("\nMedians")
-    for name, figures in medians.items():
+    for name, figures in middle.items():
         show(name, figures)
     for name, value in summary.items():
         print(f"{name:34}", round(value, 3) if isinstance(value, float) else value)
     if options.json:
-        print(json.dumps(summary | {"runs": medians, "recorded": recorded}))
+        print(json.dumps(summary | {"runs": middle, "recorded": recorded}))
 
 
 main()

@@ -27,6 +27,12 @@ def resident_kb(pids):
     return sum(int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) for pid in pids)
 
 
+def medians(rounds):
+    """Of each figure. A count that a round lacks is 0."""
+    names = dict.fromkeys(name for figures in rounds for name in figures)
+    return {name: statistics.median(figures.get(name, 0) for figures in rounds) for name in names}
+
+
 async def play(players, until, delays, rng, move_every=MOVE_EVERY):
     loop = asyncio.get_running_loop()
     began = loop.time()

@@ -13,7 +13,7 @@ from tests.bench.load.evening import recording
 from tests.bench.load.evening.browser import Trouble, Visitors
 from tests.bench.load.evening.crowd import READS_FOR, crowd_process
 from tests.bench.load.evening.people import Person, Tables
-from tests.bench.load.run import cpu_seconds
+from tests.bench.load.run import cpu_seconds, medians
 from tests.support import programs
 from tests.support.server import PASSWORD
 
@@ -246,17 +246,32 @@ async def measure(site, show, size=Size()):
             spectators_left=size.spectators,
         )
 
-    alone, worst = runs["evening_alone"], max(BUSY, key=lambda name: runs[name]["p99_ms"])
     summary = {
-        "busy_p50": max(runs[name]["p50_ms"] for name in BUSY) / alone["p50_ms"],
-        "busy_p99": runs[worst]["p99_ms"] / alone["p99_ms"],
-        "pages_vs_idle": runs["evening"]["page_p50_ms"] / runs["evening_idle"]["page_p50_ms"],
         **recording.cost_of_a_rematch(evening.recorders["player"]),
         "simulated_requests_a_rematch": statistics.median(evening.tables.requests_a_rematch or [None]),
         "evening_incidents": incidents,
         "recorded": {role: list(map(recording.steps_of, each)) for role, each in evening.recorders.items()},
     }
-    return summary, runs, evening.delays[worst]
+    return summary, runs, evening.delays[max(BUSY, key=lambda name: runs[name]["p99_ms"])]
+
+
+def ratios(runs):
+    alone = runs["evening_alone"]
+    return {
+        "busy_p50": max(runs[name]["p50_ms"] for name in BUSY) / alone["p50_ms"],
+        "busy_p99": max(runs[name]["p99_ms"] for name in BUSY) / alone["p99_ms"],
+        "pages_vs_idle": runs["evening"]["page_p50_ms"] / runs["evening_idle"]["page_p50_ms"],
+    }
+
+
+def together(rounds):
+    """Several results of `measure` as one, with the ratios. Times are medians; of the rest, the worst counts."""
+    summaries, all_runs, delays = zip(*rounds, strict=True)
+    runs = {name: medians([each[name] for each in all_runs]) for name in all_runs[0]}
+    summary = ratios(runs) | max(summaries, key=lambda summary: summary["requests_a_rematch"])
+    summary["evening_incidents"] = {name: sum(s["evening_incidents"][name] for s in summaries) for name in INCIDENTS}
+    summary["evening_rounds"] = list(map(ratios, all_runs))
+    return summary, runs, max(delays, key=lambda seconds: ms(seconds, 99))
 
 
 async def capacity(site, show, limit_ms):
