@@ -15,7 +15,8 @@ from twisted.internet import asyncioreactor
 AT_ONCE = 2
 # Each turn also reads this share of those that wait, so that looking through them is not quadratic.
 SHARE = 1 / 500
-# While a crowd waits, what has been read gets so many seconds to be dealt with before more is.
+# While a crowd waits, what has been read gets so many seconds to be dealt with before more is. A player may wait for
+# that too, but less than for a look through the crowd at each of a move's turns.
 BETWEEN_READS = 0.005
 
 

@@ -1,5 +1,7 @@
 """The lobby's background work: once a second it pairs the queue and draws the lists that open pages follow."""
 
+from functools import partial
+
 from channels.db import database_sync_to_async
 
 from games.configuration.models import SiteSettings
@@ -14,6 +16,9 @@ TIDY_EVERY = 30
 # For what `lists.outline` does not show, such as a rename, a block or a host who never arrived.
 DRAW_ANYWAY_EVERY = 5
 
+# For work that gives way to moves: not on the thread that every socket's reads share.
+_in_thread = partial(database_sync_to_async, thread_sensitive=False)
+
 
 class LobbyTicker:
     def __init__(self, topics: Topics) -> None:
@@ -27,14 +32,14 @@ class LobbyTicker:
     async def tick(self) -> None:
         self._ticks += 1
         if len(seekers := pairing.present()) > 1:
-            await database_sync_to_async(pairing.pair_up)(seekers)
+            await _in_thread(pairing.pair_up)(seekers)
         if self._ticks % TIDY_EVERY == 0:
             self._missing_since = await database_sync_to_async(hosts.cancel_deserted)(self._missing_since)
         if self._ticks % TIDY_EVERY == 0 or self._more_expired:
             self._more_expired = await database_sync_to_async(hosts.withdraw_expired)()
         # The lists also change with time and presence, so they are drawn by the clock, and by each process for itself.
         if followed := self._topics.followed(TOPIC_PREFIX):
-            await database_sync_to_async(self._draw)(followed)
+            await _in_thread(self._draw)(followed)
             # Changed or not, since a page that has just connected has been sent nothing.
             for topic in followed:
                 self._topics.deliver(topic, Redrawn(self._drawn[topic]))
