@@ -188,7 +188,7 @@ def main():
     for name, figures in (runs | ratios).items():
         show(name, figures)
     print(json.dumps({"messages": messages, "load_average": round(os.getloadavg()[0], 1)}))
-    missed = [name for name, ratio in ratios.items() if name.startswith("4_over_2") and ratio["total"] > MOST_GROWTH]
+    missed = [name for name, ratio in ratios.items() if "4_over_2" in name and ratio["total"] > MOST_GROWTH]
     missed += ["to_a_bystander"] * bool(messages["to_a_bystander"]["EntriesStored"])
     sys.exit(f"Missed: {', '.join(missed)}" if missed else bool(logs))
 

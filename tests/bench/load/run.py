@@ -28,9 +28,9 @@ def resident_kb(pids):
 
 
 def medians(rounds):
-    """Of each figure. A count that a round lacks is 0."""
-    names = dict.fromkeys(name for figures in rounds for name in figures)
-    return {name: statistics.median(figures.get(name, 0) for figures in rounds) for name in names}
+    """Of each figure that every round has."""
+    names = [name for name in rounds[0] if all(name in figures for figures in rounds)]
+    return {name: statistics.median(figures[name] for figures in rounds) for name in names}
 
 
 async def play(players, until, delays, rng, move_every=MOVE_EVERY):

@@ -265,12 +265,14 @@ def ratios(runs):
 
 
 def together(rounds):
-    """Several results of `measure` as one, with the ratios. Times are medians; of the rest, the worst counts."""
+    """Several results of `measure` as one. Times and their ratios are medians; of the rest, the worst counts."""
     summaries, all_runs, delays = zip(*rounds, strict=True)
     runs = {name: medians([each[name] for each in all_runs]) for name in all_runs[0]}
-    summary = ratios(runs) | max(summaries, key=lambda summary: summary["requests_a_rematch"])
+    each_round = list(map(ratios, all_runs))
+    summary = medians(each_round) | {"evening_rounds": each_round, "recorded": summaries[0]["recorded"]}
+    for name in ("requests_a_rematch", "sockets_a_rematch", "simulated_requests_a_rematch"):
+        summary[name] = max(filter(None, (each[name] for each in summaries)), default=None)
     summary["evening_incidents"] = {name: sum(s["evening_incidents"][name] for s in summaries) for name in INCIDENTS}
-    summary["evening_rounds"] = list(map(ratios, all_runs))
     return summary, runs, max(delays, key=lambda seconds: ms(seconds, 99))
 
 
