@@ -17,22 +17,21 @@ def levels(terms: Terms) -> dict[Seat, str]:
 
 
 class BotPlans:
-    """`found` is called when a search has found its move."""
-
-    def __init__(self, clock: Clock, found: Callable[[], None]) -> None:
-        self._clock, self._found = clock, found
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._plans: dict[Seat, Plan] = {}
         self._searches: dict[Seat, RunningSearch] = {}
         self._closed = False
 
-    def update(self, state: MatchState, terms: Terms) -> None:
+    def update(self, state: MatchState, terms: Terms, found: Callable[[], None]) -> None:
+        """`found` is called when a search has its move. Kept any longer, it would hold its table in a cycle."""
         plans = [(seat, bots.next_plan(state, seat, level, terms.seed)) for seat, level in levels(terms).items()]
         self._plans = {seat: plan for seat, plan in plans if plan}
         wanted = {seat: plan.move for seat, plan in self._plans.items() if isinstance(plan.move, Search)}
         for seat in [seat for seat, running in self._searches.items() if running.search != wanted.get(seat)]:
             self._searches.pop(seat).cancel()
         for seat in () if self._closed else wanted.keys() - self._searches.keys():
-            self._searches[seat] = RunningSearch(wanted[seat], terms.id, self._clock, self._found)
+            self._searches[seat] = RunningSearch(wanted[seat], terms.id, self._clock, found)
 
     def times(self) -> list[int]:
         return [plan.at for plan in self._plans.values()]

@@ -30,6 +30,7 @@ class RunningSearch:
     def cancel(self) -> None:
         self._cancelled = True
         self._future.cancel()
+        del self._future  # Its callback refers to this search, and a cycle would wait for a full collection.
         if self._retry:
             self._retry.cancel()
 

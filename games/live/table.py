@@ -69,7 +69,7 @@ class Table:
         self._timer: Timer | None = None
         self._timer_at = 0
         self._clock_at: int | None = None
-        self._bots = BotPlans(clock, self.tick)
+        self._bots = BotPlans(clock)
         self._delayed: tuple[list[tuple[int, Job]], ...] = ([], [])
         self._round_trips = (RoundTrip(clock), RoundTrip(clock))
         self._closed = False
@@ -312,7 +312,7 @@ class Table:
             if state.game.real_time:
                 self._shown.add(state.board)
         self._watch_for_stalls()
-        self._bots.update(state, self.terms)
+        self._bots.update(state, self.terms, self.tick)
         alarms = [clock.at for clock in clocks.running(state)]
         self._clock_at = min(alarms, default=None)
         self.due_at = min([*alarms, *self._bots.times()], default=None)
