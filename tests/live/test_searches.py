@@ -1,5 +1,8 @@
 """A bot whose move is a search. The pool's lane is a stand-in that the test finishes by hand."""
 
+import gc
+import weakref
+
 import pytest
 from channels.db import database_sync_to_async
 
@@ -89,3 +92,19 @@ async def test_a_table_that_has_closed_tries_no_more(thinking, lane, registry):
     thinking.table.close()
     await registry.clock.advance(5_000)
     assert len(lane.jobs) == 1
+
+
+async def test_a_table_that_is_cleared_away_is_freed_at_once(registry, lane, ada):
+    """A full collection is rare, and memory would grow with every match until then."""
+    match = await database_sync_to_async(make_match)(ada, "hard", "dash", {"timed": False}, seed=5)
+    await database_sync_to_async(play)(match, searches_an_edge, ("easy", "easy"))
+    gc.disable()
+    try:
+        table = weakref.ref(await registry.table(match.id))
+        table().submit(0, Resign(), pytest.fail)
+        await registry.clock.advance(0)
+        assert lane.jobs.pop()
+        await registry.sweep()
+        assert table() is None
+    finally:
+        gc.enable()
