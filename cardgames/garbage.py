@@ -8,7 +8,7 @@ from games.live.registry import TableRegistry
 LOOK_EVERY = 5.0
 # In collections of the middle generation, of which a busy evening has about one a second. Python's own figure is 10.
 IN_A_LULL = 30
-AT_THE_LATEST = 1500
+AT_THE_LATEST = 600
 # Python counts objects, not their size, and a few requests in a hundred are left over with their bodies.
 AFTER_BODIES_OF = 1024 * MIB
 
