@@ -36,7 +36,7 @@ Messages = list[dict[str, Any]]
 class Admission:
     def __init__(self, django: Any, note_bodies: Callable[[int], None]) -> None:
         self.django, self._note_bodies = django, note_bodies
-        self.lanes, self._threads = new_lanes(), RequestThreads()
+        self.lanes, self.threads = new_lanes(), RequestThreads()
         self.bodies = Quota(in_all=256 * MIB, an_address=80 * MIB)
         self._check: asyncio.Future[Messages] | None = None
         self._next_check_at = 0.0
@@ -123,7 +123,7 @@ class Admission:
             while streaming and answer:
                 await send(answer.pop(0))
 
-        async with self._threads.borrow():
+        async with self.threads.borrow():
             await self.django(scope, receive, keep)
         return answer
 

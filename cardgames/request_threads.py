@@ -1,5 +1,6 @@
 """Django would start a thread for each request, and connect to SQLite in it: a fifth of what a page costs."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -24,3 +25,7 @@ class RequestThreads:
                 yield
         finally:
             self._free.append(thread)
+
+    async def wait_until_idle(self) -> None:
+        """A cancelled request runs on in its thread, which needs the loop: without it the process would never exit."""
+        await asyncio.gather(*(asyncio.wrap_future(thread.submit(lambda: None)) for thread in self._free))

@@ -120,6 +120,7 @@ class Runtime:
         # Before the wait: a request may be waiting for a worker.
         self.pool.close()
         await asyncio.gather(*running, return_exceptions=True)
+        await self.admission.threads.wait_until_idle()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":

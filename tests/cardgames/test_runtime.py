@@ -4,12 +4,15 @@ import asyncio
 import json
 import shutil
 from contextlib import suppress
+from threading import Event
 
 import pytest
 from asgiref.testing import ApplicationCommunicator
+from channels.testing import HttpCommunicator
 from websockets.exceptions import ConnectionClosed
 
 from cardgames import database
+from cardgames.error_pages import OutagePage
 from tests.support import bots, server
 from tests.support.server import Server
 from tests.support.services import free_port
@@ -59,6 +62,31 @@ async def test_a_server_with_lifespan_starts_and_stops_the_background_work(runti
         await lifespan.send_input({"type": event})
         assert await lifespan.receive_output(20) == {"type": f"{event}.complete"}
         assert work.cancelled() == stopped
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("cancelled_by_server", [False, True])
+async def test_the_loop_is_kept_until_a_request_has_left_its_thread(runtime, monkeypatch, cancelled_by_server):
+    """A thread that is left waiting for a stopped loop keeps the process from exiting."""
+    begun, go_on, ended = Event(), Event(), Event()
+
+    def slow(self, request):
+        begun.set()
+        go_on.wait(20)
+        response = self.get_response(request)
+        ended.set()
+        return response
+
+    monkeypatch.setattr(OutagePage, "__call__", slow)
+    monkeypatch.setattr("cardgames.runtime.FINISH_WITHIN", 0)
+    visitor = HttpCommunicator(runtime.handle, "GET", "/rules/", headers=[(b"host", b"localhost")])
+    await visitor.send_input({"type": "http.request"})
+    await bots.until(begun.is_set)
+    if cancelled_by_server:
+        visitor.stop()
+    asyncio.get_running_loop().call_later(0.2, go_on.set)
+    await runtime.stop()
+    assert ended.is_set()
 
 
 async def test_a_start_that_fails_says_why_and_is_tried_again(runtime, monkeypatch):

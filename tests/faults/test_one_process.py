@@ -41,15 +41,21 @@ async def test_sigterm_pauses_the_match_tells_the_players_and_exits_0(lone, mid_
     assert "Traceback" not in lone.log
 
 
-@pytest.mark.parametrize("under_daphne", [False, True])
-def test_sigterm_exits_while_requests_keep_coming_on_open_connections(lone, under_daphne):
-    if under_daphne:
+@pytest.fixture(params=["serve", "daphne"])
+def to_be_stopped(lone, request):
+    if request.param == "daphne":
         lone.stop()
         lone.start_daphne()
-    answered = Semaphore(0)
+    yield lone
+    lone.stop()
+    lone.start()
+
+
+def test_sigterm_exits_while_requests_keep_coming_on_open_connections(to_be_stopped):
+    port, answered = to_be_stopped.port, Semaphore(0)
 
     def keep_asking():
-        with closing(HTTPConnection("127.0.0.1", lone.port, timeout=30)) as line, suppress(OSError, HTTPException):
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as line, suppress(OSError, HTTPException):
             while True:
                 line.request("GET", "/rules/")
                 line.getresponse().read()
@@ -59,8 +65,7 @@ def test_sigterm_exits_while_requests_keep_coming_on_open_connections(lone, unde
         for _ in range(4):
             visitors.submit(keep_asking)
         assert all(answered.acquire(timeout=30) for _ in range(12))
-        assert lone.stop() == 0
-    lone.start()
+        assert to_be_stopped.stop() == 0
 
 
 async def test_a_locked_database(lone, mid_match):
