@@ -118,7 +118,8 @@ class Store:
             if group[0].alone:
                 write_lock.when_free(partial(operations.append, group[0].match_id, group[0].entries))
             else:
-                rows = [row for write in group for row in log.rows(write.match_id, write.entries)]
+                # In one order, or two processes that write the same matches could deadlock.
+                rows = sorted(row for write in group for row in log.rows(write.match_id, write.entries))
                 write_lock.when_free(partial(log.insert, rows))
             self._failing_until = 0.0
         except (OperationalError, InterfaceError) as error:

@@ -101,7 +101,8 @@ def _make_up_for_outage(tournament: Tournament, now: datetime) -> None:
 
 def _pause_the_undealt(tournament: Tournament) -> None:
     """A table sees an outage only by an overdue clock. One that took all but the last of a minute would forfeit."""
-    for match in Match.objects.filter(pk__in=tournament.entrants.values("match")).exclude(events__type="dealt"):
+    undealt = Match.objects.filter(pk__in=tournament.entrants.values("match")).exclude(events__type="dealt")
+    for match in undealt.order_by("pk"):
         operations.act(match, lambda state: clocks.pause(state) if state.paused_at is None else [])
 
 

@@ -7,7 +7,8 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
+from channels.db import database_sync_to_async
+from django.db import connection, transaction
 
 from cardgames.runtime import Runtime
 from games.engine.events import STOPPED, Entry, Pinged
@@ -15,9 +16,11 @@ from games.engine.moves import Resign
 from games.engine.state import fold
 from games.live import write_lock
 from games.live.registry import TableRegistry
+from games.live.store import Write
 from games.matches import log
 from games.rules.speed.moves import Draw, Play
 from tests.support.bots import until
+from tests.support.services import wait_until
 
 QUEEN, ACE, SIX = Play(0, ("QH",), "KH"), Play(0, ("AH",), "KH"), Play(1, ("6C",), "5S")
 
@@ -105,6 +108,30 @@ async def test_one_matchs_conflict_does_not_cost_the_others_in_its_group(begin, 
     outcomes = await asyncio.gather(*attempts, second.settled(), return_exceptions=True)
     assert {type(outcome).__name__ for outcome in outcomes[:-1]} == {"Conflict"}
     assert plays(await stored(second)) == [("QH",)]
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has one writer at a time: use --postgres")
+async def test_two_processes_that_write_the_same_matches_do_not_deadlock(begin):
+    first, second = sorted([(await begin())[0] for _ in range(2)], key=lambda table: table.terms.id)
+    entries = [Entry(first.state.seq + 1, first.now(), Pinged(0, 10))]
+    half_written = threading.Event()
+
+    @database_sync_to_async
+    @transaction.atomic
+    def other_process():
+        log.insert(log.rows(first.terms.id, entries))
+        half_written.set()
+        with connection.cursor() as cursor:
+            wait_until(lambda: cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        log.insert(log.rows(second.terms.id, entries))
+
+    other = asyncio.ensure_future(other_process())
+    await until(half_written.is_set)
+    store, loop = Runtime().registry.store, asyncio.get_running_loop()
+    group = [Write(table.terms.id, entries, loop.create_future(), alone=False) for table in (second, first)]
+    await database_sync_to_async(store._commit, thread_sensitive=False)(group)
+    outcomes = await asyncio.gather(other, *(write.done for write in group), return_exceptions=True)
+    assert [type(outcome).__name__ for outcome in outcomes] == ["NoneType", "Conflict", "Conflict"]
 
 
 async def test_a_move_waits_for_one_ending_at_most_and_closing_loses_none(monkeypatch):
