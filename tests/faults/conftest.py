@@ -12,14 +12,17 @@ from tests.support.server import Server
 from tests.support.services import Postgres, Redis, cluster_variables, free_port
 
 # Dealt, and with the countdown behind it: the match's clock is set back by the time that would have taken.
+# It gets a lease, or any process's sweep might take it up before its players arrive.
 UNDER_WAY = """
 from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
+from games.live.registry import LEASE
 with transaction.atomic():
     match = make_match(occupant("north"), occupant(opponent), seed=seed)
     state = play(match, until=lambda state: state.phase == "playing")
-    Match.objects.filter(pk=match.pk).update(created_at=timezone.now() - timedelta(milliseconds=state.at))
+    now, ms = timezone.now(), timedelta(milliseconds=1)
+    Match.objects.filter(pk=match.pk).update(created_at=now - state.at * ms, wake_at=now + LEASE * ms)
 result = match.id
 """
 # A deal that seldom stalls, since each stall takes 1.5 s.

@@ -39,7 +39,9 @@ async def test_moves_pass_through_redis_only_to_the_process_that_needs_them(clus
         listener.psubscribe("*")
         await game.moves(4)
         heard = iter(lambda: listener.get_message(timeout=0.01), None)
-        channels = {one["channel"] for one in heard if one["pattern"] and b"EntriesStored" in one["data"]}
+        # Other tests leave matches running.
+        ours = [one for one in heard if one["pattern"] and game.id.encode() in one["data"]]
+        channels = {one["channel"] for one in ours if b"EntriesStored" in one["data"]}
         assert bool(channels) == is_split
         assert all(listeners == 1 for _, listeners in client.pubsub_numsub(*channels))
     for player in game.players:
