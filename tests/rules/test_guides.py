@@ -58,7 +58,7 @@ def follow_in_dash(table):
         case "face_last":
             return Arrange((None,) * 9 + (told["card"],))
         case "fill":
-            return Arrange(suggested_strip(view.hands[0], False))
+            return Arrange(suggested_strip(view.hands[0]))
         case "lay":
             return SetStrip(view.drafts[0])
         case "target":

@@ -29,7 +29,7 @@ DASH = Game[state.Board, view.View](
     presentation=Presentation(regions=board.regions, cue=board.cue, ending=ending.ending),
     levels={1: "easy", 2: "medium", 3: "level 3", 4: "level 4", 5: "hard"},
     bot=bot.plan,
-    analysis=Analysis(version=2, shape=review.Review, review=review.review, api_review=review.api_review),
+    analysis=Analysis(version=3, shape=review.Review, review=review.review, api_review=review.api_review),
     guide=guide.GUIDE,
     by_correspondence=True,
 )

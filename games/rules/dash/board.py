@@ -179,7 +179,7 @@ def _choices(view: View, seat: Seat) -> Part:
     """What the controls may offer, and all that their previews need to know of the rules."""
     hand = view.hands[seat] or ()
     if not view.strips[seat]:
-        suggestion = suggested_strip(hand, view.options["jokers"])
+        suggestion = suggested_strip(hand)
         return _part("choices", may="arrange", suggestion=suggestion, faces=tuple(filter(is_face, hand)))
     if view.edge_seat != seat:
         return NOTHING

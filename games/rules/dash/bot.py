@@ -34,9 +34,7 @@ def plan(level: str, view: View, seat: Seat, random_for: RandomFor) -> Plan | No
         return None
     rng = random_for(str(view.turn))
     if not view.strips[seat]:
-        return Plan(
-            view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, view.options["jokers"], rng))
-        )
+        return Plan(view.clock_from + rng.randint(*STRIP_TAKES), SetStrip(_strip(level, hand, rng)))
     at = view.clock_from + rng.randint(*EDGE_TAKES)
     if level == "hard":
         return Plan(at, Search(best_edge, knowledge_of(view, seat)))
@@ -52,9 +50,9 @@ def _worthiest_edge(view: View, seat: Seat) -> TakeEdge:
     return max(_edges(view, seat), key=lambda edge: _worth_after(edge, position, their_suit))
 
 
-def _strip(level: str, hand: Cards, jokers: bool, rng: Random) -> Cards:
+def _strip(level: str, hand: Cards, rng: Random) -> Cards:
     if level == "hard":
-        return next(mixed_strips(hand, jokers, rng))
+        return next(mixed_strips(hand, rng))
     if level in ("level 3", "level 4"):
         return plain_strip(hand, block=level == "level 4" and rng.random() < LEVEL_4_BLOCKS)
     cards = rng.sample(hand, len(hand))

@@ -12,7 +12,7 @@ from games.rules.dash.view import View
 FACE = "KH"
 HAND = (FACE, "5H", "7H", "9H", "6S", "8S", "TS", "AS", "5C", "7C", "9C", "TC", "6D", "8D", "AD")
 # Every card of the player's but the King beats a 4, so any strip wins an edge. The rest mostly tie, which is quick.
-BOT_STRIP = ("JD", "4D", "QD", "AH", "JC", "6C", "4S", "7S", "KD", "QS")
+BOT_STRIP = ("JC", "4D", "QD", "JD", "6C", "AH", "4S", "KD", "7S", "QS")
 _DEALT = (*HAND, *BOT_STRIP, "2S", "3S", "2D", "3D", "8C", "3C")
 DECK: Cards = (*_DEALT, *without(deck(False), _DEALT))
 # Milliseconds.

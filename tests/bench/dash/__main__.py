@@ -11,8 +11,9 @@ from games.rules.dash.search.edges import best_edge
 from games.rules.dash.search.knowledge import knowledge_of
 from tests.bench.dash import advice, chances
 from tests.bench.dash.plans import Plan
-from tests.bench.dash.races import DASH, HARD, Level, duels, on_every_core, race
-from tests.bench.dash.search import every_plan, search
+from tests.bench.dash.races import DASH, HARD, Hasty, Level, duels, on_every_core, race
+from tests.bench.dash.rivals import every_plan
+from tests.bench.dash.search import search
 
 LEVELS = [Level(name) for name in DASH.levels.values()]
 # It beats level 4 four times in five.
@@ -60,34 +61,31 @@ def thinking(scale):
 
 def plans(scale):
     """The search, and what the review's advice does for its candidates and for the lower levels."""
-    candidates = {}
     for jokers in (False, True):
-        at_random, candidates[jokers], final = search(jokers, scale)
+        at_random, candidates, last = search(jokers, scale)
         print(f"Jokers {jokers}: {len(every_plan(jokers))} plans. Drawn at random, they win {at_random}.\n")
-        table(("Plan", "Share of decided"), final.items())
-    advised(candidates[False], int(600 * scale))
+        table(("Plan", "Share of decided"), last.items())
+        advised(list(last) if jokers else [*LEVELS[:-1], TRICK, *candidates], jokers, int(1_400 * scale))
+    count = int(1_000 * scale)
+    print(f"With the strip's advice too, any player wins {duels([(advice.follower, Hasty())], count)[0]}.")
+    before, after = duels([(TRICK, LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])], 2 * count)
+    print(f"Against level 4, the trick wins {before} alone, and {after} with the edges' advice.\n", flush=True)
 
 
-def advised(candidates, count):
+def advised(players, jokers, count):
     """On new deals, since those of the search flatter its candidates."""
-    players = [*LEVELS[:-1], TRICK, *candidates]
     # Advice replaces a plan's edges, so plans that lay alike become one player.
     laying = {player: Plan(player.late, player.kept) if isinstance(player, Plan) else player for player in players}
-    layers = [*dict.fromkeys(laying.values()), None]
-    alone = duels([(player, HARD) for player in players], count, deals="advice")
-    pairs = [(advice.Advised(player), HARD) for player in layers]
-    helped = dict(zip(layers, duels(pairs, count, deals="advice"), strict=True))
-    rows, every_gain = [], []
+    layers = list(dict.fromkeys(laying.values()))
+    alone = duels([(player, Hasty()) for player in players], count, jokers, "advice")
+    pairs = [(advice.Advised(player), Hasty()) for player in layers]
+    helped = dict(zip(layers, duels(pairs, count, jokers, "advice"), strict=True))
+    rows = []
     for player, before in zip(players, alone, strict=True):
         after = helped[laying[player]]
         gains = [(now - was) / 2 for was, now in zip(before.points, after.points, strict=True)]
         rows.append((player, f"{before.share:.0%}", f"{after.share:.0%}", mean_and_interval(gains)))
-        every_gain += [gains] if player in candidates else []
-    table(("Against `hard`", "Alone", "With the edges' advice", "Score gained"), rows)
-    print(f"The search's plans gain {mean_and_interval(list(map(fmean, zip(*every_gain, strict=True))))} on average.")
-    print(f"With the strip's advice too, any player wins {helped[None]}.")
-    before, after = duels([(TRICK, LEVELS[3]), (advice.Advised(TRICK), LEVELS[3])], 2 * count)
-    print(f"Against level 4, the trick wins {before} alone, and {after} with the edges' advice.\n", flush=True)
+    table(("Player", "Alone", "With the edges' advice", "Score gained"), rows)
 
 
 def costs(scale):

@@ -9,20 +9,23 @@ from games.rules.dash.review import as_move
 from games.rules.dash.review.grades import best_strip, grade_edge, grade_strip
 from games.rules.dash.search.edges import best_edge
 from games.rules.dash.search.knowledge import before_laying, knowledge_of
-from tests.bench.dash.races import DASH, HARD, points_of, race, race_on
+from tests.bench.dash.races import DASH, HARD, Hasty, points_of, race, race_on
 
 
 class Advised(NamedTuple):
-    """Takes the edge that the review would call best. With no player of its own, it lays the best strip too."""
+    """Lays as this player does, and takes the edges that the engine finds in haste."""
 
-    player: object = None
+    player: object
 
     def __call__(self, view, rng):
-        if view.strips[view.viewer]:
-            return best_edge(knowledge_of(view, view.viewer))
-        if self.player:
-            return self.player(view, rng)
-        return SetStrip(best_strip(before_laying(view.hands[view.viewer], view.options["jokers"])))
+        return (Hasty() if view.strips[view.viewer] else self.player)(view, rng)
+
+
+def follower(view, rng):
+    """Lays the strip that the review would call best too."""
+    if view.strips[view.viewer]:
+        return Hasty()(view, rng)
+    return SetStrip(best_strip(before_laying(view.hands[view.viewer], view.options["jokers"])))
 
 
 class Cost(NamedTuple):

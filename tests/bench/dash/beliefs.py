@@ -1,68 +1,60 @@
 """Fits BY_SLOT in the engine's beliefs.py: `python -m tests.bench.dash.beliefs` prints its rows.
 
 Fictitious play. The engine races simple plans, and meets more often those that have done well against it. After each
-round its beliefs move towards what they laid. The result is the mean of the later rounds.
+round its beliefs move towards what they laid, and what it lays itself. The result is the mean of the later rounds.
 """
 
 from random import Random
 
 import numpy as np
 
-from games.engine.cards import deck
-from games.rules.dash.search import beliefs, edges
-from tests.bench.dash.races import HARD, Tally, on_every_core, points
-from tests.bench.dash.search import every_plan, favoured, fitted_scores, traits_of
+from games.engine.cards import RANKS, deck
+from games.rules.dash.search import beliefs
+from games.rules.dash.search.strips import suggested_strip
+from tests.bench.dash.races import Hasty, Tally, on_every_core, points
+from tests.bench.dash.rivals import Rivals
 
-ROUNDS, RACES_A_ROUND = 30, 800
+ROUNDS, RACES_A_ROUND = 60, 1_000
 SLOTS = (6, 7, 8, 9)
-# A quarter of the engine's samples, which is about as strong and shows the same leanings.
-QUICK_SEARCH = ((200, 32), (16, 120), (6, 300), (3, 400))
 # The share of the way that beliefs move in a round.
-STEP = 0.06
-# What a race still counts for a round later, when the engine has changed.
-REMEMBERED = 0.85
-KINDS = np.array(list(beliefs.KIND_OF.values())[:-1])
-# By rank and rank: whether they are of one kind. Ranks keep their proportions within a kind.
-ALIKE = KINDS[:, None] == KINDS
+STEP = 0.02
+# The share of opponents who are believed to lay as the engine does.
+LIKE_ITSELF = 0.2
 
 
 def raced(rows, plan, number):
     beliefs.BY_SLOT.update(rows)
-    edges.ROUNDS = QUICK_SEARCH
-    return points(plan, HARD, "beliefs", number, False)
+    return points(plan, Hasty(), "beliefs", number, False)
 
 
 def rows_for(shares):
     """The joker keeps its weight."""
-    rows = np.maximum(250 * shares, 1).round().astype(int).tolist()
+    rows = (1 + 250 * shares).round().astype(int).tolist()
     return {slot: (*row, beliefs.BY_SLOT[slot][-1]) for slot, row in zip(SLOTS, rows, strict=True)}
 
 
 def laid(plans, rng):
-    """By slot and rank: how often these plans lay a card of that rank's kind."""
-    strips = [plan.strip(rng.sample(deck(False), 15)) for plan in plans]
-    kinds = np.array([[beliefs.KIND_OF[strip[slot - 1][0]] for slot in SLOTS] for strip in strips])
-    return (kinds[:, :, None] == KINDS).mean(axis=0)
+    """By slot and rank: how often it is laid. Faces are all alike."""
+    layers = [suggested_strip if rng.random() < LIKE_ITSELF else plan.strip for plan in plans]
+    strips = [lay(tuple(rng.sample(deck(False), 15))) for lay in layers]
+    shares = np.array([[np.mean([strip[slot - 1][0] == rank for strip in strips]) for rank in RANKS] for slot in SLOTS])
+    shares[:, -3:] = shares[:, -3:].mean(axis=1, keepdims=True)
+    return shares
 
 
-def main():
-    plans = every_plan(False)
-    table, rng, favour = traits_of(plans), Random(0), np.ones(len(plans))
+def fit(rounds=ROUNDS, count=RACES_A_ROUND):
+    rivals, rng, history = Rivals(jokers=False), Random(0), []
     shares = np.array([beliefs.BY_SLOT[slot][:-1] for slot in SLOTS], float)
     shares /= shares.sum(axis=1, keepdims=True)
-    tried, made, history = [], [], []
-    for _ in range(ROUNDS):
-        drawn, rows = rng.choices(range(len(plans)), favour, k=RACES_A_ROUND), rows_for(shares)
-        made += on_every_core(raced, [(rows, plans[at], number) for number, at in enumerate(drawn, len(made))])
-        tried += drawn
-        ages = np.arange(len(made))[::-1] // RACES_A_ROUND
-        scores = fitted_scores(table, tried, made, REMEMBERED**ages)
-        favour = favoured(scores)
-        shares = shares * (1 - STEP + STEP * laid(rng.choices(plans, favour, k=RACES_A_ROUND), rng) / (shares @ ALIKE))
+    for number in range(rounds):
+        plans, rows = rivals.draw(count), rows_for(shares)
+        made = on_every_core(raced, [(rows, plan, deal) for deal, plan in enumerate(plans, number * count)])
+        rivals.learn(made)
+        shares = shares + STEP * (laid(plans, rng) - shares)
         history.append(shares)
-        print(f"Plans won {Tally(made[-RACES_A_ROUND:])}. The best seems {plans[scores.argmax()]}.", flush=True)
-    print(*rows_for(np.mean(history[ROUNDS // 3 :], axis=0)).items(), sep="\n")
+        print(f"Plans won {Tally(made)}. The best seems {rivals.ranked[0]}.", flush=True)
+    return rows_for(np.mean(history[rounds // 3 :], axis=0))
 
 
 if __name__ == "__main__":
-    main()
+    print(*fit().items(), sep="\n")

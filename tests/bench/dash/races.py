@@ -8,6 +8,9 @@ from games.engine.cards import SEATS, deck
 from games.engine.events import Ended, Entry
 from games.engine.game import Search, Step
 from games.rules import GAMES
+from games.rules.dash.moves import SetStrip
+from games.rules.dash.search.edges import best_edge
+from games.rules.dash.search.knowledge import knowledge_of
 
 DASH = GAMES["dash"]
 
@@ -24,6 +27,19 @@ class Level(NamedTuple):
 
 
 HARD = Level("hard")
+HASTY_ROUNDS = ((200, 24), (12, 80), (3, 200))
+
+
+class Hasty(NamedTuple):
+    """`hard` with a tenth of its samples, which is a point or so weaker and shows the same leanings."""
+
+    strip: tuple[str, ...] = ()
+    """In place of its own."""
+
+    def __call__(self, view, rng):
+        if view.strips[view.viewer]:
+            return best_edge(knowledge_of(view, view.viewer), HASTY_ROUNDS)
+        return SetStrip(self.strip) if self.strip else HARD(view, rng)
 
 
 class Tally(NamedTuple):

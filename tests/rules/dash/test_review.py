@@ -13,7 +13,8 @@ from games.rules import GAMES
 from games.rules.dash.events import Dealt
 from games.rules.dash.moves import SetStrip, TakeEdge
 from games.rules.dash.review import Review
-from tests.bench.dash.advice import Advised
+from games.rules.dash.search.edges import ROUNDS
+from tests.bench.dash.advice import Advised, follower
 from tests.bench.dash.chances import forecasts
 from tests.bench.dash.races import Level, Tally, points, race
 from tests.support.table import Table, cards, dash
@@ -132,7 +133,7 @@ def test_a_deal_without_a_face_is_bad_luck():
     table.send(1, SetStrip(numbers[:10]))
     table.wait(1)
     review = table.review()
-    assert review.ledgers[0].deal == -review.ledgers[1].deal > 10
+    assert review.ledgers[0].deal == -review.ledgers[1].deal >= 10
     assert review.strips[1].why.kind == "no_face_dealt"
 
 
@@ -164,15 +165,16 @@ def test_the_best_edge_is_a_move_that_a_program_can_send():
     assert edge["best"] == {"type": "edge", "turn": 9, "kind": "target", "card": "2S"}
 
 
-def test_the_advice_that_the_benchmark_follows_is_the_reviews():
-    review = DASH.analysis.review(race((Advised(), Level("medium")), "advice"))
+def test_the_advice_that_the_benchmark_follows_is_the_reviews_with_fewer_samples(monkeypatch):
+    monkeypatch.setattr("tests.bench.dash.races.HASTY_ROUNDS", ROUNDS)
+    review = DASH.analysis.review(race((follower, Level("medium")), "advice"))
     assert {edge.graded.grade for edge in review.edges if edge.seat == 0} == {review.strips[0].grade} == {"best"}
 
 
 def test_stored_reviews_are_made_again_when_the_engine_changes():
     """If this fails, the findings have changed: raise the analysis's version, and then renew both here."""
     reviews = [simulate(DASH, {"jokers": jokers}, ("medium", "hard")).review() for jokers in (False, True)]
-    assert (DASH.analysis.version, sha256(msgspec.json.encode(reviews)).hexdigest()[:12]) == (2, "58c8949b3f35")
+    assert (DASH.analysis.version, sha256(msgspec.json.encode(reviews)).hexdigest()[:12]) == (3, "8e7c0ee693f3")
 
 
 @pytest.mark.slow

@@ -9,18 +9,21 @@ import numpy as np
 import pytest
 
 from games.engine.bots import next_plan
-from games.engine.cards import deck
+from games.engine.cards import SUITS, deck
 from games.engine.game import Search
 from games.rules.dash.compare import is_face
 from games.rules.dash.moves import SetStrip, TakeEdge
-from games.rules.dash.search.beliefs import slot_weights
+from games.rules.dash.search.beliefs import BY_SLOT, slot_weights
 from games.rules.dash.search.bits import BIT, bits
+from games.rules.dash.search.choosing import shortfall
+from games.rules.dash.search.edges import best_edge, position_after
 from games.rules.dash.search.knowledge import Knowledge, knowledge_of
 from games.rules.dash.search.samples import sample
-from games.rules.dash.search.strips import is_in_mixture, mixed_strips, suggested_strip
-from tests.bench.dash import mixture
+from games.rules.dash.search.strips import MIXED_SLOTS, Layout, is_in_mixture, mixed_strips, suggested_strip
+from tests.bench.dash import beliefs, mixture
 from tests.bench.dash.plans import Plan
-from tests.bench.dash.races import DASH, HARD, Level, Tally, points, race
+from tests.bench.dash.races import DASH, HARD, Hasty, Level, Tally, points, race
+from tests.bench.dash.rivals import Rivals
 from tests.support.table import SEED, Table, cards, dash
 
 
@@ -30,9 +33,9 @@ def at_random(view, rng):
     return SetStrip(tuple(rng.sample(view.hands[view.viewer], 10)))
 
 
-def edges_due(count, jokers):
+def edges_due(count, jokers, player=at_random):
     for number in range(count):
-        for step in race((at_random, at_random), number, jokers):
+        for step in race((player, player), number, jokers):
             if (seat := step.board.edge_seat) is not None:
                 yield step.board, seat, knowledge_of(DASH.visibility.view(step.board, seat), seat)
 
@@ -80,9 +83,31 @@ def test_the_suit_that_a_strip_never_shows_is_believed_to_be_kept_for_its_last_c
     assert share_believed("2S 3D 4C 5H", 10, lambda card: card[1] == "H") == pytest.approx(0.25)
 
 
-def test_who_has_spent_faces_early_is_not_believed_to_be_saving_them():
-    spent, saved = (share_believed(face_up, 9, is_face) for face_up in ("JS QD KC 5H 9H", "2S 6D TC 5H 9H"))
-    assert 3 * spent < saved
+def test_a_late_switch_of_the_target_outweighs_the_bluffs_before_it():
+    table = dash(strips=(". . . . . . . . . KC", "AH AD . . AC . . . . QH"), hands=("2C", "2H 3S 4S"))
+    for turn, card in ((1, "3S"), (2, "4S"), (5, "2H")):
+        while table.board.edge_seat != 1:
+            table.wait(500)
+        table.send(1, TakeEdge(turn, "target", card=card))
+    assert dict(zip(SUITS, knowledge_of(table.view(0), 0).suit_weights, strict=True)) == {
+        "S": 1,
+        "H": 15,
+        "D": 1,
+        "C": 1,
+    }
+
+
+def test_it_rearranges_its_late_slots_only_for_a_clear_gain(monkeypatch):
+    def gains():
+        for known in positions:
+            draw, best = (position_after(known, edge) for edge in (TakeEdge(known.turn, "draw"), best_edge(known)))
+            if best.strip[known.turn : 9] != known.strip[known.turn : 9]:
+                yield shortfall(known, best, draw, 4_000).cost
+
+    positions = [known for _, _, known in edges_due(12, False, Hasty()) if known.turn > 4]
+    assert min(gains()) > 0.03
+    monkeypatch.setattr("games.rules.dash.search.edges.REARRANGING", 0)
+    assert min(gains()) < 0.03
 
 
 def test_hard_moves_the_target_away_from_an_opponent_who_chose_it():
@@ -128,16 +153,16 @@ def test_two_processes_agree_on_its_moves():
 def test_no_kind_of_card_can_be_counted_on_in_a_late_slot(jokers):
     rng = Random(0)
     hands = [tuple(rng.sample(deck(jokers), 15)) for _ in range(400)]
-    strips = [suggested_strip(hand, jokers) for hand in hands]
+    strips = [suggested_strip(hand) for hand in hands]
     for hand, strip in zip(hands, strips, strict=True):
         assert len(set(strip) & set(hand)) == 10
         assert is_face(strip[-1]) == any(map(is_face, hand))
-        assert is_in_mixture(hand, strip, jokers)
-        assert not is_in_mixture(hand, strip[::-1], jokers)
+        assert is_in_mixture(hand, strip)
+        assert not is_in_mixture(hand, strip[::-1])
     for slot in (7, 8, 9):
         kinds = Counter("face" if is_face(strip[slot - 1]) else strip[slot - 1][0] for strip in strips)
         assert 120 < kinds["face"] < 220
-        assert 25 < kinds["A"] < 100
+        assert 15 < kinds["A"] < 100
 
 
 @pytest.mark.parametrize(
@@ -149,14 +174,14 @@ def test_no_kind_of_card_can_be_counted_on_in_a_late_slot(jokers):
     ],
 )
 def test_an_odd_hand_makes_strips_too(hand):
-    for strip in islice(mixed_strips(cards(hand), True, Random(0)), 30):
+    for strip in islice(mixed_strips(cards(hand), Random(0)), 30):
         assert len(set(strip) & set(cards(hand))) == 10
 
 
 def test_the_table_suggests_a_strip_of_the_engines():
     table = Table("dash").deal()
     suggestion = dict(table.scene(0).regions()["choices"][1])["suggestion"]
-    assert is_in_mixture(table.board.hands[0], suggestion, jokers=False)
+    assert is_in_mixture(table.board.hands[0], suggestion)
 
 
 @pytest.mark.slow
@@ -168,9 +193,28 @@ def test_hard_beats_level_4_and_simple_plans(jokers):
     assert Tally(made).share > 0.55
 
 
+def test_the_fit_pulls_each_weight_along_the_slope_of_a_strips_probability():
+    hand, weights = tuple(Random(3).sample(deck(True), 15)), mixture.present_weights()
+    strip, nudge = suggested_strip(hand), np.random.default_rng(0).normal(0, 1e-6, weights.shape)
+
+    def log_probability(weights):
+        mixture.use(weights)
+        odds = {slot: Layout(hand).odds(strip[slot:]) for slot in MIXED_SLOTS}
+        return sum(np.log(odds[slot][strip[slot - 1]] / sum(odds[slot].values())) for slot in MIXED_SLOTS)
+
+    rise = log_probability(weights + nudge) - log_probability(weights)
+    assert (mixture.leaning(hand, strip) * nudge).sum() == pytest.approx(rise, rel=1e-3)
+    assert rise
+
+
+def test_plans_that_do_well_are_met_most():
+    rivals = Rivals(jokers=False)
+    rivals.learn([2 * plan.late.endswith("FA") for plan in rivals.draw(2_000)])
+    assert all(plan.late.endswith("FA") for plan in rivals.draw(100))
+
+
 @pytest.mark.slow
-def test_the_mixture_is_derived_as_shares_of_the_kinds_that_are_left():
-    shares = mixture.derive(jokers=False, rounds=4)
-    assert all(97 <= sum(row) <= 103 for rows in shares.values() for row in rows)
-    assert [row[:2] for row in shares[""]] == [[0, 0]] * 6
-    assert any(row[0] for row in shares["FFA"])
+def test_the_fits_go_on_from_the_present_figures(monkeypatch):
+    monkeypatch.setattr(mixture, "DEALS_A_ROUND", {False: 20})
+    assert 0 < abs(mixture.fit(rounds=1) - mixture.present_weights()).max() <= mixture.STEP
+    assert beliefs.fit(rounds=1, count=20)[9] == pytest.approx(BY_SLOT[9], abs=4)

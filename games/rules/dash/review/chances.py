@@ -54,8 +54,8 @@ def finishes(race: Sequence[Step[Board]], best: Mapping[int, TakeEdge]) -> Itera
 def deal_score(dealt: Board) -> float:
     """Seat 0's, if both lay and play these hands well, with this Target."""
     hands: list[Cards] = [tuple(sorted(hand)) for hand in dealt.hands]
-    rng, jokers = Random(repr(hands)), dealt.options["jokers"]
-    strips = np.stack([columns(islice(mixed_strips(hands[seat], jokers, rng), SAMPLES)) for seat in SEATS], axis=1)
+    rng = Random(repr(hands))
+    strips = np.stack([columns(islice(mixed_strips(hands[seat], rng), SAMPLES)) for seat in SEATS], axis=1)
     kept = _for_every_sample(*map(bits, hands)) ^ np.bitwise_or.reduce(strips)
     pile = Urn((hands, dealt.target), SAMPLES).pile(sorted(dealt.pile), 0)
     races = Races(0, strips, kept, np.zeros_like(kept), _for_every_sample(BIT[dealt.target])[0], pile, (True, True))

@@ -63,7 +63,7 @@ def grade_edge(known: Knowledge, best: TakeEdge, taken: TakeEdge) -> EdgeGrade:
 
 def grade_strip(known: Knowledge, laid: Cards) -> StripGrade:
     """Every strip of the mixture is a best one: laying only the one that scores highest would be easy to counter."""
-    best = laid if is_in_mixture(known.hand, laid, known.jokers) else best_strip(known)
+    best = laid if is_in_mixture(known.hand, laid) else best_strip(known)
     short = shortfall(known, _laid(known, best), _laid(known, laid), STRIP_SAMPLES) if best != laid else None
     if short and not short.cost:
         best, short = laid, None
@@ -73,7 +73,7 @@ def grade_strip(known: Knowledge, laid: Cards) -> StripGrade:
 
 
 def best_strip(known: Knowledge) -> Cards:
-    strips = list(islice(mixed_strips(known.hand, known.jokers, Random(repr(known))), STRIPS_TRIED))
+    strips = list(islice(mixed_strips(known.hand, Random(repr(known))), STRIPS_TRIED))
     return strips[best_of(known, [_laid(known, strip) for strip in strips], STRIP_ROUNDS)]
 
 

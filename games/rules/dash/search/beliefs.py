@@ -1,12 +1,11 @@
 """Where a sensible opponent puts their cards.
 
-The engine bets on the late slots, so a few points here can open it to a trick. After any change to the engine, fit
-slots 6 to 9 with `python -m tests.bench.dash.beliefs`, and then run `python -m tests.bench.dash plans`.
+The engine bets on the late slots, so a few points here can open it to a trick. docs/bots.md says how to fit them.
 """
 
 from collections import Counter
 
-from games.engine.cards import RANKS, SUITS, Card, deck
+from games.engine.cards import RANKS, SUITS, Card
 from games.rules.dash.events import SLOTS
 from games.rules.dash.search.knowledge import SUREST, Knowledge
 
@@ -17,15 +16,13 @@ EARLY_SLOT =    (10, 14, 14, 10, 14, 22, 22, 22, 22, 22, 16, 16, 16, 10)
 SWITCHED_SLOT = (25,  4,  4,  1,  1,  2,  3,  4,  5,  7, 50, 50, 50, 15)
 BY_SLOT = {
     5:          (55, 15, 15,  7,  8, 14, 26, 15, 20, 30, 15, 15, 15, 25),
-    6:          (36, 20, 27,  5,  6, 15, 43,  8, 15, 41, 12, 12, 12, 17),
-    7:          (34, 15, 21,  2,  4, 10, 31,  5, 14, 39, 25, 25, 25, 20),
-    8:          (39, 15, 21,  1,  2,  8, 25,  5, 11, 30, 31, 31, 31, 33),
-    9:          (42, 11, 16,  1,  2,  7, 20,  5, 12, 32, 34, 34, 34, 40),
+    6:          (56, 12, 20,  3,  6, 12, 22, 15, 24, 37, 21, 21, 21, 14),
+    7:          (37, 12, 29,  2,  4,  9, 20,  9, 16, 34, 32, 32, 32, 18),
+    8:          (38, 11, 28,  2,  4,  8, 20,  5, 11, 31, 37, 37, 37, 26),
+    9:          (36, 10, 25,  2,  4,  8, 24,  5, 12, 33, 36, 36, 36, 72),
     10:         ( 1,  1,  1,  1,  1,  1,  1,  1,  1,  1, 99, 99, 99,  1),
 }
 # fmt: on
-# Each rank's kind: Ace, low, middle or high number, face, or joker.
-KIND_OF = dict(zip(f"{RANKS}X", "ALLMMMMHHHFFFX", strict=True))
 # How much likelier a card that they were seen to pick up is to lie in a slot that they then switched.
 HELD_WEIGHT = 4
 # How often each of the first cards in their hand was kept for having their last card's suit, in 100.
@@ -42,19 +39,7 @@ def slot_weights(known: Knowledge, slot: int) -> dict[Card, int]:
     by_rank = SWITCHED_SLOT if switched and slot < SLOTS else BY_SLOT.get(slot, EARLY_SLOT)
     by_suit = _last_suits(known) if slot == SLOTS else {}
     boosts = dict.fromkeys(known.unseen, 1) | dict.fromkeys(known.held if switched else (), HELD_WEIGHT)
-    by_kind = _left_of_each_kind(known) if slot < SLOTS else {}
-    return {
-        card: by_rank[RANKS.find(card[0])] * by_kind.get(KIND_OF[card[0]], 1) * by_suit.get(card[1], 1) * boost
-        for card, boost in boosts.items()
-    }
-
-
-def _left_of_each_kind(known: Knowledge) -> dict[str, int]:
-    """In tenths. Whoever has shown more than their share of a kind was not saving it: each such card takes off five."""
-    cards = deck(known.jokers)
-    in_deck = Counter(KIND_OF[card[0]] for card in cards)
-    shown = Counter(KIND_OF[card[0]] for card in known.their_strip[: known.turn] if card)
-    return {kind: max(10 + 5 * known.turn * size // len(cards) - 5 * shown[kind], 2) for kind, size in in_deck.items()}
+    return {card: by_rank[RANKS.find(card[0])] * by_suit.get(card[1], 1) * boost for card, boost in boosts.items()}
 
 
 def _last_suits(known: Knowledge) -> dict[str, int]:

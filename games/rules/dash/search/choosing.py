@@ -20,15 +20,20 @@ class Shortfall(NamedTuple):
     """The standard error of the sampling."""
 
 
-def best_of(known: Knowledge, positions: Sequence[Position], rounds: Rounds) -> int:
-    """Its index. The field shrinks round by round, but the first stays in it, and wins a tie."""
+def best_of(known: Knowledge, positions: Sequence[Position], rounds: Rounds, handicaps: Sequence[int] = ()) -> int:
+    """Its index. The field shrinks round by round, but the first stays in it, and wins a tie.
+
+    `handicaps` are taken off the positions' scores, in hundredths.
+    """
+    handicaps = handicaps or [0] * len(positions)
     samples = sample(known, sum(count for _, count in rounds), "choosing")
     totals = dict.fromkeys(range(len(positions)), 0)
     start = 0
     for size, count in rounds:
         field = sorted({0, *sorted(totals, key=lambda index: -totals[index])[:size]})
         points = samples.points([positions[index] for index in field], slice(start, start + count)).sum(axis=1)
-        totals = {index: totals[index] + int(more) for index, more in zip(field, points, strict=True)}
+        made = zip(field, points, strict=True)
+        totals = {index: totals[index] + 50 * int(more) - count * handicaps[index] for index, more in made}
         start += count
     return max(totals, key=totals.__getitem__)
 

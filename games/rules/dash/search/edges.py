@@ -1,6 +1,7 @@
 """The engine's edges."""
 
 from games.rules.dash.compare import matches
+from games.rules.dash.events import SLOTS
 from games.rules.dash.moves import TakeEdge, every_edge
 from games.rules.dash.search.choosing import Rounds, best_of
 from games.rules.dash.search.knowledge import Knowledge
@@ -8,12 +9,18 @@ from games.rules.dash.search.samples import Position
 from games.rules.dash.state import switched
 
 ROUNDS = ((200, 96), (24, 320), (8, 900), (3, 1_700))
+# How far ahead a change of the slots still to be compared must be, in hundredths of the score. Small gains rest on the
+# beliefs alone. Chasing them would make all strips of the mixture alike, and a plan could then counter them.
+REARRANGING = 5
 
 
 def best_edge(known: Knowledge, rounds: Rounds = ROUNDS) -> TakeEdge:
     # Switching two face-up cards changes nothing.
     edges = [edge for edge in every_edge(known.turn, known.hand) if not edge.slots or max(edge.slots) > known.turn]
-    return edges[best_of(known, [position_after(known, edge) for edge in edges], rounds)]
+    positions = [position_after(known, edge) for edge in edges]
+    to_compare = slice(known.turn, SLOTS - 1)
+    handicaps = [REARRANGING * (after.strip[to_compare] != known.strip[to_compare]) for after in positions]
+    return edges[best_of(known, positions, rounds, handicaps)]
 
 
 def position_after(known: Knowledge, edge: TakeEdge) -> Position:

@@ -10,7 +10,7 @@ from games.rules.dash.view import View
 
 # How much likelier an edge is if its player then matches than if they do not. Two go by turn: early on, nobody is in a
 # hurry to match, and a bluff is cheap.
-TURNED_TARGET = (2, 2, 2, 2, 2, 5, 6, 16, 24, 24)
+TURNED_TARGET = (2, 2, 2, 2, 2, 15, 18, 48, 48, 48)
 LEFT_IT = (1, 1, 1, 1, 1, 1, 2, 4, 8, 8)
 CHANGED_LAST = 8
 # No suit is ever ruled out, since an edge may be a bluff or a blunder.
@@ -102,7 +102,8 @@ def _follow_cards(edges: Sequence[Edge]) -> tuple[PartialStrip, Cards, set[int]]
 def _suit_weights(edges: Sequence[Edge]) -> tuple[int, ...]:
     weights = dict.fromkeys(SUITS, 1)
     for edge in edges:
-        if SLOTS in edge.slots:
+        # What came before was a bluff, or was about another last card.
+        if edge.kind == "target" or SLOTS in edge.slots:
             weights = dict.fromkeys(SUITS, 1)
         if edge.target[1] in weights and not edge.auto:
             odds = TURNED_TARGET[edge.turn] if edge.kind == "target" else CHANGED_LAST if SLOTS in edge.slots else None

@@ -98,6 +98,6 @@ def _at_the_deal(known: Knowledge, count: int, purpose: str) -> Samples:
     """The opponent lays from the engine's mixture, against which a strip gains nothing by a lucky guess."""
     rng, unseen = Random(repr((purpose, known))), known.unseen
     decks = [tuple(rng.sample(unseen, DEALT + SLOTS)) for _ in range(count)]
-    strip = columns(next(mixed_strips(cards[:DEALT], known.jokers, rng)) for cards in decks)
+    strip = columns(next(mixed_strips(cards[:DEALT], rng)) for cards in decks)
     dealt, pile = np.split(columns(decks), [DEALT])
     return Samples(known, strip, np.bitwise_or.reduce(dealt) ^ np.bitwise_or.reduce(strip), pile[0], pile)
