@@ -106,7 +106,7 @@ def costs(scale):
 
 def calibration(scale):
     for jokers in (False, True):
-        brier, fifths, deals = chances.calibration(int(1_200 * scale), jokers)
+        brier, fifths, deals = chances.calibration(int(3_000 * scale), jokers)
         print(f"Jokers {jokers}: the Brier score is {brier:.3f}. No winner: {(deals[:, 1] == 0.5).mean():.0%}.")
         for third in deals[deals[:, 0].argsort()][: len(deals) // 3 * 3].reshape(3, -1, 2):
             print(f"A third of the deals: {third[:, 0].mean():.2f} told, {third[:, 1].mean():.2f} made.")

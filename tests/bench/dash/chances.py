@@ -57,7 +57,7 @@ def fit_trust(count):
 
     def brier(trust):
         kept = np.exp(taken @ np.log(np.array(trust) / 100))
-        lost = (1 - kept) * chances.USUAL_WINS / 100
+        lost = (1 - kept) * chances.USUAL_WINS[False] / 100
         told = [np.bincount(at, (kept * (kind % 3 == won) + lost) * share / chances.SAMPLES) for won in (2, 0)]
         return np.mean([(told[0] - (made == 2)) ** 2, (told[1] - (made == 0)) ** 2])
 

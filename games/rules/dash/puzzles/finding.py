@@ -91,6 +91,6 @@ def _chances(known: Knowledge, edges: Sequence[TakeEdge], samples: int) -> NDArr
     for start in range(0, samples, GLANCE):
         ends = hidden.finishes(positions, slice(start, start + GLANCE))
         trust = trusted(ends) / 10_000
-        both = [trust * (ends.points == points) + (1 - trust) * USUAL_WINS / 100 for points in (2, 0)]
+        both = [trust * (ends.points == points) + (1 - trust) * USUAL_WINS[known.jokers] / 100 for points in (2, 0)]
         parts.append(np.reshape(both, (2, len(edges), -1)))
     return np.concatenate(parts, axis=2)

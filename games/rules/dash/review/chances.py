@@ -22,13 +22,13 @@ from games.rules.dash.state import Board
 from games.rules.dash.view import view
 
 SAMPLES = 1_000
-# The quick rules are too sure of themselves, as the engine often takes another edge. For an edge on each turn, how
+# The quick rules are too sure of themselves, as the engine may take another edge. For an edge on each turn, how
 # often the race still ends as they say, in 100. Smoothed from `python -m tests.bench.dash trust`.
-TRUST = (100, 44, 54, 60, 70, 70, 72, 76, 80, 84)
-# Otherwise it is anybody's race, and each seat wins this many in 100.
-USUAL_WINS = 45
+TRUST = (100, 92, 92, 91, 89, 87, 85, 85, 85, 96)
+# Otherwise it is anybody's race, and each seat wins this many in 100, without jokers and with them.
+USUAL_WINS = {False: 45, True: 31}
 # The share of a deal's advantage under the quick rules that shows in real races. The `calibration` benchmark checks it.
-DEAL_TRUST = 0.4
+DEAL_TRUST = 0.8
 
 
 class Chance(NamedTuple):
@@ -42,7 +42,7 @@ class Chance(NamedTuple):
 
 def chances_along(race: Sequence[Step[Board]], best: Mapping[int, TakeEdge]) -> tuple[Chance, ...]:
     """`race` is the card events from `started` on. `best` has the engine's edge, by the seq after which one is due."""
-    return tuple(Chance(seq, _win_chances(ends)) for seq, ends in finishes(race, best))
+    return tuple(Chance(seq, _win_chances(ends, race[0].board.options["jokers"])) for seq, ends in finishes(race, best))
 
 
 def finishes(race: Sequence[Step[Board]], best: Mapping[int, TakeEdge]) -> Iterator[tuple[int, Finishes]]:
@@ -71,9 +71,9 @@ def trusted(ends: Finishes) -> NDArray[np.int64]:
     return kept
 
 
-def _win_chances(ends: Finishes) -> Pair[float]:
+def _win_chances(ends: Finishes, jokers: bool) -> Pair[float]:
     kept = trusted(ends)
-    lost = int((10_000 - kept).sum()) * USUAL_WINS / 100
+    lost = int((10_000 - kept).sum()) * USUAL_WINS[jokers] / 100
     first, second = ((int(kept[ends.points == points].sum()) + lost) / 10_000 / len(kept) for points in (2, 0))
     return round(first, 3), round(second, 3)
 
