@@ -116,12 +116,17 @@ def calibration(scale):
         table(("Chance", "Forecasts", "Told", "Won"), rows)
 
 
+def middle(scale):
+    races, told, won, error = chances.middle(int(13_000 * scale))
+    print(f"In {races} races, {told:.1%} was told and {won:.1%} ± {100 * error:.1f} won.")
+
+
 def trust(scale):
     print(*chances.fit_trust(int(1_200 * scale)))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (levels, thinking, plans, costs, calibration, trust)}
+    parts = {part.__name__: part for part in (levels, thinking, plans, costs, calibration, middle, trust)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--scale", type=float, default=1.0, help="the share of the races to run")

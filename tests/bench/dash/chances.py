@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from games.rules.dash.events import SLOTS, EdgeTaken
+from games.rules.dash.moves import TakeEdge
 from games.rules.dash.review import as_move, chances
 from tests.bench.dash.races import HARD, on_every_core, points_of, race
 
@@ -40,6 +41,27 @@ def calibration(count, jokers):
     fifths = [np.minimum(told * 5, 4).astype(int) == fifth for fifth in range(5)]
     rows = [(int(fifth.sum()), told[fifth].mean(), won[fifth].mean()) for fifth in fifths]
     return ((told - won) ** 2).mean(), rows, np.array([deal for _, deal in races])
+
+
+def _drawing(view, rng):
+    return TakeEdge(view.turn, "draw") if view.strips[view.viewer] else HARD(view, rng)
+
+
+def _middle_forecasts(key):
+    """None, and no race, unless one is made as the Target turns."""
+    start = next(step for step in race((_drawing, _drawing), key) if step.board.started)
+    if not any(0.4 <= win < 0.6 for win in chances.chances_along([start], {})[0].win):
+        return []
+    return [(told, won) for told, won in forecasts(key, False)[0] if 0.4 <= told < 0.6]
+
+
+def middle(count):
+    """Few forecasts lie in the middle fifth, so it gets more deals: its races, told, won, and the 95% interval."""
+    races = filter(None, on_every_core(_middle_forecasts, [(f"middle:{number + 1}",) for number in range(count)]))
+    sizes, told, won = np.array([(len(each), *np.sum(each, axis=0)) for each in races]).T
+    share = won.sum() / sizes.sum()
+    # The forecasts of one race stand or fall together.
+    return len(sizes), told.sum() / sizes.sum(), share, 1.96 * np.linalg.norm(won - share * sizes) / sizes.sum()
 
 
 def _rollouts(key):
