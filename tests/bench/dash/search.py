@@ -34,9 +34,8 @@ def study(plans, jokers, count):
     def mean_points(plan):
         strips = np.stack([columns(plan.strip(cards[:15]) for cards in decks), theirs], axis=1)
         hands = dealt ^ np.bitwise_or.reduce(strips)
-        return play_out(
-            Races(0, strips, hands, np.zeros_like(hands), pile[0].copy(), pile, (False, True))
-        ).points.mean()
+        races = Races(0, strips, hands, np.zeros_like(hands), pile[0].copy(), pile, guards=(False, True))
+        return play_out(races).points.mean()
 
     return [mean_points(plan) for plan in plans]
 
