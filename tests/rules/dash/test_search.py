@@ -162,7 +162,7 @@ def test_no_kind_of_card_can_be_counted_on_in_a_late_slot(jokers):
     for slot in (7, 8, 9):
         kinds = Counter("face" if is_face(strip[slot - 1]) else strip[slot - 1][0] for strip in strips)
         assert 120 < kinds["face"] < 220
-        assert 15 < kinds["A"] < 100
+        assert 25 <= kinds["A"] < 100
 
 
 @pytest.mark.parametrize(
